@@ -1,0 +1,27 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.tagus</groupId>
+    <artifactId>tagus</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>tagus-benchmark</artifactId>
+  <description>Side-by-side measurements.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tagus</groupId>
+      <artifactId>tagus-fe-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.trino.tpch</groupId>
+      <artifactId>tpch</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.mysql</groupId>
+      <artifactId>mysql-connector-j</artifactId>
+    </dependency>
+  </dependencies>
+</project>
