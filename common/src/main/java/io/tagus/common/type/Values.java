@@ -1,0 +1,167 @@
+package io.tagus.common.type;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Converts and compares the Java values that {@link TypeKind} names. */
+public final class Values {
+    private static final Pattern SEPARATED = Pattern.compile(
+            "(\\d{4})[-/](\\d{1,2})[-/](\\d{1,2})(?:[ T](\\d{1,2}):(\\d{1,2})(?::(\\d{1,2})(?:\\.(\\d{1,9}))?)?)?");
+    private static final Pattern COMPACT =
+            Pattern.compile("(\\d{4})(\\d{2})(\\d{2})(?:T?(\\d{2})(\\d{2})(\\d{2})(?:\\.(\\d{1,9}))?)?");
+    private static final Pattern NUMBER = Pattern.compile("[+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d{1,3})?");
+    private static final int LONGEST_NUMBER = 400;
+    private static final int LONGEST_QUOTE = 60;
+
+    private Values() {}
+
+    /**
+     * Converts a value for storing in a column. A number loses its fraction in an integer column and is rounded to a
+     * DECIMAL's scale. Text with a fraction is not an integer.
+     *
+     * @throws TagusException if the value is not of the type, or does not fit it
+     */
+    public static Object convert(Object value, ColumnType type) {
+        return switch (type.kind()) {
+            case BOOLEAN -> toBoolean(value, type);
+            case TINYINT -> toInteger(value, type, Byte.SIZE);
+            case SMALLINT -> toInteger(value, type, Short.SIZE);
+            case INT -> toInteger(value, type, Integer.SIZE);
+            case BIGINT -> toInteger(value, type, Long.SIZE);
+            case FLOAT -> finite(toNumber(value, type).floatValue(), value, type);
+            case DOUBLE -> finite(toNumber(value, type).doubleValue(), value, type);
+            case DECIMAL -> toDecimal(value, type);
+            case DATE -> toDateTime(value, type).toLocalDate();
+            case DATETIME -> round(toDateTime(value, type), type);
+            case CHAR, VARCHAR, STRING -> toText(value, type);
+        };
+    }
+
+    /** Orders two values of one type as queries do: text by its UTF-8 bytes. */
+    @SuppressWarnings("unchecked")
+    public static int compare(Object left, Object right) {
+        if (left instanceof String a && right instanceof String b) {
+            return Arrays.compareUnsigned(a.getBytes(StandardCharsets.UTF_8), b.getBytes(StandardCharsets.UTF_8));
+        }
+        return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    private static Boolean toBoolean(Object value, ColumnType type) {
+        if (value instanceof String text) {
+            String word = text.strip().toLowerCase(Locale.ROOT);
+            if (word.equals("true") || word.equals("false")) {
+                return word.equals("true");
+            }
+        }
+        return toNumber(value, type).signum() != 0;
+    }
+
+    private static Long toInteger(Object value, ColumnType type, int bits) {
+        BigDecimal number = toNumber(value, type);
+        BigDecimal whole = number.setScale(0, RoundingMode.DOWN);
+        if (value instanceof String && whole.compareTo(number) != 0) {
+            throw invalid(value, type);
+        }
+        if (whole.toBigInteger().bitLength() >= bits) {
+            throw outOfRange(value, type);
+        }
+        return whole.longValue();
+    }
+
+    private static BigDecimal toDecimal(Object value, ColumnType type) {
+        BigDecimal rounded = toNumber(value, type).setScale(type.scale(), RoundingMode.HALF_UP);
+        if (rounded.precision() > type.precision()) {
+            throw outOfRange(value, type);
+        }
+        return rounded;
+    }
+
+    private static Number finite(Number converted, Object value, ColumnType type) {
+        if (Double.isInfinite(converted.doubleValue())) {
+            throw outOfRange(value, type);
+        }
+        return converted;
+    }
+
+    private static BigDecimal toNumber(Object value, ColumnType type) {
+        if (value instanceof BigDecimal number) {
+            return number;
+        }
+        if (value instanceof Long number) {
+            return BigDecimal.valueOf(number);
+        }
+        String text = ValueText.of(value).strip();
+        if (text.length() > LONGEST_NUMBER || !NUMBER.matcher(text).matches()) {
+            throw invalid(value, type);
+        }
+        return new BigDecimal(text);
+    }
+
+    private static LocalDateTime toDateTime(Object value, ColumnType type) {
+        if (value instanceof LocalDateTime time) {
+            return time;
+        }
+        if (value instanceof LocalDate date) {
+            return date.atStartOfDay();
+        }
+        String text = ValueText.of(value).strip();
+        Matcher parts = SEPARATED.matcher(text);
+        if (!parts.matches() && !parts.usePattern(COMPACT).matches()) {
+            throw invalid(value, type);
+        }
+        String fraction = parts.group(7) == null ? "" : parts.group(7);
+        int nanos = Integer.parseInt((fraction + "000000000").substring(0, 9));
+        try {
+            return LocalDate.of(part(parts, 1), part(parts, 2), part(parts, 3))
+                    .atTime(part(parts, 4), part(parts, 5), part(parts, 6), nanos);
+        } catch (DateTimeException e) {
+            throw invalid(value, type);
+        }
+    }
+
+    private static int part(Matcher parts, int group) {
+        return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
+    }
+
+    @SuppressWarnings("JavaLocalDateTimeGetNano")
+    private static LocalDateTime round(LocalDateTime time, ColumnType type) {
+        long unit = (long) Math.pow(10, 9 - type.scale());
+        LocalDateTime rounded = time.withNano(0).plusNanos((time.getNano() + unit / 2) / unit * unit);
+        if (rounded.getYear() > 9999) {
+            throw outOfRange(time, type);
+        }
+        return rounded;
+    }
+
+    private static String toText(Object value, ColumnType type) {
+        String text = ValueText.of(value);
+        int bytes = text.getBytes(StandardCharsets.UTF_8).length;
+        if (bytes > type.precision()) {
+            throw ErrorCode.TOO_LONG.error("%s is too long for %s: it has %s bytes", quote(text), type, bytes);
+        }
+        return text;
+    }
+
+    private static TagusException invalid(Object value, ColumnType type) {
+        return ErrorCode.BAD_VALUE.error("%s is not a valid %s", quote(value), type);
+    }
+
+    private static TagusException outOfRange(Object value, ColumnType type) {
+        return ErrorCode.OUT_OF_RANGE.error("%s is out of range for %s", quote(value), type);
+    }
+
+    private static String quote(Object value) {
+        String text = ValueText.of(value);
+        return "'" + (text.length() > LONGEST_QUOTE ? text.substring(0, LONGEST_QUOTE) + "..." : text) + "'";
+    }
+}
