@@ -1,0 +1,57 @@
+package io.tagus.be.api;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.write.Compaction;
+import io.tagus.be.api.write.KeyLookup;
+import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.StageRequest;
+import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.WrittenDeletes;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * What a frontend asks of a backend. A backend knows files, not tables: each request names the files to use. Requests
+ * and answers are plain values, so that they can cross a network.
+ *
+ * <p>Every file that a call writes is named after the call's operation. It is checksummed and forced to disk, with its
+ * folder, before the call returns, and never changes afterwards.
+ */
+public interface Backend extends FragmentRunner {
+    /**
+     * Reports on the backend. The first heartbeat binds its folder to the cluster for good; another cluster's, or an
+     * older epoch's, is refused.
+     */
+    BackendStatus heartbeat(Authority authority);
+
+    /** Evaluates rows, checks them against their columns, and writes one sorted segment for each tablet touched. */
+    Staged stage(StageRequest request);
+
+    /** Evaluates which rows to delete, and writes one key file for each tablet touched. */
+    Staged stageDeletion(RowDeletion request);
+
+    /** Finds the live rows that have the given keys, and writes their positions. Empty if there are none. */
+    Optional<WrittenDeletes> resolve(KeyLookup request);
+
+    /** Merges segments of one tablet, and folds the changes that they stood for into a changelog file. */
+    Compaction.Result compact(Compaction request);
+
+    /** Rewrites a delete file that was committed during a compaction, so that it points into the merged segment. */
+    WrittenDeletes remap(Compaction.Remap request);
+
+    /** Stores a client's bytes, to be read by a {@link io.tagus.be.api.query.Input.Text}. Returns the file's id. */
+    String upload(String operationId, InputStream bytes);
+
+    /** Copies from a peer those of the files that this backend lacks, and checks their checksums. */
+    void fetch(BackendAddress source, List<DataFile> files);
+
+    /** The bytes of a file, for a peer's {@link #fetch}. */
+    InputStream read(String fileId);
+
+    /** The ids of all files here, uploads included. */
+    List<String> listFiles();
+
+    /** Deletes files, if the order bears this backend's cluster id and the newest epoch that it has seen. */
+    void delete(Authority authority, List<String> fileIds);
+}

@@ -1,0 +1,8 @@
+package io.tagus.be.api;
+
+/** Finds the backend at an address, for a frontend or a peer. */
+@FunctionalInterface
+public interface BackendDirectory {
+    /** @throws io.tagus.common.TagusException BACKEND_FAILED, if no backend can be reached there */
+    Backend at(BackendAddress address);
+}

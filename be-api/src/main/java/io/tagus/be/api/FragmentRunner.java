@@ -1,0 +1,13 @@
+package io.tagus.be.api;
+
+import io.tagus.be.api.query.BatchStream;
+import io.tagus.be.api.query.Fragment;
+
+/** Runs query fragments. Every failure is a {@link io.tagus.common.TagusException}. */
+public interface FragmentRunner {
+    /** Starts a fragment. Rows are produced as the caller pulls them, so a slow reader holds bounded memory. */
+    BatchStream execute(String queryId, Fragment fragment);
+
+    /** Interrupts all work under the id, here and on the peers that feed it, and any that starts soon after. */
+    void cancel(String queryId);
+}

@@ -1,0 +1,28 @@
+package io.tagus.be.api.file;
+
+import java.util.HexFormat;
+import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
+
+/** A file's id is its operation's id, a dash and a random suffix, so that a file has an owner before it exists. */
+public final class FileIds {
+    private static final Pattern FORM = Pattern.compile("[0-9a-f]{16}-[0-9a-f]{16}");
+
+    private FileIds() {}
+
+    public static String newOperationId(RandomGenerator random) {
+        return HexFormat.of().toHexDigits(random.nextLong());
+    }
+
+    public static String newFileId(String operationId, RandomGenerator random) {
+        return operationId + "-" + HexFormat.of().toHexDigits(random.nextLong());
+    }
+
+    public static String operationOf(String fileId) {
+        return fileId.substring(0, fileId.indexOf('-'));
+    }
+
+    public static boolean isWellFormed(String fileId) {
+        return FORM.matcher(fileId).matches();
+    }
+}

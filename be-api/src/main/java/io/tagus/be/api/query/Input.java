@@ -1,0 +1,35 @@
+package io.tagus.be.api.query;
+
+import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.TabletFiles;
+import io.tagus.common.type.ColumnType;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A table that a fragment reads. The backend decides how: the planner never sees a path. Each has a column or more. */
+public sealed interface Input {
+    /** The live rows of tablets that this backend holds. There may be no tablets. */
+    record Scan(List<Field> fields, List<TabletFiles> tablets) implements Input {}
+
+    /** The changes of tablets that this backend holds, unfolded. An update is a -1 and a +1 in one step. */
+    record Changes(List<Field> fields, List<ChangeRange> ranges) implements Input {}
+
+    /** The changes of one tablet with a TSO above {@code afterTso}, up to and including {@code throughTso}. */
+    record ChangeRange(TabletFiles tablet, long afterTso, long throughTso) {}
+
+    /** Rows that come with the fragment: literals, or a system table. */
+    record Rows(List<ColumnType> columns, List<List<@Nullable Object>> rows) implements Input {}
+
+    /** All rows of one or more fragments with the same columns, which this backend pulls from where they run. */
+    record Exchange(List<Source> sources) implements Input {}
+
+    /** A fragment and the backend that runs it, which may be the one that asks. */
+    record Source(BackendAddress backend, Fragment fragment) {}
+
+    /**
+     * An uploaded text file: {@code fieldCount} STRING columns, then a BIGINT that numbers the record in the file, from
+     * 1, skipped lines included. A record with another number of fields fails the fragment.
+     */
+    record Text(String fileId, int fieldCount, TextFormat format) implements Input {}
+}

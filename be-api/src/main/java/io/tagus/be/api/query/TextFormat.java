@@ -1,0 +1,17 @@
+package io.tagus.be.api.query;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a loaded file is split into records and fields. An unquoted {@code \N} is NULL; an empty field is empty text.
+ *
+ * @param lineDelimiter a line feed also accepts CRLF
+ * @param enclose the quote around fields that hold a separator or a line break
+ * @param escape what precedes a quote inside a quoted field; without one, the quote is doubled
+ */
+public record TextFormat(
+        String columnSeparator,
+        String lineDelimiter,
+        @Nullable Character enclose,
+        @Nullable Character escape,
+        long skipLines) {}

@@ -1,0 +1,43 @@
+package io.tagus.be.api.write;
+
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.query.Fragment;
+import java.util.List;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows to write to a table. A row that does not fit fails the whole request, with an error that names the column, the
+ * value and, if the rows are numbered, the record.
+ *
+ * @param table its name, for messages
+ * @param columns every column of the table, keys first. Segments are sorted by the keys
+ * @param unique whether only the last row of each key counts: by {@code recordNumber}, or else in the fragment's order
+ * @param deleteSign the fragment's column that, where it is not 0 or NULL, makes a row a deletion of its key. Such keys
+ *     go to the key file, and their other columns are not checked
+ * @param recordNumber the fragment's column that numbers the records of a loaded file
+ */
+public record StageRequest(
+        String queryId,
+        String operationId,
+        Fragment rows,
+        String table,
+        List<Column> columns,
+        int keyCount,
+        boolean unique,
+        OptionalInt deleteSign,
+        OptionalInt recordNumber,
+        Routing routing) {
+
+    /** A column of the table, and where its values come from. */
+    public record Column(String name, Field.Stored field, boolean nullable, Source source) {}
+
+    /** Where a column's values come from. */
+    public sealed interface Source {}
+
+    /** A column of the fragment, of any type. It is converted by the rules of {@code Values.convert}. */
+    public record FromFragment(int index) implements Source {}
+
+    /** One value, already of the column's type. */
+    public record Constant(@Nullable Object value) implements Source {}
+}
