@@ -1,0 +1,61 @@
+package io.tagus.fe.catalog;
+
+import io.tagus.fe.catalog.model.Entity;
+import java.util.LinkedHashSet;
+import java.util.Set;
+
+/** The catalog as one change edits it. It notes the rows touched, so that only those are saved. */
+public final class Draft {
+    private final long tso;
+    private final Set<Long> touched = new LinkedHashSet<>();
+    private CatalogState state;
+    private long lastId;
+
+    public Draft(CatalogState base, long tso, long lastId) {
+        this.state = base;
+        this.tso = tso;
+        this.lastId = lastId;
+    }
+
+    /** The catalog with every earlier commit, published or not, and this change's edits so far. */
+    public CatalogState state() {
+        return state;
+    }
+
+    /** This commit's TSO: above that of every commit in {@link #state}, and below that of every later one. */
+    public long tso() {
+        return tso;
+    }
+
+    public long newId() {
+        return ++lastId;
+    }
+
+    /** Adds an entity, or replaces the one with its id. Its owners must exist. */
+    public void put(Entity entity) {
+        for (long owner : entity.owners()) {
+            if (owner != Entity.ROOT) {
+                state.get(Entity.class, owner);
+            }
+        }
+        state = state.with(entity);
+        touched.add(entity.id());
+    }
+
+    /** Removes an entity, and all that it owns. */
+    public void remove(Entity entity) {
+        state.ownedBy(entity.id(), Entity.class).forEach(this::remove);
+        state.find(Entity.class, entity.id()).ifPresent(current -> {
+            state = state.without(current);
+            touched.add(current.id());
+        });
+    }
+
+    long lastId() {
+        return lastId;
+    }
+
+    Set<Long> touched() {
+        return touched;
+    }
+}

@@ -1,0 +1,39 @@
+package io.tagus.fe.catalog.model;
+
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A backend of the cluster.
+ *
+ * @param group its {@code tag.location}
+ * @param embeddedName the folder of a backend that runs inside the frontend; null for a separate process
+ */
+public record Node(
+        long id,
+        String host,
+        int port,
+        String group,
+        Set<Role> roles,
+        boolean queryDisabled,
+        boolean loadDisabled,
+        @Nullable String embeddedName)
+        implements Entity {
+    public static final String DEFAULT_GROUP = "default";
+
+    /** Data nodes hold the replicas of tables; search nodes are for mounted snapshots. */
+    public enum Role {
+        DATA,
+        SEARCH
+    }
+
+    public static Name nameKey(String host, int port) {
+        return new Name(Node.class, ROOT, host + ":" + port);
+    }
+
+    @Override
+    public Optional<Name> uniqueName() {
+        return Optional.of(nameKey(host, port));
+    }
+}
