@@ -1,0 +1,4 @@
+package io.tagus.fe.engine.query;
+
+/** Plans and runs queries. */
+public final class Queries {}

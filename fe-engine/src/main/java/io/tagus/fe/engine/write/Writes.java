@@ -1,0 +1,4 @@
+package io.tagus.fe.engine.write;
+
+/** Starts transactions. */
+public final class Writes {}
