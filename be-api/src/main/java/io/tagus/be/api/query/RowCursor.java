@@ -25,6 +25,11 @@ public interface RowCursor extends AutoCloseable {
         }
     }
 
+    /** The rows of a fragment's result. Closing the cursor closes the stream. */
+    static RowCursor over(BatchStream batches) {
+        return new BatchCursor(batches);
+    }
+
     static RowCursor of(List<List<@Nullable Object>> rows) {
         Iterator<List<@Nullable Object>> remaining = rows.iterator();
         return new RowCursor() {
