@@ -1,0 +1,55 @@
+package io.tagus.fe.catalog.stream;
+
+import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.StreamOffset;
+import io.tagus.fe.catalog.model.Table;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Records, for idle partitions, that nothing was committed between a stream's offset and now, so that the offset does
+ * not expire for want of changes to consume.
+ *
+ * <p>The candidates come from the published catalog, which may be behind. So each is checked again here, against every
+ * commit stamped so far, and K is this change's own TSO: an earlier commit is seen, and a later one is above K.
+ */
+public record KeepAlive(List<StreamOffset> candidates) implements CatalogChange {
+    /** The changes that one round should commit, each with at most {@code batchSize} offsets. */
+    public static List<KeepAlive> due(CatalogState state, long now, int batchSize) {
+        List<StreamOffset> due = Streams.all(state).stream()
+                .flatMap(stream -> state.ownedBy(stream.id(), StreamOffset.class).stream())
+                .filter(offset -> isDue(state, offset, now))
+                .toList();
+        List<KeepAlive> batches = new ArrayList<>();
+        for (int from = 0; from < due.size(); from += batchSize) {
+            batches.add(new KeepAlive(due.subList(from, Math.min(due.size(), from + batchSize))));
+        }
+        return batches;
+    }
+
+    @Override
+    public void applyTo(Draft draft) {
+        for (StreamOffset candidate : candidates) {
+            draft.state()
+                    .find(StreamOffset.class, candidate.id())
+                    .filter(current -> current.tso() == candidate.tso())
+                    .filter(current -> isDue(draft.state(), current, draft.tso()))
+                    .ifPresent(current -> draft.put(current.keptAliveAt(draft.tso())));
+        }
+    }
+
+    /** Waiting for half the TTL keeps an idle stream from costing a catalog write in every round. */
+    private static boolean isDue(CatalogState state, StreamOffset offset, long now) {
+        Partition partition = state.get(Partition.class, offset.partitionId());
+        Table.Changelog changelog = state.get(Table.class, partition.tableId()).changelog();
+        long ageSeconds = (Tso.millis(now) - Tso.millis(offset.start())) / 1000;
+        return changelog != null
+                && offset.isReal()
+                && partition.tso() <= offset.tso()
+                && ageSeconds >= changelog.ttlSeconds() / 2;
+    }
+}
