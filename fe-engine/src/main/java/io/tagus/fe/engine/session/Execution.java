@@ -1,0 +1,231 @@
+package io.tagus.fe.engine.session;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.User;
+import io.tagus.fe.catalog.rights.Access;
+import io.tagus.fe.planner.context.SessionFacts;
+import java.io.InputStream;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.concurrent.ConcurrentSkipListSet;
+import org.jspecify.annotations.Nullable;
+
+/** One statement of a session, from its start until its result is closed. It reads one catalog value throughout. */
+public final class Execution implements SessionFacts, AutoCloseable {
+    private static final int MOST_WARNINGS = 64;
+
+    private final Sessions sessions;
+    private final Session session;
+    private final String text;
+    private final List<Constant> parameters;
+    private final String queryId;
+    private final Instant startedAt;
+    private final Cancellation cancellation = new Cancellation();
+    private final List<Warning> warnings = new ArrayList<>();
+    private final SortedSet<Long> backendIds = new ConcurrentSkipListSet<>();
+    private final SortedSet<String> groups = new ConcurrentSkipListSet<>();
+    private volatile Reading reading;
+    private QueryLog.State outcome = QueryLog.State.FINISHED;
+    private boolean logged = true;
+    private boolean closed;
+
+    /** A catalog value, and the user's rights in it. */
+    private record Reading(Snapshot snapshot, Access access) {}
+
+    Execution(Sessions sessions, Session session, String text, List<Constant> parameters) {
+        this.sessions = sessions;
+        this.session = session;
+        this.text = QueryLog.shorten(text);
+        this.parameters = parameters;
+        this.queryId = sessions.newQueryId();
+        this.startedAt = sessions.clock().instant();
+        this.reading = read(sessions, session.account());
+    }
+
+    /** Unique across restarts; made of hex digits and a hyphen. */
+    public String queryId() {
+        return queryId;
+    }
+
+    public Session session() {
+        return session;
+    }
+
+    /** The start of the statement's text, with passwords masked. */
+    public String text() {
+        return text;
+    }
+
+    public CatalogState state() {
+        return reading.snapshot.state();
+    }
+
+    /** Every commit up to this TSO is in {@link #state}, and no later one is. */
+    public long nowTso() {
+        return reading.snapshot.now();
+    }
+
+    /** The user's rights and groups in {@link #state}. */
+    public Access access() {
+        return reading.access;
+    }
+
+    /** Moves on to the catalog as it is now, to run again after a conflict. The old value's files are let go. */
+    public void renewSnapshot() {
+        Reading old = reading;
+        reading = read(sessions, session.account());
+        old.snapshot.close();
+    }
+
+    /** The database that a name is in: the one written, else the session's. */
+    public String database(@Nullable String written) {
+        String name = written != null ? written : session.database();
+        if (name == null) {
+            throw ErrorCode.NO_DATABASE_SELECTED.error("No database selected. Run USE, or write database.name.");
+        }
+        return name;
+    }
+
+    /** Has an action run, on another thread, if the statement is cancelled; or at once, if it has been. */
+    public void onCancel(Runnable action) {
+        cancellation.listen(action);
+    }
+
+    public void checkCancelled() {
+        cancellation.check();
+    }
+
+    public boolean isCancelled() {
+        return cancellation.isCancelled();
+    }
+
+    /** Asks the statement to stop. Any thread may call it; it does nothing once the statement has ended. */
+    public void cancel(String reason) {
+        cancellation.cancel(reason);
+    }
+
+    /** Notes for the query log that a backend worked for this statement. */
+    public void ranOn(Node node) {
+        backendIds.add(node.id());
+        groups.add(node.group());
+    }
+
+    /** The bytes of a file on the client's machine. The caller need not read them all. */
+    public InputStream requestLocalFile(String name) {
+        return session.client()
+                .orElseThrow(() -> ErrorCode.INVALID.error("File '%s' cannot be read: the session has no client", name))
+                .requestLocalFile(name);
+    }
+
+    /** Notes, for the query log and SHOW WARNINGS, that the statement ends with an error. */
+    public synchronized void failed(TagusException error) {
+        outcome = error.code() == ErrorCode.INTERRUPTED ? QueryLog.State.CANCELLED : QueryLog.State.FAILED;
+        warnings.add(new Warning("Error", error.code().number(), error.getMessage()));
+    }
+
+    /** Carries the last statement's warnings over, so that listing them does not clear them. */
+    public synchronized void keepWarnings() {
+        warnings.addAll(session.warnings());
+    }
+
+    /** Keeps out of the query log something that runs no statement, such as preparing one. */
+    public synchronized void skipLog() {
+        logged = false;
+    }
+
+    @Override
+    public @Nullable String database() {
+        return session.database();
+    }
+
+    @Override
+    public String sessionUser() {
+        return "'" + session.userName() + "'@'"
+                + session.client().map(Client::host).orElse("localhost") + "'";
+    }
+
+    @Override
+    public String currentUser() {
+        return access().user().account();
+    }
+
+    @Override
+    public long connectionId() {
+        return session.id();
+    }
+
+    @Override
+    public ZoneId timeZone() {
+        return session.variables().timeZone();
+    }
+
+    @Override
+    public Instant now() {
+        return startedAt;
+    }
+
+    @Override
+    public Constant systemVariable(String name, boolean global) {
+        return (global ? sessions.globals() : session.variables()).system(name);
+    }
+
+    @Override
+    public Constant userVariable(String name) {
+        return session.variables().user(name);
+    }
+
+    @Override
+    public List<Constant> parameters() {
+        return parameters;
+    }
+
+    @Override
+    public synchronized void warn(String message) {
+        Warning warning = new Warning("Warning", ErrorCode.INVALID.number(), message);
+        if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
+            warnings.add(warning);
+        }
+    }
+
+    @Override
+    public synchronized void close() {
+        if (closed) {
+            return;
+        }
+        closed = true;
+        cancellation.end();
+        reading.snapshot.close();
+        if (logged) {
+            long duration = Math.max(0, sessions.clock().millis() - startedAt.toEpochMilli());
+            sessions.queryLog()
+                    .add(new QueryLog.Entry(
+                            queryId,
+                            session.userId(),
+                            session.userName(),
+                            text,
+                            outcome,
+                            duration,
+                            List.copyOf(backendIds),
+                            List.copyOf(groups)));
+        }
+        session.finished(List.copyOf(warnings));
+    }
+
+    private static Reading read(Sessions sessions, User account) {
+        Snapshot snapshot = sessions.sequencer().snapshot();
+        User user = snapshot.state().find(User.class, account.id()).orElse(null);
+        if (user == null) {
+            snapshot.close();
+            throw ErrorCode.LOGIN_REFUSED.error(
+                    "Access denied for user %s: the account has been dropped", account.account());
+        }
+        return new Reading(snapshot, new Access(snapshot.state(), user));
+    }
+}

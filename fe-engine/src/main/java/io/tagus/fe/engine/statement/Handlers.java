@@ -1,0 +1,88 @@
+package io.tagus.fe.engine.statement;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.Session;
+import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.planner.context.OutputColumn;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The handler of each kind of statement. Filled while the server is wired. */
+public final class Handlers {
+    private enum Effect {
+        NONE,
+        WRITE,
+        DDL
+    }
+
+    private record Registration<S>(Class<S> type, Handler<S> handler, Effect effect) {
+        Result execute(Object statement, Execution execution) {
+            return handler.execute(type.cast(statement), execution);
+        }
+
+        List<OutputColumn> describe(Object statement, Execution execution) {
+            return handler.describe(type.cast(statement), execution);
+        }
+    }
+
+    private final Map<Class<?>, Registration<?>> registrations = new HashMap<>();
+
+    /** For a statement that reads, or that changes only its session. */
+    public <S> void add(Class<S> type, Handler<S> handler) {
+        register(new Registration<>(type, handler, Effect.NONE));
+    }
+
+    /** For a statement that changes rows. A read-only session refuses it. */
+    public <S> void addWrite(Class<S> type, Handler<S> handler) {
+        register(new Registration<>(type, handler, Effect.WRITE));
+    }
+
+    /**
+     * For a statement that changes the catalog outside any transaction. A read-only session refuses it; in any other,
+     * the open transaction commits first, as in MySQL.
+     */
+    public <S> void addDdl(Class<S> type, Handler<S> handler) {
+        register(new Registration<>(type, handler, Effect.DDL));
+    }
+
+    public Result execute(Object statement, Execution execution) {
+        Registration<?> registration = find(statement);
+        Session session = execution.session();
+        if (registration.effect != Effect.NONE && session.variables().flag(SystemVariables.READ_ONLY)) {
+            throw ErrorCode.INVALID.error("Cannot execute statement in a READ ONLY transaction. "
+                    + "Run SET SESSION TRANSACTION READ WRITE first.");
+        }
+        if (registration.effect == Effect.DDL && session.inTransaction()) {
+            session.commit();
+            execution.renewSnapshot();
+        }
+        return registration.execute(statement, execution);
+    }
+
+    public List<OutputColumn> describe(Object statement, Execution execution) {
+        return find(statement).describe(statement, execution);
+    }
+
+    /** Whether the statement changes rows or the catalog. */
+    public boolean changesData(Object statement) {
+        return find(statement).effect != Effect.NONE;
+    }
+
+    private void register(Registration<?> registration) {
+        if (registrations.putIfAbsent(registration.type, registration) != null) {
+            throw new IllegalStateException("Two handlers for " + registration.type.getName());
+        }
+    }
+
+    private Registration<?> find(Object statement) {
+        Registration<?> registration = registrations.get(statement.getClass());
+        if (registration == null) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "%s is not supported", statement.getClass().getSimpleName());
+        }
+        return registration;
+    }
+}
