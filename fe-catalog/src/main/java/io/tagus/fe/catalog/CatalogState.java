@@ -19,17 +19,19 @@ import org.pcollections.TreePSet;
 /** The whole catalog at one moment. It is immutable, and a changed copy shares all that did not change. */
 public final class CatalogState {
     public static final CatalogState EMPTY =
-            new CatalogState(HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty());
+            new CatalogState(HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty(), HashTreePMap.empty());
 
     private final PMap<Long, Entity> entities;
     private final PMap<Entity.Name, Long> names;
     private final PMap<Long, PMap<Class<?>, PSet<Long>>> owned;
+    private final PMap<Long, Integer> replicaCounts;
 
     private CatalogState(
-            PMap<Long, Entity> entities, PMap<Entity.Name, Long> names, PMap<Long, PMap<Class<?>, PSet<Long>>> owned) {
+            PMap<Long, Entity> entities, PMap<Entity.Name, Long> names, PMap<Long, PMap<Class<?>, PSet<Long>>> owned, PMap<Long, Integer> replicaCounts) {
         this.entities = entities;
         this.names = names;
         this.owned = owned;
+        this.replicaCounts = replicaCounts;
     }
 
     public <E extends Entity> Optional<E> find(Class<E> kind, long id) {
@@ -121,13 +123,18 @@ public final class CatalogState {
         return ownedBy(Entity.ROOT, Node.class);
     }
 
+    /** How many replicas a backend holds. */
+    public int replicaCount(long nodeId) {
+        return replicaCounts.getOrDefault(nodeId, 0);
+    }
+
     /** Adds an entity, or replaces the one with its id. */
     CatalogState with(Entity entity) {
         Entity old = entities.get(entity.id());
         if (old != null
                 && old.owners().equals(entity.owners())
                 && old.uniqueName().equals(entity.uniqueName())) {
-            return new CatalogState(entities.plus(entity.id(), entity), names, owned);
+            return new CatalogState(entities.plus(entity.id(), entity), names, owned, count(count(replicaCounts, old, -1), entity, 1));
         }
         CatalogState base = old == null ? this : without(old);
         Optional<Entity.Name> name = entity.uniqueName();
@@ -144,7 +151,7 @@ public final class CatalogState {
         return new CatalogState(
                 base.entities.plus(entity.id(), entity),
                 name.isPresent() ? base.names.plus(name.get(), entity.id()) : base.names,
-                index);
+                index, count(base.replicaCounts, entity, 1));
     }
 
     /** Removes one entity, but not those that it owns. */
@@ -159,8 +166,17 @@ public final class CatalogState {
         }
         return new CatalogState(
                 entities.minus(entity.id()),
-                entity.uniqueName().map(names::minus).orElse(names),
-                index);
+                entity.uniqueName().map(names::minus).orElse(names), index, count(replicaCounts, entity, -1));
+    }
+
+    private static PMap<Long, Integer> count(PMap<Long, Integer> counts, Entity entity, int change) {
+        PMap<Long, Integer> next = counts;
+        if (entity instanceof Tablet tablet) {
+            for (long backendId : tablet.backendIds()) {
+                next = next.plus(backendId, next.getOrDefault(backendId, 0) + change);
+            }
+        }
+        return next;
     }
 
     private PMap<Class<?>, PSet<Long>> kindsOwnedBy(long ownerId) {

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files that make up a tablet. Segments are listed oldest first. */
+/** The files that make up a tablet. */
 public record Contents(List<Segment> segments, List<Deletes> deletes, List<Changes> changes) {
     public static final Contents EMPTY = new Contents(List.of(), List.of(), List.of());
 
