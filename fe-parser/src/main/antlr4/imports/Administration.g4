@@ -1,0 +1,66 @@
+parser grammar Administration;
+
+accountStatement
+    : CREATE USER ifNotExists? account (IDENTIFIED BY STRING)? (DEFAULT ROLE name (',' name)*)?   # createUser
+    | ALTER USER ifExists? account IDENTIFIED BY STRING                                           # alterUser
+    | DROP USER ifExists? account                                                                 # dropUser
+    | SET PASSWORD (FOR accountOrSelf)? '=' (PASSWORD '(' STRING ')' | STRING)                    # setPassword
+    | SET PROPERTY (FOR name)? property (',' property)*                                           # setProperty
+    | CREATE ROLE ifNotExists? name comment?                                                      # createRole
+    | DROP ROLE ifExists? name                                                                    # dropRole
+    | GRANT privileges ON grantTarget TO grantee                                                  # grantPrivileges
+    | REVOKE privileges ON grantTarget FROM grantee                                               # revokePrivileges
+    | GRANT name (',' name)* TO account                                                           # grantRoles
+    | REVOKE name (',' name)* FROM account                                                        # revokeRoles
+    ;
+
+account: user=name (USER_VARIABLE | '@' host=name)?;
+
+accountOrSelf: CURRENT_USER ('(' ')')? | account;
+
+privileges: privilege (',' privilege)*;
+
+privilege: ALL PRIVILEGES? | SELECT | INSERT | CREATE | DROP | identifier;
+
+grantTarget: namePattern ('.' namePattern ('.' namePattern)?)?;
+
+namePattern: '*' | identifier;
+
+grantee: ROLE name | account;
+
+clusterStatement
+    : ALTER SYSTEM ADD BACKEND backends properties?                           # addBackends
+    | ALTER SYSTEM MODIFY BACKEND backends SET propertyList                   # modifyBackends
+    | ALTER SYSTEM (DROP | DROPP) BACKEND backends                            # dropBackends
+    | ADMIN SET (FRONTEND | ALL FRONTENDS) CONFIG propertyList                # setConfig
+    ;
+
+backends: STRING (',' STRING)*;
+
+show: ADMIN? SHOW (FULL | ALL)? subject (LIKE pattern=primary)? where? orderBy? limit?;
+
+subject
+    : words=serverSubject                                                     # ofServer
+    | words=databaseSubject ((FROM | IN) databaseName)?                       # ofDatabase
+    | words=tableSubject (FROM | IN) objectName ((FROM | IN) databaseName)?   # ofTable
+    | words=tabletSubject FROM objectName partitionNames?                     # ofTablets
+    | CREATE (TABLE | MATERIALIZED? VIEW | STREAM) objectName                 # ofDefinition
+    | CREATE database ifNotExists? databaseName                               # ofDatabaseDefinition
+    | scope? (VARIABLES | STATUS)                                             # ofScope
+    | TABLET INTEGER                                                          # ofTablet
+    | GRANTS (FOR accountOrSelf)?                                             # ofGrants
+    | PROPERTY (FOR name)?                                                    # ofProperty
+    ;
+
+serverSubject
+    : BACKENDS | CATALOGS | CHARSET | CHARACTER SET | COLLATION | DATABASES | SCHEMAS | STORAGE? ENGINES | ERRORS
+    | FRONTEND CONFIG | (FUNCTION | PROCEDURE) STATUS | PLUGINS | PRIVILEGES | PROCESSLIST | ROLES | WARNINGS
+    ;
+
+databaseSubject: EVENTS | STREAMS | TABLES | TABLE STATUS | TRIGGERS | VIEWS;
+
+tableSubject: COLUMNS | FIELDS | INDEX | INDEXES | KEYS | PARTITIONS;
+
+tabletSubject: TABLETS | REPLICA (STATUS | DISTRIBUTION);
+
+describe: (DESCRIBE | DESC | EXPLAIN) objectName name?;

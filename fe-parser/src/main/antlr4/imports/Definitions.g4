@@ -1,0 +1,89 @@
+parser grammar Definitions;
+
+databaseStatement
+    : CREATE database ifNotExists? databaseName (DEFAULT? characterSet)? properties?  # createDatabase
+    | ALTER database databaseName SET PROPERTIES? propertyList                        # setDatabaseProperties
+    | ALTER database databaseName RENAME TO? identifier                               # renameDatabase
+    | DROP database ifExists? databaseName FORCE?                                     # dropDatabase
+    ;
+
+database: DATABASE | SCHEMA;
+
+tableStatement
+    : CREATE TABLE ifNotExists? objectName '(' columnDefinition (',' columnDefinition)* ','? ')'
+      (ENGINE '='? engine=identifier)? ((DUPLICATE | UNIQUE) KEY keys=identifiers)? comment?
+      partitioning? distribution? properties?                                         # createTable
+    | ALTER TABLE objectName alterAction (',' alterAction)*                           # alterTable
+    | TRUNCATE TABLE? objectName partitionNames? FORCE?                               # truncateTable
+    | DROP TABLE ifExists? objectName FORCE?                                          # dropTable
+    ;
+
+columnDefinition: identifier dataType KEY? columnOption*;
+
+columnOption: NOT? NULL | DEFAULT columnDefault | comment;
+
+columnDefault: constant | CURRENT_DATE ('(' ')')? | (CURRENT_TIMESTAMP | identifier) ('(' INTEGER? ')')?;
+
+constant: NULL | TRUE | FALSE | STRING | sign=('-' | '+')? number=(INTEGER | DECIMAL | FLOAT);
+
+partitioning: PARTITION BY (RANGE | LIST) identifiers '(' (partitionItem (',' partitionItem)* ','?)? ')';
+
+partitionItem
+    : PARTITION identifier bound? (PROPERTIES? propertyList)?
+    | FROM '(' constant ')' TO '(' constant ')' INTERVAL INTEGER unit=identifier?
+    ;
+
+bound
+    : VALUES LESS THAN (MAXVALUE | tuple)                                 # lessThanBound
+    | VALUES '[' tuple ',' tuple ')'                                      # betweenBound
+    | VALUES IN '(' (tuple (',' tuple)* | constant (',' constant)*) ')'   # inBound
+    ;
+
+tuple: '(' tupleValue (',' tupleValue)* ')';
+
+tupleValue: MAXVALUE | constant;
+
+distribution: DISTRIBUTED BY (HASH identifiers | RANDOM) (BUCKETS (INTEGER | AUTO))?;
+
+alterAction
+    : ADD PARTITION ifNotExists? identifier bound? propertyList? distribution? properties?    # addPartition
+    | DROP PARTITION ifExists? identifier FORCE?                                              # dropPartition
+    | MODIFY PARTITION (identifier | identifiers | '(' '*' ')') SET propertyList              # modifyPartitions
+    | MODIFY comment                                                                          # modifyComment
+    | SET PROPERTIES? propertyList                                                            # setTableProperties
+    | RENAME PARTITION identifier TO? identifier                                              # renamePartition
+    | RENAME (TO | AS)? identifier                                                            # renameTable
+    ;
+
+viewStatement
+    : CREATE (OR REPLACE)? VIEW ifNotExists? objectName viewColumns? comment? AS query        # createView
+    | ALTER VIEW objectName viewColumns? AS query                                             # alterView
+    | DROP VIEW ifExists? objectName                                                          # dropView
+    | CREATE STREAM ifNotExists? objectName ON TABLE objectName comment? properties?          # createStream
+    | ALTER STREAM objectName (SET | MODIFY) comment                                          # alterStream
+    | DROP STREAM ifExists? objectName FORCE?                                                 # dropStream
+    | CREATE MATERIALIZED VIEW ifNotExists? objectName viewColumns? (BUILD (IMMEDIATE | DEFERRED))?
+      (REFRESH refreshMethod? (ON MANUAL)?)? (DUPLICATE? KEY keys=identifiers)? comment?
+      distribution? properties? AS? query                                                     # createMaterializedView
+    | ALTER MATERIALIZED VIEW objectName SET propertyList                                     # alterMaterializedView
+    | REFRESH MATERIALIZED VIEW objectName refreshMethod SYNC?                                # refreshMaterializedView
+    | DROP MATERIALIZED VIEW ifExists? objectName                                             # dropMaterializedView
+    ;
+
+viewColumns: '(' viewColumn (',' viewColumn)* ')';
+
+viewColumn: identifier comment?;
+
+refreshMethod: AUTO | COMPLETE | INCREMENTAL FALLBACK?;
+
+ifExists: IF EXISTS;
+
+ifNotExists: IF NOT EXISTS;
+
+comment: COMMENT '='? STRING;
+
+properties: PROPERTIES propertyList;
+
+propertyList: '(' (property (',' property)* ','?)? ')';
+
+property: key=name ('=' | ':') (constant | identifier);

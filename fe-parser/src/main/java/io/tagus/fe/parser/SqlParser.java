@@ -1,0 +1,148 @@
+package io.tagus.fe.parser;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.fe.parser.grammar.TagusSqlLexer;
+import io.tagus.fe.parser.grammar.TagusSqlParser;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AccountStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ClusterStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DatabaseStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ExplainContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.QueryContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RowChangeContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SessionStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ShowContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SingleExpressionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.StatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.TableStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.TransactionStatementContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ViewStatementContext;
+import io.tagus.fe.parser.statement.Explain;
+import io.tagus.fe.parser.statement.Query;
+import io.tagus.fe.parser.statement.SessionStatement;
+import io.tagus.fe.parser.statement.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.tree.ParseTree;
+import org.apache.calcite.sql.SqlNode;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Turns SQL text into statements. It keeps no state, so threads may share one.
+ *
+ * <p>Bad text raises a {@link TagusException}: SYNTAX, UNSUPPORTED for known SQL that Tagus does not run, or
+ * LIMIT_EXCEEDED for nesting that is too deep.
+ */
+public final class SqlParser {
+    /** One statement, with or without a semicolon. Each {@code ?} stays a parameter. */
+    public Statement parse(String text) {
+        return build(text, null);
+    }
+
+    /** One statement, with the values as literals in place of its {@code ?} marks. */
+    public Statement parse(String text, List<? extends @Nullable Object> values) {
+        return build(text, values);
+    }
+
+    public List<Statement> parseAll(String text) {
+        return split(text).stream().map(this::parse).toList();
+    }
+
+    /** A query on its own, such as the stored text of a view. */
+    public SqlNode parseQuery(String text) {
+        if (parse(text) instanceof Query query) {
+            return query.query();
+        }
+        throw ErrorCode.SYNTAX.error("Syntax error at line 1, column 1: expected a query");
+    }
+
+    public SqlNode parseExpression(String text) {
+        SingleExpressionContext tree = Parsing.tree(text, TagusSqlParser::singleExpression);
+        return new ExpressionBuilder(null).build(tree.expression());
+    }
+
+    /**
+     * The texts between semicolons, without parsing them, so that the statements before a bad one can run. Texts with
+     * only comments are left out, unless there is no other.
+     */
+    public List<String> split(String text) {
+        if (text.indexOf(';') < 0) {
+            return List.of(text.strip());
+        }
+        CharStream input = CharStreams.fromString(text);
+        Scanner scanner = new Scanner(input);
+        List<String> statements = new ArrayList<>();
+        int start = 0;
+        boolean hasTokens = false;
+        Token token;
+        do {
+            token = scanner.next();
+            if (token.getType() == TagusSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
+                if (hasTokens) {
+                    statements.add(input.getText(Interval.of(start, token.getStartIndex() - 1)).strip());
+                }
+                start = token.getStartIndex() + 1;
+                hasTokens = false;
+            } else {
+                hasTokens = true;
+            }
+        } while (token.getType() != Token.EOF);
+        return statements.isEmpty() ? List.of(text.strip()) : statements;
+    }
+
+    public int parameterCount(String text) {
+        return new Scanner(CharStreams.fromString(text)).countParameters();
+    }
+
+    /** The text for a log: it ends in {@code ***} where a password or key may begin. It need not be valid SQL. */
+    public static String redact(String text) {
+        int secret = Secrets.start(text);
+        return secret == text.length() ? text : text.substring(0, secret) + " ***";
+    }
+
+    /** Every keyword in alphabetical order, and whether it needs backticks to be a name. */
+    public static Map<String, Boolean> keywords() {
+        return Words.keywords();
+    }
+
+    private static Statement build(String text, @Nullable List<? extends @Nullable Object> values) {
+        StatementContext tree = Parsing.tree(text, TagusSqlParser::singleStatement).statement();
+        return tree == null ? new SessionStatement.Empty() : statement(tree, new ExpressionBuilder(values));
+    }
+
+    private static Statement statement(StatementContext tree, ExpressionBuilder expressions) {
+        ParseTree body = tree.getChild(0);
+        if (body instanceof QueryContext query) {
+            return new Query(expressions.queries().build(query));
+        }
+        if (body instanceof ExplainContext explain) {
+            Statement explained = explain.query() != null
+                    ? new Query(expressions.queries().build(explain.query()))
+                    : explain.rowChange().accept(new WriteBuilder(expressions));
+            return new Explain(explained, explain.VERBOSE() != null);
+        }
+        if (body instanceof RowChangeContext || body instanceof TransactionStatementContext) {
+            return body.accept(new WriteBuilder(expressions));
+        }
+        if (body instanceof DatabaseStatementContext || body instanceof TableStatementContext) {
+            return body.accept(new TableBuilder());
+        }
+        if (body instanceof ViewStatementContext) {
+            return body.accept(new ViewBuilder(expressions.queries()));
+        }
+        if (body instanceof AccountStatementContext || body instanceof ClusterStatementContext) {
+            return body.accept(new AdministrationBuilder());
+        }
+        if (body instanceof SessionStatementContext) {
+            return body.accept(new SessionBuilder(expressions));
+        }
+        return body instanceof ShowContext show
+                ? new ShowBuilder(show, expressions).build()
+                : ShowBuilder.describe(tree.describe());
+    }
+}

@@ -1,0 +1,170 @@
+package io.tagus.fe.parser;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AddPartitionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AlterTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefaultContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefinitionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnOptionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CreateDatabaseContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DropDatabaseContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DropPartitionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DropTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyCommentContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyPartitionsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.PropertyContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RenameDatabaseContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RenamePartitionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RenameTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SetDatabasePropertiesContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SetTablePropertiesContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.TruncateTableContext;
+import io.tagus.fe.parser.statement.AlterAction;
+import io.tagus.fe.parser.statement.ColumnDefinition;
+import io.tagus.fe.parser.statement.DatabaseStatement;
+import io.tagus.fe.parser.statement.PartitionClause;
+import io.tagus.fe.parser.statement.Statement;
+import io.tagus.fe.parser.statement.TableStatement;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Builds the statements that define databases and tables. */
+final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
+    @Override
+    public Statement visitCreateDatabase(CreateDatabaseContext create) {
+        Literals.checkCharset(create.characterSet());
+        return new DatabaseStatement.CreateDatabase(
+                Syntax.database(create.databaseName()), create.ifNotExists() != null, Syntax.properties(create.properties()));
+    }
+
+    @Override
+    public Statement visitSetDatabaseProperties(SetDatabasePropertiesContext alter) {
+        return new DatabaseStatement.SetDatabaseProperties(
+                Syntax.database(alter.databaseName()), Syntax.propertyList(alter.propertyList()));
+    }
+
+    @Override
+    public Statement visitRenameDatabase(RenameDatabaseContext rename) {
+        return new DatabaseStatement.RenameDatabase(Syntax.database(rename.databaseName()), Syntax.name(rename.identifier()));
+    }
+
+    @Override
+    public Statement visitDropDatabase(DropDatabaseContext drop) {
+        return new DatabaseStatement.DropDatabase(Syntax.database(drop.databaseName()), drop.ifExists() != null);
+    }
+
+    @Override
+    public Statement visitCreateTable(CreateTableContext create) {
+        if (create.engine != null && !Syntax.upperName(create.engine).equals("OLAP")) {
+            throw ErrorCode.UNSUPPORTED.error("ENGINE = %s is not supported. Use OLAP.", Syntax.name(create.engine));
+        }
+        return new TableStatement.CreateTable(
+                Syntax.object(create.objectName()),
+                create.ifNotExists() != null,
+                create.columnDefinition().stream().map(TableBuilder::column).toList(),
+                create.keys == null ? null : new TableStatement.Keys(create.UNIQUE() != null, Syntax.names(create.keys)),
+                Syntax.comment(create.comment()),
+                create.partitioning() == null ? null : Layouts.partitioning(create.partitioning()),
+                Layouts.distribution(create.distribution()),
+                Syntax.properties(create.properties()));
+    }
+
+    @Override
+    public Statement visitAlterTable(AlterTableContext alter) {
+        Actions actions = new Actions();
+        return new TableStatement.AlterTable(
+                Syntax.object(alter.objectName()), alter.alterAction().stream().map(actions::visit).toList());
+    }
+
+    @Override
+    public Statement visitTruncateTable(TruncateTableContext truncate) {
+        return new TableStatement.TruncateTable(Syntax.object(truncate.objectName()), Syntax.partitions(truncate.partitionNames()));
+    }
+
+    @Override
+    public Statement visitDropTable(DropTableContext drop) {
+        return new TableStatement.DropTable(Syntax.object(drop.objectName()), drop.ifExists() != null);
+    }
+
+    private static ColumnDefinition column(ColumnDefinitionContext column) {
+        boolean nullable = true;
+        ColumnDefinition.Default defaultValue = null;
+        String comment = "";
+        for (ColumnOptionContext option : column.columnOption()) {
+            if (option.NULL() != null) {
+                nullable = option.NOT() == null;
+            } else if (option.DEFAULT() != null) {
+                defaultValue = columnDefault(option.columnDefault());
+            } else {
+                comment = Syntax.comment(option.comment());
+            }
+        }
+        ColumnType type = DataTypes.ofColumn(column.dataType());
+        return new ColumnDefinition(Syntax.name(column), type, column.KEY() != null, nullable, defaultValue, comment);
+    }
+
+    private static ColumnDefinition.Default columnDefault(ColumnDefaultContext value) {
+        if (value.constant() != null) {
+            return new ColumnDefinition.Default.Constant(Literals.text(value.constant()));
+        }
+        return switch (Syntax.upperName(value)) {
+            case "CURRENT_DATE" -> new ColumnDefinition.Default.CurrentDate();
+            case "CURRENT_TIMESTAMP", "NOW" ->
+                new ColumnDefinition.Default.CurrentTimestamp(value.INTEGER() == null ? 0 : Literals.smallCount(value.INTEGER()));
+            case "PI" -> new ColumnDefinition.Default.Constant(Double.toString(Math.PI));
+            case "E" -> new ColumnDefinition.Default.Constant(Double.toString(Math.E));
+            default -> throw Unsupported.error("DEFAULT " + Syntax.source(value));
+        };
+    }
+
+    private static final class Actions extends TagusSqlBaseVisitor<AlterAction> {
+        @Override
+        public AlterAction visitAddPartition(AddPartitionContext add) {
+            List<PropertyContext> properties = new ArrayList<>();
+            if (add.propertyList() != null) {
+                properties.addAll(add.propertyList().property());
+            }
+            if (add.properties() != null) {
+                properties.addAll(add.properties().propertyList().property());
+            }
+            return new AlterAction.AddPartition(
+                    new PartitionClause.Named(Syntax.name(add.identifier()), Layouts.bound(add.bound()), Syntax.pairs(properties)),
+                    add.ifNotExists() != null,
+                    Layouts.distribution(add.distribution()));
+        }
+
+        @Override
+        public AlterAction visitDropPartition(DropPartitionContext drop) {
+            return new AlterAction.DropPartition(Syntax.name(drop.identifier()), drop.ifExists() != null);
+        }
+
+        @Override
+        public AlterAction visitModifyPartitions(ModifyPartitionsContext modify) {
+            List<String> names = modify.identifier() != null ? List.of(Syntax.name(modify.identifier())) : Syntax.names(modify.identifiers());
+            return new AlterAction.ModifyPartitions(names, Syntax.propertyList(modify.propertyList()));
+        }
+
+        @Override
+        public AlterAction visitModifyComment(ModifyCommentContext modify) {
+            return new AlterAction.ModifyComment(Syntax.comment(modify.comment()));
+        }
+
+        @Override
+        public AlterAction visitSetTableProperties(SetTablePropertiesContext set) {
+            return new AlterAction.SetProperties(Syntax.propertyList(set.propertyList()));
+        }
+
+        @Override
+        public AlterAction visitRenamePartition(RenamePartitionContext rename) {
+            return new AlterAction.RenamePartition(Syntax.name(rename.identifier(0)), Syntax.name(rename.identifier(1)));
+        }
+
+        @Override
+        public AlterAction visitRenameTable(RenameTableContext rename) {
+            return new AlterAction.Rename(Syntax.name(rename.identifier()));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package io.tagus.fe.parser;
+
+import io.tagus.fe.parser.grammar.TagusSqlLexer;
+import io.tagus.fe.parser.grammar.TagusSqlParser;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import org.antlr.v4.runtime.CharStream;
+import org.antlr.v4.runtime.CharStreams;
+import org.antlr.v4.runtime.CommonToken;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.TokenFactory;
+import org.antlr.v4.runtime.TokenSource;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNumericLiteral;
+import org.apache.calcite.sql.parser.SqlParserPos;
+
+/**
+ * What the parser reads. It numbers parameters, makes any word after a dot a name, bounds parentheses, and folds each
+ * row of VALUES that has only literals into one token, so that a large INSERT builds no large parse tree.
+ */
+final class Tokens implements TokenSource {
+    private final Scanner scanner;
+    private final Deque<Token> readAhead = new ArrayDeque<>();
+    private Place place = Place.START;
+    private int previousType = Token.INVALID_TYPE;
+    private int depth;
+    private int parameters;
+
+    private enum Place {
+        START,
+        BEFORE_VALUES,
+        IN_VALUES,
+        ELSEWHERE
+    }
+
+    /** A {@code ?}, and its place among the statement's. */
+    static final class Parameter extends CommonToken {
+        private static final long serialVersionUID = 1L;
+
+        final int ordinal;
+
+        Parameter(Token token, int ordinal) {
+            super(token);
+            this.ordinal = ordinal;
+        }
+    }
+
+    /** A whole row, at the position of its opening parenthesis. */
+    static final class LiteralRow extends CommonToken {
+        private static final long serialVersionUID = 1L;
+
+        final transient List<SqlNode> values;
+
+        LiteralRow(Token open, List<SqlNode> values) {
+            super(open);
+            setType(TagusSqlParser.LITERAL_ROW);
+            this.values = values;
+        }
+    }
+
+    Tokens(String text) {
+        this.scanner = new Scanner(CharStreams.fromString(text));
+    }
+
+    @Override
+    public Token nextToken() {
+        Token token = readAhead.isEmpty() ? scanner.next() : readAhead.remove();
+        if (token.getType() == TagusSqlLexer.OPEN && place == Place.IN_VALUES && depth == 0 && readAhead.isEmpty()) {
+            token = foldRow(token);
+        } else if (previousType == TagusSqlLexer.DOT && Words.isKeyword(token.getType())) {
+            ((CommonToken) token).setType(TagusSqlLexer.WORD);
+        } else if (token.getType() == TagusSqlLexer.PARAMETER) {
+            token = new Parameter(token, parameters++);
+        }
+        pass(token.getType());
+        return token;
+    }
+
+    private void pass(int type) {
+        previousType = type;
+        if (type == TagusSqlLexer.OPEN || type == TagusSqlLexer.OPEN_BRACKET) {
+            Nesting.checkParentheses(++depth);
+        } else if (type == TagusSqlLexer.CLOSE || type == TagusSqlLexer.CLOSE_BRACKET) {
+            depth--;
+        }
+        if (place == Place.START) {
+            place = type == TagusSqlLexer.INSERT ? Place.BEFORE_VALUES : Place.ELSEWHERE;
+        } else if (depth == 0 && type == TagusSqlLexer.SELECT) {
+            place = Place.ELSEWHERE;
+        } else if (depth == 0 && place == Place.BEFORE_VALUES && type == TagusSqlLexer.VALUES) {
+            place = Place.IN_VALUES;
+        }
+    }
+
+    /** The row as one token; or, if it holds more than literals, its parenthesis, with what was read kept for later. */
+    private Token foldRow(Token open) {
+        List<SqlNode> values = new ArrayList<>();
+        int after;
+        do {
+            Token token = lookAhead();
+            boolean negative = token.getType() == TagusSqlLexer.DASH;
+            SqlLiteral value = Literals.plain(negative ? lookAhead() : token, SqlParserPos.ZERO);
+            if (value == null || (negative && !(value instanceof SqlNumericLiteral))) {
+                return open;
+            }
+            values.add(negative ? Literals.negate((SqlNumericLiteral) value) : value);
+            after = lookAhead().getType();
+        } while (after == TagusSqlLexer.COMMA);
+        if (after != TagusSqlLexer.CLOSE) {
+            return open;
+        }
+        readAhead.clear();
+        return new LiteralRow(open, List.copyOf(values));
+    }
+
+    private Token lookAhead() {
+        Token token = scanner.next();
+        readAhead.add(token);
+        return token;
+    }
+
+    @Override
+    public int getLine() {
+        return scanner.source().getLine();
+    }
+
+    @Override
+    public int getCharPositionInLine() {
+        return scanner.source().getCharPositionInLine();
+    }
+
+    @Override
+    public CharStream getInputStream() {
+        return scanner.source().getInputStream();
+    }
+
+    @Override
+    public String getSourceName() {
+        return scanner.source().getSourceName();
+    }
+
+    @Override
+    public void setTokenFactory(TokenFactory<?> factory) {
+        scanner.source().setTokenFactory(factory);
+    }
+
+    @Override
+    public TokenFactory<?> getTokenFactory() {
+        return scanner.source().getTokenFactory();
+    }
+}

@@ -1,0 +1,119 @@
+package io.tagus.fe.parser;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.Token;
+
+/**
+ * SQL of Doris and MySQL that the grammar leaves out. When a parse stops inside one of these phrases, the error names
+ * the feature instead of blaming the syntax.
+ */
+final class Unsupported {
+    /** Whole statements, by their first words. */
+    private static final List<Phrase> STATEMENTS = phrases("""
+            ADMIN CANCEL REPAIR, ADMIN CHECK, ADMIN CLEAN, ADMIN COMPACT, ADMIN DIAGNOSE, ADMIN REBALANCE, ADMIN REPAIR,
+            ADMIN SET REPLICA, ALTER COLOCATE GROUP, ALTER ROLE, ALTER SYSTEM DECOMMISSION, ALTER SYSTEM ADD FOLLOWER,
+            ALTER SYSTEM ADD OBSERVER, ANALYZE, BACKUP, BUILD INDEX, CALL, CANCEL BACKUP, CANCEL DECOMMISSION,
+            CANCEL RESTORE, CANCEL, CREATE CATALOG, CREATE EXTERNAL, CREATE FUNCTION, CREATE INDEX, CREATE JOB,
+            CREATE PROCEDURE, CREATE READ ONLY REPOSITORY, CREATE REPOSITORY, CREATE RESOURCE, CREATE ROUTINE LOAD,
+            CREATE TEMPORARY TABLE, CREATE TRIGGER, CREATE UNIQUE INDEX, CREATE WORKLOAD GROUP, DEALLOCATE, DROP CATALOG,
+            DROP FUNCTION, DROP INDEX, DROP PROCEDURE, DROP REPOSITORY, DROP RESOURCE, DROP SNAPSHOT, EXECUTE,
+            EXPLAIN ALLOCATION, EXPLAIN ALTER SYSTEM, EXPLAIN ANALYZE, EXPLAIN REFRESH, EXPORT, FLUSH, HELP, INSERT IGNORE,
+            LOAD LABEL, LOCK TABLES, MERGE, OPTIMIZE, PAUSE, PREPARE, RECOVER, RELEASE SAVEPOINT, RENAME TABLE, REPLACE,
+            RESTORE, RESUME, ROLLBACK TO, SAVEPOINT, SHOW ALTER TABLE, SHOW BACKUP, SHOW BUILTIN FUNCTIONS,
+            SHOW CREATE USER, SHOW DATA, SHOW DYNAMIC PARTITION, SHOW FRONTENDS, SHOW FULL FUNCTIONS, SHOW FUNCTIONS,
+            SHOW LOAD, SHOW MASTER STATUS, SHOW PROC, SHOW REPOSITORIES, SHOW RESOURCES, SHOW RESTORE, SHOW ROUTINE LOAD,
+            SHOW SLAVE STATUS, SHOW SNAPSHOT, SHOW TEMPORARY PARTITIONS, SHOW TRANSACTION, START TRANSACTION READ ONLY,
+            START TRANSACTION WITH CONSISTENT SNAPSHOT, SWITCH, UNLOCK TABLES""");
+
+    /** Clauses, after the first words of the statements that they belong to. */
+    private static final List<Clauses> CLAUSES = List.of(
+            clauses("CREATE TABLE", """
+                    AGGREGATE KEY, AUTO PARTITION, AUTO_INCREMENT, CLUSTER BY, DEFAULT CHARSET, CHARACTER SET,
+                    FOREIGN KEY, PRIMARY KEY, ON UPDATE, ROLLUP, UNSIGNED, ZEROFILL,
+                    A generated column: GENERATED ALWAYS, CREATE TABLE AS: AS SELECT, CREATE TABLE AS: AS WITH,
+                    CREATE TABLE AS: AS ( SELECT, A generated column: AS (, CREATE TABLE LIKE: LIKE,
+                    An index: INDEX _ (, An index: KEY _ (, A constraint: CONSTRAINT _ _ KEY,
+                    The aggregate column type SUM: SUM, The aggregate column type MIN: MIN,
+                    The aggregate column type MAX: MAX, The aggregate column type REPLACE: REPLACE,
+                    REPLACE_IF_NOT_NULL, HLL_UNION, BITMAP_UNION, QUANTILE_UNION"""),
+            clauses("ALTER TABLE", """
+                    ADD COLUMN, ADD CONSTRAINT, ADD INDEX, ADD PARTITIONS, ADD ROLLUP, ADD TEMPORARY PARTITION,
+                    CHANGE COLUMN, DISABLE KEYS, DROP COLUMN, DROP INDEX, DROP ROLLUP, DROP TEMPORARY PARTITION,
+                    ENABLE FEATURE, ENABLE KEYS, MODIFY COLUMN, MODIFY DISTRIBUTION, ORDER BY, RENAME COLUMN _,
+                    REPLACE PARTITION, REPLACE WITH TABLE"""),
+            clauses("ALTER DATABASE", "CASCADE, A quota: SET _ QUOTA"),
+            clauses("CREATE MATERIALIZED VIEW", "ON COMMIT, ON SCHEDULE, PARTITION BY, REFRESH PARTITIONS"),
+            clauses("ALTER MATERIALIZED VIEW", "Changing how a view is refreshed: REFRESH, RENAME, REPLACE WITH"),
+            clauses("REFRESH MATERIALIZED VIEW", "PARTITIONS, PARTITION, WITH DRY RUN"),
+            clauses("INSERT", "ON DUPLICATE KEY UPDATE, PARTITION (*): PARTITION ( * )"),
+            clauses("UPDATE", "UPDATE with LIMIT: LIMIT, UPDATE with ORDER BY: ORDER BY"),
+            clauses("DELETE", "DELETE with LIMIT: LIMIT, DELETE with ORDER BY: ORDER BY"),
+            clauses("GRANT", "WITH GRANT OPTION, ON RESOURCE _, ON WORKLOAD GROUP"),
+            clauses("CREATE USER", "IDENTIFIED WITH, IDENTIFIED BY PASSWORD"),
+            clauses("", """
+                    COLLATE, FOR TIME AS OF, FOR UPDATE, FOR VERSION AS OF, IGNORE NULLS, INTO OUTFILE, LATERAL VIEW,
+                    LOCK IN SHARE MODE, QUALIFY _, TABLESAMPLE (, TEMPORARY PARTITION, WITH RECURSIVE _,
+                    SELECT * EXCEPT: * EXCEPT ( _, The type ARRAY: ARRAY < _, The type MAP: MAP < _,
+                    The type STRUCT: STRUCT < _, An assignment inside an expression: :=, An array or a subscript: ["""));
+
+    private Unsupported() {}
+
+    /** Words, of which {@code _} is any token. Written as {@code name: words}, or as the words alone. */
+    private record Phrase(String name, List<String> words) {
+        static Phrase of(String text) {
+            int colon = text.indexOf(": ");
+            String words = colon < 0 ? text : text.substring(colon + 2);
+            String name = colon < 0 ? text.replaceAll(" [_(]", "") : text.substring(0, colon);
+            return new Phrase(name, words.isEmpty() ? List.of() : List.of(words.split(" ")));
+        }
+
+        boolean isAt(List<Token> tokens, int start) {
+            return start >= 0
+                    && start + words.size() <= tokens.size()
+                    && IntStream.range(0, words.size())
+                            .allMatch(i -> words.get(i).equals("_")
+                                    || words.get(i).equalsIgnoreCase(tokens.get(start + i).getText()));
+        }
+
+        boolean covers(List<Token> tokens, int index) {
+            return IntStream.range(0, words.size()).anyMatch(back -> isAt(tokens, index - back));
+        }
+    }
+
+    private record Clauses(Phrase statement, List<Phrase> phrases) {}
+
+    static TagusException error(String feature) {
+        return ErrorCode.UNSUPPORTED.error("%s is not supported", feature);
+    }
+
+    /** The error for a parse that stopped at the token, if a known feature is why. */
+    static Optional<TagusException> at(CommonTokenStream stream, Token stop) {
+        int longestPhrase = 8;
+        stream.seek(stop.getTokenIndex());
+        stream.LT(longestPhrase);
+        List<Token> tokens = stream.getTokens();
+        return STATEMENTS.stream()
+                .filter(phrase -> phrase.isAt(tokens, 0))
+                .findFirst()
+                .or(() -> CLAUSES.stream()
+                        .filter(clauses -> clauses.statement().isAt(tokens, 0))
+                        .flatMap(clauses -> clauses.phrases().stream())
+                        .filter(phrase -> phrase.covers(tokens, stop.getTokenIndex()))
+                        .findFirst())
+                .map(phrase -> error(phrase.name()));
+    }
+
+    private static Clauses clauses(String statement, String phrases) {
+        return new Clauses(Phrase.of(statement), phrases(phrases));
+    }
+
+    private static List<Phrase> phrases(String text) {
+        return Arrays.stream(text.split(",\\s+")).map(Phrase::of).toList();
+    }
+}
