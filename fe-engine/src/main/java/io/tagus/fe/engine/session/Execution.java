@@ -36,8 +36,8 @@ public final class Execution implements SessionFacts, AutoCloseable {
     private boolean logged = true;
     private boolean closed;
 
-    /** A catalog value, and the user's rights in it. */
-    private record Reading(Snapshot snapshot, Access access) {}
+    /** A pinned catalog value, what the statement sees of it, and the user's rights in it. */
+    private record Reading(Snapshot snapshot, CatalogState state, Access access) {}
 
     Execution(Sessions sessions, Session session, String text, List<Constant> parameters) {
         this.sessions = sessions;
@@ -64,7 +64,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
     }
 
     public CatalogState state() {
-        return reading.snapshot.state();
+        return reading.state;
     }
 
     /** Every commit up to this TSO is in {@link #state}, and no later one is. */
@@ -75,6 +75,11 @@ public final class Execution implements SessionFacts, AutoCloseable {
     /** The user's rights and groups in {@link #state}. */
     public Access access() {
         return reading.access;
+    }
+
+    /** Makes {@link #state} a value with a transaction's own writes added, until {@link #renewSnapshot}. */
+    public void show(CatalogState state) {
+        reading = new Reading(reading.snapshot, state, reading.access);
     }
 
     /** Moves on to the catalog as it is now, to run again after a conflict. The old value's files are let go. */
@@ -226,6 +231,6 @@ public final class Execution implements SessionFacts, AutoCloseable {
             throw ErrorCode.LOGIN_REFUSED.error(
                     "Access denied for user %s: the account has been dropped", account.account());
         }
-        return new Reading(snapshot, new Access(snapshot.state(), user));
+        return new Reading(snapshot, snapshot.state(), new Access(snapshot.state(), user));
     }
 }
