@@ -1,0 +1,155 @@
+package io.tagus.fe.cluster.table;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.change.PartitionDefinition;
+import io.tagus.fe.catalog.change.PartitionSpace;
+import io.tagus.fe.catalog.change.Partitions;
+import io.tagus.fe.catalog.model.Allocation;
+import io.tagus.fe.catalog.model.Bounds;
+import io.tagus.fe.catalog.model.Database;
+import io.tagus.fe.catalog.model.Entity;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.property.AllocationProperty;
+import io.tagus.fe.catalog.property.ChangelogProperties;
+import io.tagus.fe.catalog.property.Names;
+import io.tagus.fe.catalog.property.TableProperties;
+import io.tagus.fe.catalog.rights.Access;
+import io.tagus.fe.cluster.Cluster;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+
+/** Creates tables and partitions inside a commit: reads their properties, picks allocations and places replicas. */
+public final class TableCreator {
+    private record Planned(String name, Bounds bounds, Allocation allocation, int buckets) {}
+
+    private final ReplicaPlacer placer;
+    private final Settings settings;
+
+    public TableCreator(Cluster cluster, Settings settings) {
+        this(new ReplicaPlacer(cluster::health, settings), settings);
+    }
+
+    public TableCreator(ReplicaPlacer placer, Settings settings) {
+        this.placer = placer;
+        this.settings = settings;
+    }
+
+    /** The most tablets, and so the most partitions, that a table may have. */
+    public long tabletLimit() {
+        return settings.get(PlacementSettings.MAX_TABLETS);
+    }
+
+    /** @param access the creator, who must have each group that the table names or inherits */
+    public Table create(Draft draft, TableDefinition definition, Access access) {
+        CatalogState state = draft.state();
+        Database database = state.database(definition.database());
+        Names.checkFree(state, database.name(), Names.check("table", definition.name()));
+        checkBuckets(definition.distribution().buckets());
+        Map<String, String> properties = new TreeMap<>(definition.properties());
+        Optional<Allocation> named = AllocationProperty.take(properties);
+        Allocation allocation = placer.forced()
+                .or(() -> named)
+                .or(() -> Optional.ofNullable(database.allocation()))
+                .orElseGet(() -> placer.fallback(state));
+        Map<String, String> kept = TableProperties.kept(properties, definition.schema());
+        Table table = new Table(
+                draft.newId(),
+                database.id(),
+                definition.name(),
+                definition.comment(),
+                definition.schema(),
+                definition.partitioning(),
+                definition.distribution(),
+                allocation,
+                ChangelogProperties.of(properties, database, definition.schema()),
+                kept,
+                Tso.millis(draft.tso()));
+        List<Planned> partitions = table.partitioning().kind() == Table.Partitioning.Kind.NONE
+                ? List.of(new Planned(table.name(), new Bounds.Rest(), allocation, table.distribution().buckets()))
+                : plan(state, table, definition.partitions(), access);
+        if (placer.forced().isEmpty()) {
+            placer.check(state, allocation, access);
+        }
+        draft.put(table);
+        add(draft, table, partitions);
+        return table;
+    }
+
+    /** @param access must have each group that a partition names; the table's default is open to all who may alter it */
+    public List<Partition> addPartitions(Draft draft, Table table, List<PartitionDefinition> partitions, Access access) {
+        return add(draft, table, plan(draft.state(), table, partitions, access));
+    }
+
+    private List<Planned> plan(CatalogState state, Table table, List<PartitionDefinition> definitions, Access access) {
+        PartitionSpace space = PartitionSpace.of(state, table);
+        Optional<Allocation> forced = placer.forced();
+        Set<Entity.Name> names = new HashSet<>();
+        List<Planned> planned = new ArrayList<>();
+        for (PartitionDefinition definition : definitions) {
+            Entity.Name name = Partition.nameKey(table.id(), Names.check("partition", definition.name()));
+            if (!names.add(name) || state.find(Partition.class, name).isPresent()) {
+                throw ErrorCode.INVALID.error(
+                        "Duplicate partition name '%s': it already exists in table '%s'", definition.name(), table.name());
+            }
+            Map<String, String> properties = new TreeMap<>(definition.properties());
+            Optional<Allocation> named = AllocationProperty.take(properties);
+            TableProperties.checkPartitionHints(properties);
+            if (forced.isEmpty()) {
+                named.ifPresent(allocation -> placer.checkAllowed(allocation, access));
+            }
+            planned.add(new Planned(
+                    definition.name(),
+                    space.claim(definition.name(), definition.extent()),
+                    forced.or(() -> named).orElse(table.defaultAllocation()),
+                    checkBuckets(Objects.requireNonNullElse(definition.buckets(), table.distribution().buckets()))));
+        }
+        return planned;
+    }
+
+    private List<Partition> add(Draft draft, Table table, List<Planned> partitions) {
+        long total = partitions.stream().mapToLong(Planned::buckets).sum()
+                + draft.state().partitions(table).stream()
+                        .mapToLong(partition -> partition.tabletIds().size())
+                        .sum();
+        if (total > tabletLimit()) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "Table '%s' would have %s tablets, and %s is %s. Use fewer partitions or buckets.",
+                    table.name(), total, PlacementSettings.MAX_TABLETS.name(), tabletLimit());
+        }
+        List<Allocation> tablets = new ArrayList<>();
+        partitions.forEach(partition -> tablets.addAll(Collections.nCopies(partition.buckets(), partition.allocation())));
+        List<List<Long>> backends = placer.place(draft.state(), table, tablets);
+        List<Partition> added = new ArrayList<>();
+        int first = 0;
+        for (Planned partition : partitions) {
+            List<List<Long>> own = backends.subList(first, first + partition.buckets());
+            added.add(Partitions.add(draft, table, partition.name(), partition.bounds(), partition.allocation(), own));
+            first += partition.buckets();
+        }
+        return added;
+    }
+
+    private int checkBuckets(int buckets) {
+        if (buckets < 1) {
+            throw ErrorCode.INVALID.error("The number of buckets must be greater than 0, not %s", buckets);
+        }
+        if (buckets > tabletLimit()) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "%s buckets are too many: a table has at most %s tablets (%s)",
+                    buckets, tabletLimit(), PlacementSettings.MAX_TABLETS.name());
+        }
+        return buckets;
+    }
+}
