@@ -27,7 +27,10 @@ public final class CatalogState {
     private final PMap<Long, Integer> replicaCounts;
 
     private CatalogState(
-            PMap<Long, Entity> entities, PMap<Entity.Name, Long> names, PMap<Long, PMap<Class<?>, PSet<Long>>> owned, PMap<Long, Integer> replicaCounts) {
+            PMap<Long, Entity> entities,
+            PMap<Entity.Name, Long> names,
+            PMap<Long, PMap<Class<?>, PSet<Long>>> owned,
+            PMap<Long, Integer> replicaCounts) {
         this.entities = entities;
         this.names = names;
         this.owned = owned;
@@ -134,7 +137,8 @@ public final class CatalogState {
         if (old != null
                 && old.owners().equals(entity.owners())
                 && old.uniqueName().equals(entity.uniqueName())) {
-            return new CatalogState(entities.plus(entity.id(), entity), names, owned, count(count(replicaCounts, old, -1), entity, 1));
+            return new CatalogState(
+                    entities.plus(entity.id(), entity), names, owned, count(count(replicaCounts, old, -1), entity, 1));
         }
         CatalogState base = old == null ? this : without(old);
         Optional<Entity.Name> name = entity.uniqueName();
@@ -151,7 +155,8 @@ public final class CatalogState {
         return new CatalogState(
                 base.entities.plus(entity.id(), entity),
                 name.isPresent() ? base.names.plus(name.get(), entity.id()) : base.names,
-                index, count(base.replicaCounts, entity, 1));
+                index,
+                count(base.replicaCounts, entity, 1));
     }
 
     /** Removes one entity, but not those that it owns. */
@@ -166,7 +171,9 @@ public final class CatalogState {
         }
         return new CatalogState(
                 entities.minus(entity.id()),
-                entity.uniqueName().map(names::minus).orElse(names), index, count(replicaCounts, entity, -1));
+                entity.uniqueName().map(names::minus).orElse(names),
+                index,
+                count(replicaCounts, entity, -1));
     }
 
     private static PMap<Long, Integer> count(PMap<Long, Integer> counts, Entity entity, int change) {
