@@ -1,0 +1,20 @@
+package io.tagus.fe.catalog.data;
+
+import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.model.Database;
+import io.tagus.fe.catalog.model.Label;
+
+/** Frees the labels that have been kept long enough. */
+public record ExpireLabels(long keepSeconds) implements CatalogChange {
+    @Override
+    public void applyTo(Draft draft) {
+        long cutoff = Tso.cutoff(draft.tso(), keepSeconds);
+        for (Database database : draft.state().databases()) {
+            draft.state().ownedBy(database.id(), Label.class).stream()
+                    .takeWhile(label -> label.tso() <= cutoff)
+                    .forEach(draft::remove);
+        }
+    }
+}

@@ -1,0 +1,40 @@
+package io.tagus.fe.catalog.data;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Tablet;
+import java.util.List;
+import java.util.Set;
+
+/** Which replicas a change of a tablet's files reaches, and whether they are enough. */
+public final class Quorum {
+    private Quorum() {}
+
+    /** A majority of the replicas, counted across groups. */
+    public static int of(Tablet tablet) {
+        return tablet.replicas().size() / 2 + 1;
+    }
+
+    /** The backends that would be complete afterwards: a replica that lacks older files gains nothing from new ones. */
+    public static List<Long> reached(Tablet tablet, Set<Long> holders) {
+        return tablet.completeBackendIds().stream().filter(holders::contains).toList();
+    }
+
+    /** The tablet's next version, if at least {@code needed} replicas reach it. The others fall behind. */
+    static Tablet advance(Tablet tablet, Contents next, Set<Long> holders, int needed) {
+        List<Long> reached = reached(tablet, holders);
+        if (reached.size() < needed) {
+            throw ErrorCode.UNAVAILABLE.error(
+                    "Tablet %s needs %s complete replicas to take the write, but only those on backends %s did. "
+                            + "See SHOW REPLICA STATUS.",
+                    tablet.id(), needed, reached);
+        }
+        long version = tablet.version() + 1;
+        List<Tablet.Replica> replicas = tablet.replicas().stream()
+                .map(replica -> reached.contains(replica.backendId())
+                        ? new Tablet.Replica(replica.backendId(), version)
+                        : replica)
+                .toList();
+        return new Tablet(tablet.id(), tablet.partitionId(), version, replicas, next);
+    }
+}
