@@ -1,4 +1,100 @@
 package io.tagus.fe.engine.query;
 
+import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.query.RowCursor;
+import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.planner.PlanOptions;
+import io.tagus.fe.planner.Planner;
+import io.tagus.fe.planner.QueryPlan;
+import io.tagus.fe.planner.ResolvedQuery;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.context.SystemTable;
+import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.planner.scan.StreamScans;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.random.RandomGenerator;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlNode;
+
 /** Plans and runs queries. */
-public final class Queries {}
+public final class Queries {
+    private final SystemTables systemTables;
+    private final FragmentRunner frontend;
+    private final Workload workload;
+    private final QueryRunner runner;
+    private final Explanations explanations = new Explanations();
+    private volatile Planner planner;
+
+    /**
+     * @param frontend runs the queries that read no tablet
+     * @param timer cancels those that outlast {@code query_timeout}
+     */
+    public Queries(
+            SystemTables systemTables,
+            Cluster cluster,
+            FragmentRunner frontend,
+            ScheduledExecutorService timer,
+            RandomGenerator random) {
+        this.systemTables = systemTables;
+        this.frontend = frontend;
+        this.workload = new Workload(cluster, random);
+        this.runner = new QueryRunner(cluster, frontend, workload, timer);
+        this.planner = new Planner(systemTables, StreamScans.NONE, frontend);
+    }
+
+    /** Says how streams are read. Called while the server is wired. */
+    public void streams(StreamScans streams) {
+        planner = new Planner(systemTables, streams, frontend);
+    }
+
+    public Explanations explanations() {
+        return explanations;
+    }
+
+    /** Resolves names and checks rights. This needs no replica. */
+    public ResolvedQuery analyze(Execution execution, SqlNode query, PlanOptions options) {
+        SystemTable.Reader reader =
+                new SystemTable.Reader(execution.state(), execution.nowTso(), execution.access(), execution);
+        return planner.resolve(query, reader, options);
+    }
+
+    public ResolvedQuery analyze(Execution execution, SqlNode query) {
+        return analyze(execution, query, PlanOptions.READ);
+    }
+
+    public List<OutputColumn> describe(Execution execution, SqlNode query) {
+        return analyze(execution, query).columns();
+    }
+
+    public QueryPlan plan(Execution execution, SqlNode query, PlanOptions options) {
+        ResolvedQuery resolved = analyze(execution, query, options);
+        return plan(execution, resolved.rel(), resolved.columns(), options);
+    }
+
+    /** Plans operators that were built over the execution's catalog value. It keeps to the user's groups, but checks no rights. */
+    public QueryPlan plan(Execution execution, RelNode query, PlanOptions options) {
+        return plan(execution, query, Planner.columnsOf(query), options);
+    }
+
+    /** Starts a plan, and waits for its first row, so that most errors are thrown from here. */
+    public RowCursor open(Execution execution, QueryPlan plan) {
+        return runner.open(execution, plan);
+    }
+
+    public Result.Rows run(Execution execution, SqlNode query, PlanOptions options) {
+        QueryPlan plan = plan(execution, query, options);
+        return new Result.Rows(plan.columns(), open(execution, plan));
+    }
+
+    public Result.Rows run(Execution execution, SqlNode query) {
+        return run(execution, query, PlanOptions.READ);
+    }
+
+    private QueryPlan plan(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
+        return planner.plan(query, columns, options, workload.backends(execution, Map.of()), execution.queryId());
+    }
+}

@@ -2,7 +2,13 @@ package io.tagus.fe.server.wiring;
 
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.statement.query.ExplainHandler;
+import io.tagus.fe.engine.statement.query.SelectHandler;
+import io.tagus.fe.parser.statement.Explain;
+import io.tagus.fe.parser.statement.Query;
+import io.tagus.fe.planner.PlanOptions;
 import java.util.List;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** Builds what plans and runs queries. */
 public final class QueryWiring {
@@ -11,6 +17,16 @@ public final class QueryWiring {
     private QueryWiring() {}
 
     public static Queries wire(Core core) {
-        return new Queries();
+        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Jobs.threads("query-timeout"));
+        timer.setRemoveOnCancelPolicy(true);
+        timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        core.jobs().<AutoCloseable>closeOnStop(timer::shutdown);
+
+        Queries queries = new Queries(core.systemTables(), core.cluster(), core.frontendRunner(), timer, core.random());
+        queries.explanations()
+                .add(Query.class, (statement, execution) -> queries.plan(execution, statement.query(), PlanOptions.READ));
+        core.handlers().add(Query.class, new SelectHandler(queries));
+        core.handlers().add(Explain.class, new ExplainHandler(queries.explanations()));
+        return queries;
     }
 }

@@ -1,0 +1,2 @@
+/** SELECT and EXPLAIN. */
+package io.tagus.fe.engine.statement.query;

@@ -1,0 +1,67 @@
+package io.tagus.fe.planner;
+
+import io.tagus.be.api.FragmentRunner;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.planner.analysis.AnalyzedQuery;
+import io.tagus.fe.planner.analysis.Analyzer;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.context.SystemTable;
+import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.planner.fragment.Backends;
+import io.tagus.fe.planner.fragment.RootRule;
+import io.tagus.fe.planner.prune.Pruner;
+import io.tagus.fe.planner.scan.InputScan;
+import io.tagus.fe.planner.scan.Leaves;
+import io.tagus.fe.planner.scan.StreamScans;
+import io.tagus.fe.planner.scan.TabletScan;
+import io.tagus.fe.planner.types.Types;
+import java.util.List;
+import java.util.Objects;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.sql.SqlNode;
+
+/** Turns queries into plans. It keeps nothing between statements, so each one's rights and groups are its own. */
+public final class Planner {
+    private final Analyzer analyzer = new Analyzer();
+    private final SystemTables systemTables;
+    private final StreamScans streams;
+    private final FragmentRunner calculator;
+
+    /** @param calculator works out the constant expressions that pruning compares with; it reads no table */
+    public Planner(SystemTables systemTables, StreamScans streams, FragmentRunner calculator) {
+        this.systemTables = systemTables;
+        this.streams = streams;
+        this.calculator = calculator;
+    }
+
+    /** Looks up the query's names, and checks that the reader may select from each. This needs no backend. */
+    public ResolvedQuery resolve(SqlNode query, SystemTable.Reader reader, PlanOptions options) {
+        CatalogResolver tables = new CatalogResolver(reader, options, systemTables, streams);
+        AnalyzedQuery analyzed = analyzer.analyze(query, reader.session(), tables);
+        return new ResolvedQuery(analyzed.rel(), analyzed.columns(), analyzed.volatileCalls(), tables.relations());
+    }
+
+    /** @param queryId that of the statement */
+    public QueryPlan plan(
+            RelNode query, List<OutputColumn> columns, PlanOptions options, Backends backends, String queryId) {
+        RelNode pruned = new Pruner(calculator, queryId).prune(streams.expand(query));
+        Node required = Leaves.of(pruned, InputScan.class).stream()
+                .map(InputScan::node)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(null);
+        RootRule rule = new RootRule(options.writes(), options.preferredNodeIds(), required);
+        return new QueryPlan(new PrunedQuery(pruned, columns, Leaves.of(pruned, TabletScan.class), rule), backends);
+    }
+
+    /** The columns of operators that were built by hand, named after their fields. */
+    public static List<OutputColumn> columnsOf(RelNode query) {
+        return query.getRowType().getFieldList().stream()
+                .map(field -> new OutputColumn(
+                        field.getName(),
+                        Types.toColumn(field.getType()),
+                        field.getType().isNullable(),
+                        null))
+                .toList();
+    }
+}

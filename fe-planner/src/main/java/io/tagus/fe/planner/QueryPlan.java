@@ -1,0 +1,79 @@
+package io.tagus.fe.planner;
+
+import io.tagus.be.api.query.Fragment;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.explain.PlanText;
+import io.tagus.fe.planner.fragment.Backends;
+import io.tagus.fe.planner.fragment.Fragmenter;
+import io.tagus.fe.planner.fragment.Fragments;
+import io.tagus.fe.planner.fragment.Placement;
+import io.tagus.fe.planner.fragment.ReplicaChooser;
+import io.tagus.fe.planner.scan.StreamRead;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A query that is ready to run, for one statement: it names the files of that statement's catalog value. */
+public final class QueryPlan {
+    private final PrunedQuery query;
+    private final Placement placement;
+    private final Fragments fragments;
+
+    QueryPlan(PrunedQuery query, Backends backends) {
+        this.query = query;
+        this.placement = new ReplicaChooser(backends, query.rootRule()).place(query.scans());
+        this.fragments = Fragmenter.cut(query.rel(), placement);
+    }
+
+    /** The same query over the same files, on the backends that suit it now. */
+    public QueryPlan placedOn(Backends backends) {
+        return new QueryPlan(query, backends);
+    }
+
+    public List<OutputColumn> columns() {
+        return query.columns();
+    }
+
+    /** What the root runs. It pulls any other fragments itself. */
+    public Fragment fragment() {
+        return fragments.root();
+    }
+
+    /** The backend that yields the result, or null for the frontend. */
+    public @Nullable Node root() {
+        return placement.root();
+    }
+
+    /** Every backend that takes part, by id. */
+    public List<Node> nodes() {
+        return placement.nodes();
+    }
+
+    public Set<Long> nodeIds() {
+        return nodes().stream().map(Node::id).collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    /** The partitions, of every table, that are left after pruning. */
+    public Set<Long> partitionIds() {
+        return query.scans().stream()
+                .flatMap(scan -> scan.partitions().stream())
+                .map(Partition::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+    }
+
+    public List<StreamRead> streamReads() {
+        return query.scans().stream()
+                .flatMap(scan -> scan.reads().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** @param verbose whether to add each fragment's SQL */
+    public List<String> explain(boolean verbose) {
+        return PlanText.of(query.rel(), columns(), placement, fragments, verbose);
+    }
+}

@@ -1,0 +1,2 @@
+/** Writes plans as EXPLAIN shows them. */
+package io.tagus.fe.planner.explain;

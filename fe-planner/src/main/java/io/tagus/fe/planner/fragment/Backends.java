@@ -1,0 +1,20 @@
+package io.tagus.fe.planner.fragment;
+
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.rights.Groups;
+import java.util.List;
+
+/**
+ * The cluster as one user's statement finds it.
+ *
+ * @param all every backend, those outside the groups too. Of two that are equally good, the earlier is chosen
+ */
+public record Backends(Groups groups, List<State> all) {
+    /**
+     * A backend right now.
+     *
+     * @param load the queries running on it
+     * @param failures the failed attempts at this statement in which it took part
+     */
+    public record State(Node node, boolean alive, int load, int failures) {}
+}

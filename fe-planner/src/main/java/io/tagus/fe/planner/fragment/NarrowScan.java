@@ -1,0 +1,112 @@
+package io.tagus.fe.planner.fragment;
+
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.query.Input;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.planner.context.Storage;
+import io.tagus.fe.planner.emit.InputRel;
+import io.tagus.fe.planner.scan.ChangeSpan;
+import io.tagus.fe.planner.scan.Slice;
+import io.tagus.fe.planner.scan.TabletScan;
+import io.tagus.fe.planner.types.Literals;
+import io.tagus.fe.planner.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalFilter;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rel.type.RelDataTypeField;
+import org.apache.calcite.rex.RexBuilder;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexUtil;
+
+/** A scan as backends read it: with only the columns that the query needs. */
+final class NarrowScan {
+    private final TabletScan scan;
+    private final RexBuilder builder;
+
+    /** For each narrow column, its place in the scan. */
+    private final List<Integer> places;
+
+    private final RelDataType rowType;
+
+    NarrowScan(TabletScan scan) {
+        this.scan = scan;
+        this.builder = scan.getCluster().getRexBuilder();
+        this.places = scan.columnsRead();
+        this.rowType = builder.getTypeFactory()
+                .createStructType(places.stream()
+                        .map(scan.getRowType().getFieldList()::get)
+                        .toList());
+    }
+
+    Input input(List<Slice> slices) {
+        List<Field> fields =
+                places.stream().map(place -> scan.columns().get(place).field()).toList();
+        if (!scan.isChanges()) {
+            return new Input.Scan(
+                    fields,
+                    slices.stream()
+                            .flatMap(slice -> slice.tablets().stream())
+                            .map(NarrowScan::files)
+                            .toList());
+        }
+        List<Input.ChangeRange> ranges = new ArrayList<>();
+        for (Slice slice : slices) {
+            ChangeSpan span = Objects.requireNonNull(slice.span());
+            for (Tablet tablet : slice.tablets()) {
+                ranges.add(new Input.ChangeRange(files(tablet), span.afterTso(), span.throughTso()));
+            }
+        }
+        return new Input.Changes(fields, ranges);
+    }
+
+    Input noRows() {
+        return new Input.Rows(Types.columns(rowType), List.of());
+    }
+
+    RelNode read(String inputName) {
+        return new InputRel(scan.getCluster(), inputName, rowType);
+    }
+
+    /** Drops, from narrow rows, those that the query has no use for. */
+    RelNode filter(RelNode narrow) {
+        List<RexNode> filters = scan.demand().filters();
+        if (filters.isEmpty()) {
+            return narrow;
+        }
+        RexNode condition = RexUtil.composeConjunction(builder, filters).accept(new RexShuttle() {
+            @Override
+            public RexNode visitInputRef(RexInputRef column) {
+                return RexInputRef.of(places.indexOf(column.getIndex()), rowType);
+            }
+        });
+        return LogicalFilter.create(narrow, RexUtil.flatten(builder, condition));
+    }
+
+    /** Gives narrow rows the scan's row type again, so that no operator above needs renumbering. */
+    RelNode widen(RelNode narrow) {
+        List<RexNode> columns = new ArrayList<>();
+        for (RelDataTypeField field : scan.getRowType().getFieldList()) {
+            int index = places.indexOf(field.getIndex());
+            columns.add(index < 0 ? placeholder(field.getType()) : RexInputRef.of(index, narrow.getRowType()));
+        }
+        return LogicalProject.create(narrow, List.of(), columns, scan.getRowType(), Set.of());
+    }
+
+    /** Stands for a column that nothing reads. The cast lets it pass for one that is NOT NULL. */
+    private RexNode placeholder(RelDataType type) {
+        RexNode nothing = Literals.of(builder, null, Types.toColumn(type));
+        return nothing.getType().equals(type) ? nothing : builder.makeAbstractCast(type, nothing, false);
+    }
+
+    private static TabletFiles files(Tablet tablet) {
+        return Storage.tablet(tablet.id(), tablet.contents());
+    }
+}
