@@ -2,9 +2,15 @@ package io.tagus.fe.planner.emit;
 
 import org.apache.calcite.rel.RelNode;
 
-/** Writes a tree as one DuckDB SELECT. */
+/** Writes relational algebra as DuckDB's SQL. */
 public final class SqlEmitter {
+    /**
+     * One SELECT whose columns have exactly the types of the root's fields. Its rows are in order if the root is a Sort,
+     * or projections that only pick columns from one.
+     *
+     * @param root a tree whose leaves are {@link InputRel}s and Values
+     */
     public String emit(RelNode root) {
-        throw new UnsupportedOperationException();
+        return new QueryWriter().query(root);
     }
 }

@@ -1,0 +1,92 @@
+package io.tagus.fe.planner.analysis;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.planner.context.SessionFacts;
+import io.tagus.fe.planner.function.Expressions;
+import io.tagus.fe.planner.function.FunctionTable;
+import io.tagus.fe.planner.types.Algebra;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.calcite.plan.RelOptCluster;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rel.logical.LogicalProject;
+import org.apache.calcite.rex.RexNode;
+
+/** What the parts of the analyzer share while they work on one statement. */
+final class Analysis {
+    /** Each mention of a view or common table expression is expanded anew, which a short text can make exponential. */
+    private static final int MOST_QUERY_BLOCKS = 5_000;
+
+    private final RelOptCluster cluster = Algebra.newCluster();
+    private final Expressions expressions = new Expressions(cluster.getRexBuilder());
+    private final Terms terms = new Terms();
+    private final Set<String> volatileCalls = new LinkedHashSet<>();
+    private final FunctionTable functions;
+    private final SessionFacts session;
+    private final TableResolver tables;
+    private int blocks;
+    private int lastId;
+
+    Analysis(FunctionTable functions, SessionFacts session, TableResolver tables) {
+        this.functions = functions;
+        this.session = session;
+        this.tables = tables;
+    }
+
+    RelOptCluster cluster() {
+        return cluster;
+    }
+
+    Expressions expressions() {
+        return expressions;
+    }
+
+    Terms terms() {
+        return terms;
+    }
+
+    FunctionTable functions() {
+        return functions;
+    }
+
+    SessionFacts session() {
+        return session;
+    }
+
+    TableResolver tables() {
+        return tables;
+    }
+
+    int nextId() {
+        return ++lastId;
+    }
+
+    void countBlock() {
+        if (++blocks > MOST_QUERY_BLOCKS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "The query has more than %s SELECTs once its views and common table expressions are expanded",
+                    MOST_QUERY_BLOCKS);
+        }
+    }
+
+    void noteVolatile(String name) {
+        volatileCalls.add(name);
+    }
+
+    List<String> volatileCalls() {
+        return List.copyOf(volatileCalls);
+    }
+
+    List<RexNode> fieldsOf(RelNode rel) {
+        return new ArrayList<>(cluster.getRexBuilder().identityProjects(rel.getRowType()));
+    }
+
+    /** The input itself if the expressions are just its fields. */
+    RelNode project(RelNode input, List<RexNode> expressions) {
+        return expressions.equals(fieldsOf(input))
+                ? input
+                : LogicalProject.create(input, List.of(), expressions, (List<String>) null, Set.of());
+    }
+}

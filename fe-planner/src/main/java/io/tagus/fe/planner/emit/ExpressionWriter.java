@@ -1,0 +1,185 @@
+package io.tagus.fe.planner.emit;
+
+import io.tagus.be.api.query.DuckDbSql;
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.TypeKind;
+import io.tagus.fe.planner.function.CastSql;
+import io.tagus.fe.planner.function.DecimalSql;
+import io.tagus.fe.planner.function.DuckDbOperator;
+import io.tagus.fe.planner.function.Subqueries;
+import io.tagus.fe.planner.types.Algebra;
+import io.tagus.fe.planner.types.Literals;
+import io.tagus.fe.planner.types.Types;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.rex.RexCall;
+import org.apache.calcite.rex.RexDynamicParam;
+import org.apache.calcite.rex.RexInputRef;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.rex.RexUtil;
+import org.apache.calcite.sql.SqlKind;
+import org.apache.calcite.sql.fun.SqlQuantifyOperator;
+
+/** Writes expressions. Each has exactly its declared type, and can be an operand with no further parentheses. */
+final class ExpressionWriter {
+    /** An operand with more SQL than this is not repeated, or nested calls would grow exponentially. */
+    private static final int LONGEST_REPEATED = 1_000;
+
+    private final Function<RelNode, String> queries;
+    private final Map<RexDynamicParam, String> outerColumns = new HashMap<>();
+    private int lambdas;
+
+    ExpressionWriter(Function<RelNode, String> queries) {
+        this.queries = queries;
+    }
+
+    List<String> writeAll(List<RexNode> expressions, List<String> columns) {
+        return expressions.stream().map(expression -> write(expression, columns)).toList();
+    }
+
+    /** @param columns the SQL of each field of the input */
+    String write(RexNode expression, List<String> columns) {
+        if (expression instanceof RexInputRef field) {
+            return columns.get(field.getIndex());
+        }
+        if (expression instanceof RexLiteral literal) {
+            return DuckDbSql.literal(Literals.value(literal), Types.of(literal));
+        }
+        if (expression instanceof RexDynamicParam parameter) {
+            return Objects.requireNonNull(outerColumns.get(parameter), "An outer column was moved out of its subquery");
+        }
+        if (expression instanceof RexSubQuery subquery) {
+            return subquery(subquery, columns);
+        }
+        if (expression instanceof RexOver over) {
+            return new AggregateWriter(this).write(over, columns);
+        }
+        RexCall call = (RexCall) expression;
+        if (call.getOperator() instanceof DuckDbOperator operator) {
+            return Templates.cast(template(operator.template(), call.getOperands(), columns), Types.of(call));
+        }
+        return standard(call, columns);
+    }
+
+    private String standard(RexCall call, List<String> columns) {
+        if (call.isA(SqlKind.SEARCH)) {
+            return write(RexUtil.expandSearch(Algebra.newCluster().getRexBuilder(), null, call), columns);
+        }
+        if (call.isA(SqlKind.OR)) {
+            return disjunction(call.getOperands(), columns);
+        }
+        List<String> operands = writeAll(call.getOperands(), columns);
+        String name = call.getOperator().getName();
+        ColumnType type = Types.of(call);
+        return switch (call.getKind()) {
+            case AND,
+                    EQUALS,
+                    NOT_EQUALS,
+                    LESS_THAN,
+                    LESS_THAN_OR_EQUAL,
+                    GREATER_THAN,
+                    GREATER_THAN_OR_EQUAL,
+                    IS_DISTINCT_FROM,
+                    IS_NOT_DISTINCT_FROM -> "(" + String.join(" " + name + " ", operands) + ")";
+            case IS_NULL, IS_NOT_NULL, IS_TRUE, IS_NOT_TRUE, IS_FALSE, IS_NOT_FALSE ->
+                "(" + operands.get(0) + " " + name + ")";
+            case NOT -> "(NOT " + operands.get(0) + ")";
+            case MINUS_PREFIX -> Templates.cast("- " + operands.get(0), type);
+            case PLUS, MINUS, TIMES -> Templates.cast(Templates.fill(arithmetic(call), operands), type);
+            case CAST -> "(" + Templates.fill(CastSql.strict(Types.of(call.getOperands().get(0)), type), operands) + ")";
+            case COALESCE -> Templates.cast("coalesce(" + String.join(", ", operands) + ")", type);
+            case CASE -> Templates.cast(choice(operands), type);
+            default -> throw new IllegalArgumentException("No SQL is known for " + name);
+        };
+    }
+
+    private static String arithmetic(RexCall call) {
+        ColumnType type = Types.of(call);
+        String sign = " " + call.getOperator().getName() + " ";
+        if (type.kind() != TypeKind.DECIMAL) {
+            return Templates.cast("$1", type) + sign + Templates.cast("$2", type);
+        }
+        return call.isA(SqlKind.TIMES)
+                ? DecimalSql.product(Types.of(call.getOperands().get(0)), Types.of(call.getOperands().get(1)))
+                : "$1" + sign + "$2";
+    }
+
+    private static String choice(List<String> operands) {
+        StringBuilder sql = new StringBuilder("CASE");
+        int last = operands.size() - 1;
+        for (int i = 0; i < last; i += 2) {
+            sql.append(" WHEN ").append(operands.get(i)).append(" THEN ").append(operands.get(i + 1));
+        }
+        return sql.append(" ELSE ").append(operands.get(last)).append(" END").toString();
+    }
+
+    /** Equalities of one value with literals become an IN list again, which DuckDB probes by hash. */
+    private String disjunction(List<RexNode> terms, List<String> columns) {
+        Map<RexNode, List<RexNode>> lists = new LinkedHashMap<>();
+        List<String> parts = new ArrayList<>();
+        for (RexNode term : terms) {
+            if (term.isA(SqlKind.EQUALS) && ((RexCall) term).getOperands().get(1) instanceof RexLiteral literal) {
+                lists.computeIfAbsent(((RexCall) term).getOperands().get(0), value -> new ArrayList<>()).add(literal);
+            } else {
+                parts.add(write(term, columns));
+            }
+        }
+        lists.forEach((value, literals) -> parts.add(write(value, columns)
+                + (literals.size() == 1 ? " = (" : " IN (")
+                + String.join(", ", writeAll(literals, columns)) + ")"));
+        return "(" + String.join(" OR ", parts) + ")";
+    }
+
+    private String template(String template, List<RexNode> operands, List<String> columns) {
+        List<String> sql = writeAll(operands, columns);
+        // DuckDB allows neither a subquery nor chance inside TRY or a lambda.
+        boolean isPicky = template.contains("try(") || template.contains("lambda ");
+        boolean computeOnce = IntStream.range(0, sql.size()).anyMatch(i -> {
+            RexNode operand = operands.get(i);
+            boolean isCostly = !(operand instanceof RexLiteral) && sql.get(i).length() > LONGEST_REPEATED;
+            boolean isSpecial = !RexUtil.isDeterministic(operand) || RexUtil.SubQueryFinder.find(operand) != null;
+            return (isSpecial && isPicky) || ((isCostly || isSpecial) && Templates.repeats(template, i));
+        });
+        return computeOnce ? computedOnce(template, operands, sql) : Templates.fill(template, sql);
+    }
+
+    /** DuckDB has no LET, but a lambda over a list of one element does its job. */
+    private String computedOnce(String template, List<RexNode> operands, List<String> sql) {
+        String row = "_l" + ++lambdas;
+        List<String> fields = new ArrayList<>();
+        List<String> uses = new ArrayList<>();
+        for (int i = 0; i < sql.size(); i++) {
+            if (operands.get(i) instanceof RexLiteral) {
+                uses.add(sql.get(i));
+            } else {
+                fields.add("'f" + i + "': " + sql.get(i));
+                uses.add("struct_extract(" + row + ", 'f" + i + "')");
+            }
+        }
+        return "list_transform([{" + String.join(", ", fields) + "}], lambda " + row + ": "
+                + Templates.fill(template, uses) + ")[1]";
+    }
+
+    private String subquery(RexSubQuery subquery, List<String> columns) {
+        String values = "(" + String.join(", ", writeAll(Subqueries.comparedValues(subquery), columns)) + ")";
+        Subqueries.bindings(subquery).forEach((parameter, value) -> outerColumns.put(parameter, write(value, columns)));
+        String rows = "(" + queries.apply(subquery.rel) + ")";
+        return switch (subquery.getKind()) {
+            case SCALAR_QUERY -> rows;
+            case EXISTS -> "(EXISTS " + rows + ")";
+            case IN -> "(" + values + " IN " + rows + ")";
+            case SOME -> "(" + values + " " + ((SqlQuantifyOperator) subquery.getOperator()).comparisonKind.sql + " ANY " + rows + ")";
+            default -> throw new IllegalArgumentException("No SQL is known for a subquery under " + subquery.getKind());
+        };
+    }
+}

@@ -1,0 +1,92 @@
+package io.tagus.fe.planner.function;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.TypeKind;
+import io.tagus.fe.planner.types.Literals;
+import io.tagus.fe.planner.types.Types;
+import java.math.BigDecimal;
+import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlOperator;
+
+/**
+ * Compares values of any two types. A literal takes the type of the other side when that is exact, so that the column
+ * stays bare for pruning and for DuckDB's Parquet filters.
+ */
+public final class Comparisons {
+    private final Expressions expressions;
+
+    public Comparisons(Expressions expressions) {
+        this.expressions = expressions;
+    }
+
+    /** Two values that DuckDB compares as the dialect does. */
+    public record Sides(RexNode left, RexNode right) {}
+
+    public RexNode compare(SqlOperator operator, RexNode left, RexNode right) {
+        Sides sides = align(left, right);
+        return expressions.builder().makeCall(operator, sides.left(), sides.right());
+    }
+
+    public Sides align(RexNode left, RexNode right) {
+        if (Types.isUntyped(left.getType()) || Types.isUntyped(right.getType())) {
+            return both(left, right, Types.of(Types.isUntyped(left.getType()) ? right : left));
+        }
+        RexNode fittedRight = fit(right, Types.of(left));
+        return convert(fit(left, Types.of(fittedRight)), fittedRight);
+    }
+
+    private Sides convert(RexNode left, RexNode right) {
+        ColumnType a = Types.of(left);
+        ColumnType b = Types.of(right);
+        if (a.kind().isText() && b.kind().isText()) {
+            return new Sides(left, right);
+        }
+        if (Types.isExact(a) && Types.isExact(b)) {
+            return exact(left, right);
+        }
+        if (a.kind() == b.kind()) {
+            return new Sides(left, right);
+        }
+        if (a.kind().isTemporal() || b.kind().isTemporal()) {
+            return new Sides(expressions.casts().toDateTime(left), expressions.casts().toDateTime(right));
+        }
+        return both(left, right, ColumnType.DOUBLE);
+    }
+
+    private Sides exact(RexNode left, RexNode right) {
+        ColumnType a = Types.of(left);
+        ColumnType b = Types.of(right);
+        if ((a.kind() == TypeKind.BOOLEAN) != (b.kind() == TypeKind.BOOLEAN)) {
+            return new Sides(expressions.casts().toNumber(left), expressions.casts().toNumber(right));
+        }
+        return new Sides(left, right);
+    }
+
+    private Sides both(RexNode left, RexNode right, ColumnType type) {
+        return new Sides(expressions.cast(left, type), expressions.cast(right, type));
+    }
+
+    /** Reads a literal as the other side's kind of value, and gives it that side's very type if it fits. */
+    private RexNode fit(RexNode side, ColumnType other) {
+        if (!(side instanceof RexLiteral literal)) {
+            return side;
+        }
+        RexNode read = side;
+        if (other.kind().isTemporal()) {
+            read = expressions.casts().toTemporal(side);
+        } else if (Types.isExact(other) && Literals.value(literal) instanceof String text) {
+            read = number(text, side);
+        }
+        Object value = read instanceof RexLiteral constant ? Literals.value(constant) : null;
+        Object same = value == null ? null : Literals.exactly(value, Types.of(read), other);
+        return same == null ? read : expressions.literal(same, other);
+    }
+
+    /** Text that spells a number is compared exactly: as DOUBLEs, large ids would equal their neighbours. */
+    private RexNode number(String text, RexNode otherwise) {
+        String digits = text.strip();
+        boolean isPlain = digits.length() <= ColumnType.MAX_DECIMAL_PRECISION && digits.matches("[+-]?\\d+(\\.\\d+)?");
+        return isPlain ? expressions.literal(new BigDecimal(digits)) : otherwise;
+    }
+}

@@ -1,0 +1,69 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.ANY;
+import static io.tagus.fe.planner.function.Parameter.COMMON;
+import static io.tagus.fe.planner.function.Parameter.TRUTH;
+import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.repeating;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.types.Types;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.calcite.rel.type.RelDataType;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+
+/** The functions that choose among their arguments. */
+final class ConditionalFunctions {
+    private ConditionalFunctions() {}
+
+    static void define(Definitions table) {
+        table.add("IF", of(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()));
+        table.add("IFNULL NVL", of(COMMON, COMMON), ConditionalFunctions::coalesce);
+        table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce);
+        table.add("NULLIF", of(ANY, ANY), call -> call.expressions()
+                .choose(List.of(equal(call, 1), call.value(null, call.type(0)), call.argument(0))));
+        table.add("ISNULL", of(ANY), call -> call.expressions()
+                .builder()
+                .makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
+        table.add("XOR", of(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2");
+        table.add("GREATEST", repeating(1, COMMON), call -> extreme(call, "greatest"));
+        table.add("LEAST", repeating(1, COMMON), call -> extreme(call, "least"));
+        table.add("FIELD", repeating(2, ANY), ConditionalFunctions::field);
+    }
+
+    private static RexNode coalesce(Call call) {
+        if (call.size() == 1 || Types.isUntyped(call.argument(0).getType())) {
+            return call.argument(0);
+        }
+        boolean nullable = call.arguments().stream().allMatch(value -> value.getType().isNullable());
+        RelDataType type = call.expressions().type(call.type(0), nullable);
+        return call.expressions().builder().makeCall(type, SqlStdOperatorTable.COALESCE, call.arguments());
+    }
+
+    /** DuckDB's would skip a NULL. */
+    private static RexNode extreme(Call call, String function) {
+        String anyNull = IntStream.rangeClosed(1, call.size())
+                .mapToObj(position -> "$" + position + " IS NULL")
+                .collect(Collectors.joining(" OR "));
+        return call.as("CASE WHEN " + anyNull + " THEN NULL ELSE " + function + "($*) END", call.type(0));
+    }
+
+    private static RexNode field(Call call) {
+        List<RexNode> branches = new ArrayList<>();
+        for (int position = 1; position < call.size(); position++) {
+            branches.add(equal(call, position));
+            branches.add(call.value((long) position, ColumnType.INT));
+        }
+        branches.add(call.value(0L, ColumnType.INT));
+        return call.expressions().choose(branches);
+    }
+
+    private static RexNode equal(Call call, int position) {
+        return new Comparisons(call.expressions())
+                .compare(SqlStdOperatorTable.EQUALS, call.argument(0), call.argument(position));
+    }
+}

@@ -1,0 +1,124 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.DATE;
+import static io.tagus.fe.planner.function.Parameter.DATETIME;
+import static io.tagus.fe.planner.function.Parameter.INTEGER;
+import static io.tagus.fe.planner.function.Parameter.TEMPORAL;
+import static io.tagus.fe.planner.function.Parameter.TEXT;
+import static io.tagus.fe.planner.function.Signature.of;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.Values;
+import io.tagus.fe.planner.types.Types;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoUnit;
+import java.util.Objects;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** Adds units of time to dates, and counts the whole units between two. */
+final class DateArithmetic {
+    private static final long DAY_MICROS = 86_400_000_000L;
+    private static final int YEARS = 10_000;
+
+    /** A time as a number in which every month takes 32 days, so that whole months can be had by division. */
+    private static final String MONTHLY = "((year($1) * 12 + month($1)) * " + 32 * DAY_MICROS
+            + " + epoch_us($1) - epoch_us(date_trunc('month', $1)))";
+
+    /** A unit is some months or some microseconds. */
+    private enum Unit {
+        YEARS(12, 0),
+        QUARTERS(3, 0),
+        MONTHS(1, 0),
+        WEEKS(0, 7 * DAY_MICROS),
+        DAYS(0, DAY_MICROS),
+        HOURS(0, 3_600_000_000L),
+        MINUTES(0, 60_000_000),
+        SECONDS(0, 1_000_000),
+        MILLISECONDS(0, 1_000),
+        MICROSECONDS(0, 1);
+
+        private final int months;
+        private final long micros;
+
+        Unit(int months, long micros) {
+            this.months = months;
+            this.micros = micros;
+        }
+
+        /** So many of the unit lead from any date out of the calendar. */
+        long tooMany() {
+            return months > 0 ? DateArithmetic.YEARS * 12 / months : DateArithmetic.YEARS * 366 * DAY_MICROS / micros;
+        }
+
+        ColumnType resultFor(ColumnType start) {
+            if (months > 0 || micros >= DAY_MICROS) {
+                return start;
+            }
+            int digits = this == MICROSECONDS ? 6 : this == MILLISECONDS ? 3 : 0;
+            return ColumnType.datetime(Math.max(start.scale(), digits));
+        }
+    }
+
+    private DateArithmetic() {}
+
+    static void define(Definitions table) {
+        for (Unit unit : Unit.values()) {
+            table.add(unit + "_ADD", of(TEMPORAL, INTEGER), call -> add(call, unit, 1));
+            table.add(unit + "_SUB", of(TEMPORAL, INTEGER), call -> add(call, unit, -1));
+            table.add(unit + "_DIFF", of(DATETIME, DATETIME), ColumnType.BIGINT, difference(unit));
+        }
+        table.add("ADD_MONTHS", of(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1));
+        table.add("DATEDIFF", of(DATE, DATE), ColumnType.INT, "$1 - $2");
+        table.add("TIMEDIFF", of(DATETIME, DATETIME), call -> clock(call, call.as(difference(Unit.SECONDS), ColumnType.BIGINT)));
+        table.add("SEC_TO_TIME", of(INTEGER), call -> clock(call, call.argument(0)));
+        table.add("TIME_TO_SEC", of(TEXT), ColumnType.INT, """
+                CASE WHEN starts_with($1, '-') THEN -1 ELSE 1 END * (%s * 3600 + %s * 60 + %s)""".formatted(clockPart(1), clockPart(2), clockPart(3)));
+    }
+
+    /** NULL for a date outside the calendar. */
+    static RexNode inRange(Call call, RexNode time) {
+        return call.as("CASE WHEN year($1) BETWEEN 0 AND 9999 THEN $1 END", Types.of(time), time);
+    }
+
+    private static RexNode add(Call call, Unit unit, int sign) {
+        ColumnType type = unit.resultFor(call.type(0));
+        if (call.literal(0) != null && call.literal(1) instanceof Long count) {
+            return call.value(fold(Objects.requireNonNull(call.literal(0)), unit, sign, count, type), type);
+        }
+        String count = "CASE WHEN $2 BETWEEN -%1$s AND %1$s THEN $2 END".formatted(unit.tooMany());
+        String interval = unit.months > 0
+                ? "to_months(CAST(" + count + " * " + unit.months + " AS INTEGER))"
+                : "to_microseconds(" + count + " * " + unit.micros + ")";
+        return inRange(call, call.as("CAST($1 AS TIMESTAMP) " + (sign > 0 ? "+ " : "- ") + interval, type));
+    }
+
+    /** Literals are folded so that partitions can be pruned by the result. */
+    private static @Nullable Object fold(Object start, Unit unit, int sign, long count, ColumnType type) {
+        if (count < -unit.tooMany() || count > unit.tooMany()) {
+            return null;
+        }
+        LocalDateTime time = start instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) start;
+        LocalDateTime end =
+                time.plusMonths(sign * count * unit.months).plus(sign * count * unit.micros, ChronoUnit.MICROS);
+        return end.getYear() < 0 || end.getYear() >= YEARS ? null : Values.convert(end, type);
+    }
+
+    private static String difference(Unit unit) {
+        return unit.months > 0
+                ? "(" + MONTHLY + " - " + MONTHLY.replace("$1", "$2") + ") // " + unit.months * 32 * DAY_MICROS
+                : "(epoch_us($1) - epoch_us($2)) // " + unit.micros;
+    }
+
+    /** There is no TIME type: a span of seconds is shown as text. */
+    private static RexNode clock(Call call, RexNode seconds) {
+        return call.as("""
+                CASE WHEN $1 < 0 THEN '-' ELSE '' END \
+                || printf('%02d:%02d:%02d', abs($1) // 3600, abs($1) // 60 % 60, abs($1) % 60)""", ColumnType.VARCHAR, seconds);
+    }
+
+    private static String clockPart(int group) {
+        return "TRY_CAST(regexp_extract($1, '(\\d+):(\\d+):(\\d+)', " + group + ") AS BIGINT)";
+    }
+}

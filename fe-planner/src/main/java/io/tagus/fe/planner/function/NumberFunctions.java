@@ -1,0 +1,120 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.DOUBLE;
+import static io.tagus.fe.planner.function.Parameter.INTEGER;
+import static io.tagus.fe.planner.function.Parameter.NUMBER;
+import static io.tagus.fe.planner.function.Signature.of;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.TypeKind;
+import io.tagus.fe.planner.types.CommonTypes;
+import io.tagus.fe.planner.types.Types;
+import java.util.List;
+import java.util.Locale;
+import org.apache.calcite.rex.RexNode;
+
+/** Operators and functions over numbers. Outside its domain, a function gives NULL. */
+final class NumberFunctions {
+    private static final ColumnType REAL = ColumnType.DOUBLE;
+
+    private NumberFunctions() {}
+
+    static void define(Definitions table) {
+        table.add("ADD", of(NUMBER, NUMBER), Arithmetic::add);
+        table.add("SUBTRACT", of(NUMBER, NUMBER), Arithmetic::subtract);
+        table.add("MULTIPLY", of(NUMBER, NUMBER), Arithmetic::multiply);
+        table.add("DIVIDE", of(NUMBER, NUMBER), Arithmetic::divide);
+        table.add("DIV", of(NUMBER, NUMBER), Arithmetic::divideWhole);
+        table.add("MOD", of(NUMBER, NUMBER), Arithmetic::remainder);
+        table.add("NEGATIVE", of(NUMBER), Arithmetic::negate);
+        table.add("POSITIVE", of(NUMBER), call -> call.argument(0));
+
+        table.add("ABS", of(NUMBER), NumberFunctions::absolute);
+        table.add("SIGN", of(NUMBER), ColumnType.TINYINT, "sign($1)");
+        table.add("ROUND", of(NUMBER, INTEGER).needing(1), call -> round(call, "round"));
+        table.add("TRUNCATE", of(NUMBER, INTEGER).needing(1), call -> round(call, "trunc"));
+        table.add("CEIL CEILING", of(NUMBER), call -> whole(call, "ceil"));
+        table.add("FLOOR", of(NUMBER), call -> whole(call, "floor"));
+
+        table.add("PI", of(), REAL, "pi()");
+        table.add("E", of(), REAL, "exp(1)");
+        table.add("EXP", of(DOUBLE), REAL, finite("exp($1)"));
+        table.add("POW POWER", of(DOUBLE, DOUBLE), REAL, finite("pow($1, $2)"));
+        table.add("SQRT", of(DOUBLE), REAL, "CASE WHEN $1 >= 0 THEN sqrt($1) END");
+        table.add("CBRT", of(DOUBLE), REAL, "cbrt($1)");
+        table.add("LN LOG", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN ln($1) END");
+        table.add("LOG", of(DOUBLE, DOUBLE), REAL, "CASE WHEN $1 > 0 AND $1 <> 1 AND $2 > 0 THEN ln($2) / ln($1) END");
+        table.add("LOG2", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log2($1) END");
+        table.add("LOG10", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log10($1) END");
+        for (String name : List.of("sin", "cos", "tan", "atan", "degrees", "radians")) {
+            table.add(name.toUpperCase(Locale.ROOT), of(DOUBLE), REAL, name + "($1)");
+        }
+        table.add("ASIN", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END");
+        table.add("ACOS", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END");
+        table.add("ATAN2", of(DOUBLE, DOUBLE), REAL, "atan2($1, $2)");
+        table.addVolatile("RAND RANDOM", of(), call -> call.expressions().random("RAND", "random()", REAL));
+
+        defineBits(table);
+    }
+
+    private static void defineBits(Definitions table) {
+        table.add("BITAND", of(INTEGER, INTEGER), ColumnType.BIGINT, "$1 & $2");
+        table.add("BITOR", of(INTEGER, INTEGER), ColumnType.BIGINT, "$1 | $2");
+        table.add("BITXOR", of(INTEGER, INTEGER), ColumnType.BIGINT, "xor($1, $2)");
+        table.add("BITNOT", of(INTEGER), ColumnType.BIGINT, "~ $1");
+        table.add("BIT_SHIFT_LEFT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"));
+        table.add("BIT_SHIFT_RIGHT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"));
+        table.addText("BIN", of(INTEGER), "bin($1)");
+    }
+
+    /** Shifts all 64 bits, filling with zeros. DuckDB refuses to shift a number's sign. */
+    private static String shift(String operator) {
+        return "CASE WHEN $2 BETWEEN 0 AND 63 THEN CAST(CAST($1 AS BIT) " + operator
+                + " CAST($2 AS INTEGER) AS BIGINT) ELSE $1 & $2 & 0 END";
+    }
+
+    private static String finite(String value) {
+        return "CASE WHEN isfinite(" + value + ") THEN " + value + " END";
+    }
+
+    private static RexNode absolute(Call call) {
+        ColumnType type = call.type(0).kind().isInteger() ? Arithmetic.wider(call.type(0)) : call.type(0);
+        return call.as("abs($1)", type, call.expressions().widen(call.argument(0), type));
+    }
+
+    private static RexNode whole(Call call, String function) {
+        ColumnType type = call.type(0);
+        if (type.kind().isInteger()) {
+            return call.argument(0);
+        }
+        return call.as(function + "($1)", type.kind() == TypeKind.DECIMAL ? roundedType(type, 0) : type);
+    }
+
+    private static RexNode round(Call call, String function) {
+        ColumnType type = call.type(0);
+        if (call.size() == 1) {
+            return whole(call, function);
+        }
+        if (type.kind() == TypeKind.DOUBLE) {
+            return call.as(function + "($1, CAST($2 AS INTEGER))", type);
+        }
+        if (!(call.constant(1) instanceof Long wanted)) {
+            return call.value(null, type);
+        }
+        int most = ColumnType.MAX_DECIMAL_PRECISION;
+        int places = (int) Math.max(-most, Math.min(wanted, most));
+        if (type.kind().isInteger() && places >= 0) {
+            return call.argument(0);
+        }
+        ColumnType result = type.kind().isInteger() ? ColumnType.BIGINT : roundedType(type, Math.max(places, 0));
+        RexNode value = call.expressions().widen(call.argument(0), CommonTypes.of(type, result));
+        return call.as(function + "($1, " + places + ")", result, value);
+    }
+
+    /** Rounding up may add a whole digit. */
+    private static ColumnType roundedType(ColumnType decimal, int places) {
+        int most = ColumnType.MAX_DECIMAL_PRECISION;
+        int scale = Math.min(places, most - Types.wholeDigits(decimal));
+        return ColumnType.decimal(Math.min(most, Types.wholeDigits(decimal) + 1 + scale), scale);
+    }
+}

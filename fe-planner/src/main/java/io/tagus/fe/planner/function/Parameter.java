@@ -1,0 +1,53 @@
+package io.tagus.fe.planner.function;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.types.Types;
+import org.apache.calcite.rex.RexNode;
+
+/** What a function takes. Any argument is accepted, and converted to that. */
+enum Parameter {
+    ANY,
+    /** The type that all COMMON arguments of the call share. */
+    COMMON,
+    TRUTH,
+    /** A condition, with NULL for false. */
+    TRUE_OR_NULL,
+    /** A BIGINT. */
+    INTEGER,
+    DOUBLE,
+    /** An integer or a decimal as it is; otherwise a DOUBLE. */
+    NUMBER,
+    TEXT,
+    /** Text, or a value that DuckDB itself prints as the dialect does. */
+    PRINTABLE,
+    DATE,
+    /** A DATETIME of any precision. */
+    DATETIME,
+    /** A DATE or a DATETIME. */
+    TEMPORAL,
+    /** Constant text. */
+    SEPARATOR,
+    /** A constant DOUBLE. */
+    FRACTION;
+
+    /** COMMON depends on the other arguments, so {@link Signature} converts to it. */
+    RexNode convert(Expressions expressions, RexNode argument) {
+        Casts casts = expressions.casts();
+        return switch (this) {
+            case ANY -> Types.isUntyped(argument.getType()) ? casts.toText(argument) : argument;
+            case COMMON -> argument;
+            case TRUTH -> casts.cast(argument, ColumnType.BOOLEAN);
+            case TRUE_OR_NULL ->
+                expressions.duckDb(
+                        "NULLIF", "nullif($1, false)", ColumnType.BOOLEAN, casts.cast(argument, ColumnType.BOOLEAN));
+            case INTEGER -> casts.cast(argument, ColumnType.BIGINT);
+            case DOUBLE, FRACTION -> casts.cast(argument, ColumnType.DOUBLE);
+            case NUMBER -> casts.toNumber(argument);
+            case TEXT, SEPARATOR -> casts.toText(argument);
+            case PRINTABLE -> CastSql.printsPlainly(Types.of(argument)) ? ANY.convert(expressions, argument) : casts.toText(argument);
+            case DATE -> casts.cast(casts.toTemporal(argument), ColumnType.DATE);
+            case DATETIME -> casts.toDateTime(argument);
+            case TEMPORAL -> casts.toTemporal(argument);
+        };
+    }
+}

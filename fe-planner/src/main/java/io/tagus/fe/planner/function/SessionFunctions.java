@@ -1,0 +1,57 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.INTEGER;
+import static io.tagus.fe.planner.function.Signature.of;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.context.SessionFacts;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.util.function.Function;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that tell of the session and the clock. Each is one constant for the whole statement. */
+final class SessionFunctions {
+    private SessionFunctions() {}
+
+    static void define(Definitions table) {
+        text(table, "DATABASE SCHEMA", SessionFacts::database);
+        text(table, "USER SESSION_USER SYSTEM_USER", SessionFacts::sessionUser);
+        text(table, "CURRENT_USER", SessionFacts::currentUser);
+        text(table, "VERSION", session -> session.systemVariable("version", true).value());
+        text(table, "CURTIME CURRENT_TIME", session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
+        table.addVolatile("CONNECTION_ID", of(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
+        table.addVolatile(
+                "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP",
+                of(INTEGER).needing(0),
+                call -> timestamp(call, call.session().timeZone()));
+        table.addVolatile("UTC_TIMESTAMP", of(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
+        table.addVolatile("CURDATE CURRENT_DATE", of(), call -> date(call, call.session().timeZone()));
+        table.addVolatile("UTC_DATE", of(), call -> date(call, ZoneOffset.UTC));
+        table.addVolatile("UNIX_TIMESTAMP", of(), call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
+    }
+
+    private static void text(Definitions table, String names, Function<SessionFacts, @Nullable Object> fact) {
+        table.addVolatile(names, of(), call -> call.value(fact.apply(call.session()), ColumnType.VARCHAR));
+    }
+
+    private static RexNode date(Call call, ZoneId zone) {
+        return call.value(LocalDate.ofInstant(call.session().now(), zone), ColumnType.DATE);
+    }
+
+    private static RexNode timestamp(Call call, ZoneId zone) {
+        long digits = call.size() == 1 && call.constant(0) instanceof Long wanted ? wanted : 0;
+        ColumnType type = ColumnType.datetime((int) Math.max(Integer.MIN_VALUE, Math.min(digits, Integer.MAX_VALUE)));
+        return call.value(now(call.session(), zone, type.scale()), type);
+    }
+
+    /** Cut, not rounded: the answer is never in the future. */
+    private static LocalDateTime now(SessionFacts session, ZoneId zone, int digits) {
+        LocalDateTime time = LocalDateTime.ofInstant(session.now(), zone);
+        return time.minusNanos(time.getNano() % (long) Math.pow(10, 9 - digits));
+    }
+}

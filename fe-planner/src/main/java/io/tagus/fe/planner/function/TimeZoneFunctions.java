@@ -1,0 +1,91 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.DATETIME;
+import static io.tagus.fe.planner.function.Parameter.INTEGER;
+import static io.tagus.fe.planner.function.Parameter.TEXT;
+import static io.tagus.fe.planner.function.Signature.of;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.types.Types;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import org.apache.calcite.rex.RexNode;
+import org.jspecify.annotations.Nullable;
+
+/** The functions that move between time zones. The zone is written into the SQL, so no backend's own zone matters. */
+final class TimeZoneFunctions {
+    private static final long LAST_SECOND = 253_402_300_799L;
+
+    private TimeZoneFunctions() {}
+
+    static void define(Definitions table) {
+        table.add("UNIX_TIMESTAMP", of(DATETIME), TimeZoneFunctions::unixTimestamp);
+        table.add("FROM_UNIXTIME", of(INTEGER), TimeZoneFunctions::fromUnixTime);
+        table.add("FROM_UNIXTIME", of(INTEGER, TEXT), call -> DateFormats.format(call, fromUnixTime(call), call.constant(1)));
+        table.add("CONVERT_TZ", of(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert);
+    }
+
+    /** A time before 1970 gives 0. */
+    private static RexNode unixTimestamp(Call call) {
+        RexNode utc = toUtc(call, call.argument(0), call.session().timeZone());
+        int scale = call.type(0).scale();
+        String micros = "CASE WHEN epoch_us($1) < 0 THEN 0 ELSE epoch_us($1) END";
+        return scale == 0
+                ? call.as(micros + " // 1000000", ColumnType.BIGINT, utc)
+                : call.as("CAST(" + micros + " AS DECIMAL(38,0)) * 0.000001", ColumnType.decimal(12 + scale, scale), utc);
+    }
+
+    private static RexNode fromUnixTime(Call call) {
+        ZoneId zone = call.session().timeZone();
+        if (call.literal(0) instanceof Long second && second >= 0 && second < LAST_SECOND - 86_400) {
+            return call.value(LocalDateTime.ofInstant(Instant.ofEpochSecond(second), zone), ColumnType.DATETIME);
+        }
+        String utc = "CASE WHEN $1 BETWEEN 0 AND " + LAST_SECOND + " THEN make_timestamp($1 * 1000000) END";
+        return DateArithmetic.inRange(call, fromUtc(call, call.as(utc, ColumnType.DATETIME, call.argument(0)), zone));
+    }
+
+    private static RexNode convert(Call call) {
+        ZoneId from = zone(call, 1);
+        ZoneId to = zone(call, 2);
+        return from == null || to == null
+                ? call.value(null, call.type(0))
+                : DateArithmetic.inRange(call, fromUtc(call, toUtc(call, call.argument(0), from), to));
+    }
+
+    private static @Nullable ZoneId zone(Call call, int position) {
+        if (!(call.constant(position) instanceof String name)) {
+            return null;
+        }
+        if (name.equalsIgnoreCase("SYSTEM")) {
+            Object system = call.session().systemVariable("system_time_zone", true).value();
+            return zone(String.valueOf(system));
+        }
+        return zone(name);
+    }
+
+    private static @Nullable ZoneId zone(String name) {
+        try {
+            return ZoneId.of(name.replaceFirst("^([+-])(\\d:)", "$10$2"));
+        } catch (DateTimeException unknown) {
+            return null;
+        }
+    }
+
+    private static RexNode toUtc(Call call, RexNode time, ZoneId zone) {
+        return shift(call, time, zone, "-", "timezone('UTC', timezone($2, $1))");
+    }
+
+    private static RexNode fromUtc(Call call, RexNode time, ZoneId zone) {
+        return shift(call, time, zone, "+", "timezone($2, timezone('UTC', $1))");
+    }
+
+    private static RexNode shift(Call call, RexNode time, ZoneId zone, String sign, String byName) {
+        if (zone.normalized() instanceof ZoneOffset offset) {
+            return call.as("$1 " + sign + " to_seconds(" + offset.getTotalSeconds() + ")", Types.of(time), time);
+        }
+        return call.as(byName, Types.of(time), time, call.expressions().literal(zone.getId()));
+    }
+}
