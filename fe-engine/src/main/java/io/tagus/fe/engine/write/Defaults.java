@@ -1,0 +1,23 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.common.type.Values;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.planner.context.SessionFacts;
+import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
+import org.jspecify.annotations.Nullable;
+
+/** What a column gets when a write gives it nothing, or DEFAULT. */
+public final class Defaults {
+    private Defaults() {}
+
+    public static @Nullable Object of(Column column, SessionFacts session) {
+        if (!column.defaultsToNow()) {
+            return column.defaultValue();
+        }
+        // Cut rather than rounded, so that the value is never in the future.
+        LocalDateTime now = LocalDateTime.ofInstant(session.now(), session.timeZone());
+        long unit = (long) Math.pow(10, 9 - column.type().scale());
+        return Values.convert(now.minusNanos(now.get(ChronoField.NANO_OF_SECOND) % unit), column.type());
+    }
+}

@@ -1,0 +1,50 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.data.CommitWrite;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What a transaction has staged in one table. */
+final class PendingTable {
+    private final Table table;
+    private final Set<Long> overwritten = new HashSet<>();
+    private final Map<Long, PendingTablet> tablets = new TreeMap<>();
+
+    PendingTable(Table table) {
+        this.table = table;
+    }
+
+    void add(Partition partition, Tablet tablet, Step step, Set<Long> holders) {
+        tablets.computeIfAbsent(tablet.id(), id -> new PendingTablet(table, partition, tablet))
+                .add(step, holders);
+    }
+
+    void overwrite(Collection<Long> partitionIds) {
+        overwritten.addAll(partitionIds);
+    }
+
+    Set<Long> tabletIds() {
+        return tablets.keySet();
+    }
+
+    Stream<Long> partitionsNeedingTurns() {
+        return tablets.values().stream().filter(PendingTablet::needsTurn).map(PendingTablet::partitionId);
+    }
+
+    CommitWrite resolve(CatalogState state, KeyResolver resolver) {
+        return new CommitWrite(
+                table,
+                Set.copyOf(overwritten),
+                tablets.values().stream()
+                        .map(tablet -> tablet.resolve(state, overwritten.contains(tablet.partitionId()), resolver))
+                        .toList());
+    }
+}

@@ -1,0 +1,91 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.data.CommitWrite;
+import io.tagus.fe.catalog.data.TabletWrite;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.planner.context.Storage;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** A transaction's steps in one tablet, and the delete files worked out for them so far. */
+final class PendingTablet {
+    private final Table table;
+    private final long partitionId;
+    private final int bucket;
+    private final List<Step> steps = new ArrayList<>();
+    private final Set<Long> holders;
+    /** The first {@link #resolvedSteps} steps amount to {@link #added}, as long as the tablet is {@link #base}. */
+    private Contents base = Contents.EMPTY;
+
+    private Contents added = Contents.EMPTY;
+    private int resolvedSteps;
+
+    PendingTablet(Table table, Partition partition, Tablet tablet) {
+        this.table = table;
+        this.partitionId = partition.id();
+        this.bucket = partition.tabletIds().indexOf(tablet.id());
+        this.holders = new HashSet<>(tablet.backendIds());
+    }
+
+    long partitionId() {
+        return partitionId;
+    }
+
+    void add(Step step, Set<Long> stepHolders) {
+        steps.add(step);
+        holders.retainAll(stepHolders);
+    }
+
+    /** Whether a step replaces or deletes rows, so that the commit needs the partition's turn. */
+    boolean needsTurn() {
+        return steps.stream().anyMatch(step -> !step.key().isEmpty());
+    }
+
+    /** Resolves each step against the tablet and the steps before it. */
+    TabletWrite resolve(CatalogState state, boolean overwritten, KeyResolver resolver) {
+        Partition partition = CommitWrite.partition(state, table, partitionId);
+        Tablet tablet = state.get(Tablet.class, partition.tabletIds().get(bucket));
+        Contents current = overwritten ? Contents.EMPTY : tablet.contents();
+        if (!current.equals(base)) {
+            base = current;
+            added = Contents.EMPTY;
+            resolvedSteps = 0;
+        }
+        for (; resolvedSteps < steps.size(); resolvedSteps++) {
+            Step step = steps.get(resolvedSteps);
+            Contents visible = TabletWrite.append(base, added, TabletWrite.UNCOMMITTED);
+            KeyResolver.Resolution resolution = resolver.resolve(state, tablet, visible, holders, step);
+            if (!step.sourceHolds(partition, resolution.found())) {
+                throw ErrorCode.CONFLICT.error(
+                        "Another write changed rows of table '%s' that this transaction updates or deletes. "
+                                + "Nothing was written; run the transaction again.",
+                        table.name());
+            }
+            holders.retainAll(resolution.holders());
+            added = TabletWrite.append(added, filesOf(step, resolution), TabletWrite.UNCOMMITTED);
+        }
+        return new TabletWrite(partitionId, bucket, added, Set.copyOf(holders), needsTurn() ? base : null);
+    }
+
+    private Contents filesOf(Step step, KeyResolver.Resolution resolution) {
+        Contents.Commit commit = new Contents.Commit(TabletWrite.UNCOMMITTED, step.number());
+        return new Contents(
+                Stream.<DataFile>ofNullable(step.segment())
+                        .map(file -> new Contents.Segment(
+                                Storage.stored(file), commit, table.schema().lastFieldId()))
+                        .toList(),
+                resolution.found().stream()
+                        .map(found -> new Contents.Deletes(Storage.stored(found.file()), commit, found.segmentIds()))
+                        .toList(),
+                List.of());
+    }
+}

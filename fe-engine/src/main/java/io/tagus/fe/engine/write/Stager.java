@@ -1,0 +1,68 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.be.api.Backend;
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.write.Staged;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.write.files.Replicator;
+import io.tagus.fe.planner.QueryPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+
+/** Has a plan's root write one statement's files, and copies them to the replicas. */
+record Stager(Cluster cluster, Replicator replicator) {
+    /** One tablet's part of a statement, on disk on a quorum of its replicas. */
+    record Part(Tablet tablet, Step step, Set<Long> holders) {}
+
+    /** A staged statement, and how many rows its query gave. */
+    record Statement(long rows, List<Part> parts) {}
+
+    /** @param readsTarget whether the rows were made from the rows that they replace */
+    Statement stage(
+            Execution execution,
+            QueryPlan plan,
+            Function<Backend, Staged> call,
+            int number,
+            List<Field> key,
+            boolean readsTarget) {
+        Node root = Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
+        Backend backend = cluster.backend(root);
+        plan.nodes().forEach(execution::ranOn);
+        execution.onCancel(() -> backend.cancel(execution.queryId()));
+        execution.checkCancelled();
+        Staged staged = call.apply(backend);
+        execution.checkCancelled();
+
+        CatalogState state = execution.state();
+        List<Replicator.Delivery> deliveries = new ArrayList<>();
+        List<Step> steps = new ArrayList<>();
+        for (Staged.Tablet files : staged.tablets()) {
+            Tablet tablet = state.get(Tablet.class, files.tabletId());
+            Step.Source source = readsTarget ? new Step.Source(execution.nowTso(), segmentIds(tablet)) : null;
+            Step step = new Step(number, files.segment(), files.deletedKeys(), key, source);
+            steps.add(step);
+            deliveries.add(new Replicator.Delivery(tablet, step.files()));
+        }
+        Replicator.Outcome outcome = replicator.deliver(state, root, deliveries);
+        List<Part> parts = new ArrayList<>();
+        for (int i = 0; i < steps.size(); i++) {
+            Tablet tablet = deliveries.get(i).tablet();
+            parts.add(new Part(tablet, steps.get(i), outcome.holders(tablet)));
+        }
+        return new Statement(staged.rows(), parts);
+    }
+
+    private static Set<String> segmentIds(Tablet tablet) {
+        return tablet.contents().segments().stream()
+                .map(segment -> segment.file().id())
+                .collect(Collectors.toSet());
+    }
+}

@@ -1,0 +1,50 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.fe.catalog.model.Partition;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one statement of a transaction does to one tablet.
+ *
+ * @param number the statement's place in the transaction
+ * @param key by which the staged files name the live rows that they replace or delete; empty for an append
+ * @param source for an UPDATE or DELETE, the moment at which it read its rows
+ */
+record Step(
+        int number,
+        @Nullable DataFile segment,
+        @Nullable DataFile deletedKeys,
+        List<Field> key,
+        @Nullable Source source) {
+    static final List<Field> ROW_IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
+
+    /** The TSO of a read, and the tablet's segments then. */
+    record Source(long tso, Set<String> segmentIds) {}
+
+    List<DataFile> files() {
+        return Stream.concat(Stream.ofNullable(segment), Stream.ofNullable(deletedKeys))
+                .toList();
+    }
+
+    /**
+     * Whether the rows found now are the ones that the statement read. An identity names one version of a row, so
+     * finding it is enough. A key may have a newer row, which would be in a newer segment.
+     */
+    boolean sourceHolds(Partition partition, Optional<WrittenDeletes> found) {
+        if (source == null || partition.tso() <= source.tso()) {
+            return true;
+        }
+        long expected = files().stream().mapToLong(DataFile::rows).sum();
+        return found.isPresent()
+                && found.get().file().rows() == expected
+                && (key.equals(ROW_IDENTITY)
+                        || source.segmentIds().containsAll(found.get().segmentIds()));
+    }
+}

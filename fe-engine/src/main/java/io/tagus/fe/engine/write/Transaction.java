@@ -1,0 +1,177 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.StageRequest;
+import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.data.TabletWrite;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Schema;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.write.compaction.Compactor;
+import io.tagus.fe.engine.write.files.Operations;
+import io.tagus.fe.engine.write.files.Turns;
+import io.tagus.fe.planner.QueryPlan;
+import io.tagus.fe.planner.context.Storage;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/**
+ * Writes that become visible together, or not at all. Each statement is <em>staged</em> as files on the replicas, and
+ * one that fails leaves the transaction as it was. The commit then takes the partitions' turns, finds the rows that
+ * are replaced, and makes one catalog change. Closing discards whatever was not committed.
+ */
+public final class Transaction implements AutoCloseable {
+    /** What all transactions of a server share. */
+    record Services(Sequencer sequencer, Stager stager, Compactor compactor, Function<QueryPlan, CatalogChange> onStaged) {}
+
+    private final Services services;
+    private final Operations.Operation operation;
+    private final Turns.Held turns;
+    private final KeyResolver resolver;
+    private final Runnable checkCancelled;
+    private final Map<Long, PendingTable> tables = new TreeMap<>();
+    private final List<CatalogChange> others = new ArrayList<>();
+    private int steps;
+
+    Transaction(
+            Services services,
+            Operations.Operation operation,
+            Turns.Held turns,
+            KeyResolver resolver,
+            Runnable checkCancelled) {
+        this.services = services;
+        this.operation = operation;
+        this.turns = turns;
+        this.resolver = resolver;
+        this.checkCancelled = checkCancelled;
+    }
+
+    /** Stages a query's rows, and with them the offsets of any streams that it reads. Returns how many it gave. */
+    public long stage(Execution execution, WriteTarget target, QueryPlan plan) {
+        CatalogChange consumption = services.onStaged.apply(plan);
+        long rows = stageRows(execution, target, plan, false);
+        others.add(consumption);
+        if (target.overwrite()) {
+            pending(target.table())
+                    .overwrite(execution.state().partitions(target.table()).stream()
+                            .map(Partition::id)
+                            .filter(target::allows)
+                            .toList());
+        }
+        return rows;
+    }
+
+    /** Stages new versions of rows that the query read. The commit fails with CONFLICT if those change meanwhile. */
+    public long stageUpdate(Execution execution, WriteTarget target, QueryPlan plan) {
+        return stageRows(execution, target, plan, true);
+    }
+
+    /** Stages the deletion of rows, each given once as (tablet id, TSO, LSN). It conflicts as an update does. */
+    public long stageDeletion(Execution execution, Table table, QueryPlan plan) {
+        RowDeletion request = new RowDeletion(execution.queryId(), operation.id(), plan.fragment());
+        return add(
+                execution.state(),
+                table,
+                services.stager.stage(
+                        execution, plan, backend -> backend.stageDeletion(request), steps, Step.ROW_IDENTITY, true));
+    }
+
+    /** Stores a client's file on a backend until the transaction ends, and returns its id. */
+    public String upload(Node node, InputStream bytes) {
+        return services.stager.cluster().backend(node).upload(operation.id(), bytes);
+    }
+
+    /** Makes a change part of the commit. It is applied before the rows are. */
+    public void also(CatalogChange change) {
+        others.add(change);
+    }
+
+    /** Keeps other writers from replacing or deleting rows in the partitions, until this transaction ends. */
+    public void hold(Collection<Long> partitionIds) {
+        turns.take(partitionIds, checkCancelled);
+    }
+
+    /** A catalog value with this transaction's writes to one table in it. */
+    public CatalogState withOwnWrites(CatalogState state, Table table) {
+        PendingTable pending = tables.get(table.id());
+        if (pending == null) {
+            return state;
+        }
+        Draft draft = new Draft(state, TabletWrite.UNCOMMITTED, TabletWrite.UNCOMMITTED);
+        pending.resolve(state, resolver).applyTo(draft);
+        return draft.state();
+    }
+
+    /** Lets the transaction expire while it waits for its client. */
+    public void pause() {
+        operation.pause();
+    }
+
+    public void resume() {
+        operation.resume();
+    }
+
+    /** Returns the commit's TSO, once the writes are durable and visible. The transaction ends even if this throws. */
+    public long commit() {
+        long tso;
+        try {
+            operation.resume();
+            hold(tables.values().stream()
+                    .flatMap(PendingTable::partitionsNeedingTurns)
+                    .toList());
+            try (Snapshot snapshot = services.sequencer.snapshot()) {
+                List<CatalogChange> changes = new ArrayList<>(others);
+                tables.values().forEach(table -> changes.add(table.resolve(snapshot.state(), resolver)));
+                checkCancelled.run();
+                tso = services.sequencer.commit(draft -> changes.forEach(change -> change.applyTo(draft)));
+            }
+        } finally {
+            close();
+        }
+        tables.values().forEach(table -> services.compactor.relieve(table.tabletIds()));
+        return tso;
+    }
+
+    @Override
+    public void close() {
+        turns.close();
+        operation.close();
+    }
+
+    private long stageRows(Execution execution, WriteTarget target, QueryPlan plan, boolean readsTarget) {
+        StageRequest request = StageRequests.of(execution, operation.id(), target, plan);
+        Schema schema = target.table().schema();
+        List<Field> key = schema.isUnique()
+                ? schema.keys().stream().<Field>map(Storage::field).toList()
+                : List.of();
+        return add(
+                execution.state(),
+                target.table(),
+                services.stager.stage(execution, plan, backend -> backend.stage(request), steps, key, readsTarget));
+    }
+
+    private long add(CatalogState state, Table table, Stager.Statement staged) {
+        for (Stager.Part part : staged.parts()) {
+            Partition partition = state.get(Partition.class, part.tablet().partitionId());
+            pending(table).add(partition, part.tablet(), part.step(), part.holders());
+        }
+        steps++;
+        return staged.rows();
+    }
+
+    private PendingTable pending(Table table) {
+        return tables.computeIfAbsent(table.id(), id -> new PendingTable(table));
+    }
+}

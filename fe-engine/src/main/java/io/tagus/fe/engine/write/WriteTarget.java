@@ -1,0 +1,34 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Table;
+import java.util.List;
+import java.util.Set;
+
+/**
+ * Where a query's rows go.
+ *
+ * @param columns what the query's columns fill, in order. The table's other columns take their defaults
+ * @param partitionIds the partitions that may take rows; empty for all
+ * @param overwrite whether those partitions are emptied first, in the same commit
+ */
+public record WriteTarget(Table table, List<Column> columns, Set<Long> partitionIds, boolean overwrite) {
+    /** Not stored. In a unique-key table, a row with 1 here deletes its key. */
+    public static final Column DELETE_SIGN =
+            new Column(-1, "__DORIS_DELETE_SIGN__", ColumnType.TINYINT, true, "0", false, true, "");
+    /** Not stored. Numbers the records of a loaded file, for errors and so that the last row of a key wins. */
+    public static final Column RECORD_NUMBER = Column.of(-2, "__TAGUS_RECORD__", ColumnType.BIGINT, false);
+
+    public static WriteTarget into(Table table, List<Column> columns) {
+        return new WriteTarget(table, columns, Set.of(), false);
+    }
+
+    public static WriteTarget overwrite(Table table, List<Column> columns) {
+        return new WriteTarget(table, columns, Set.of(), true);
+    }
+
+    boolean allows(long partitionId) {
+        return partitionIds.isEmpty() || partitionIds.contains(partitionId);
+    }
+}

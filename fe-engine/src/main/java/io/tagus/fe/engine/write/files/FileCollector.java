@@ -1,0 +1,91 @@
+package io.tagus.fe.engine.write.files;
+
+import io.tagus.be.api.Authority;
+import io.tagus.be.api.file.FileIds;
+import io.tagus.common.TagusException;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.Cluster;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/**
+ * Deletes the files that neither the catalog, a running statement nor a live operation holds.
+ *
+ * <p>The order of its looks makes it safe without a lock: files, then operations, then the catalog. A listed file's
+ * operation began before the listing. If it has ended by the second look, whatever it committed shows in the third.
+ */
+public final class FileCollector {
+    private static final Logger LOG = LogManager.getLogger(FileCollector.class);
+
+    private final Sequencer sequencer;
+    private final Cluster cluster;
+    private final Operations operations;
+
+    public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations) {
+        this.sequencer = sequencer;
+        this.cluster = cluster;
+        this.operations = operations;
+    }
+
+    public void collect() {
+        Authority authority = cluster.authority();
+        Map<Long, Set<String>> unused = new LinkedHashMap<>();
+        List<Node> nodes = sequencer.current().nodes().stream()
+                .filter(node -> cluster.isAlive(node.id()))
+                .toList();
+        for (Node node : nodes) {
+            tryOn(node, () -> unused.put(node.id(), new TreeSet<>(cluster.backend(node).listFiles())));
+        }
+
+        Set<String> live = operations.live();
+        unused.values().forEach(files -> files.removeIf(file -> live.contains(FileIds.operationOf(file))));
+
+        for (CatalogState state : sequencer.statesInUse()) {
+            unused.values().removeIf(Set::isEmpty);
+            if (!unused.isEmpty()) {
+                spare(state, unused);
+            }
+        }
+
+        for (Node node : nodes) {
+            List<String> files = List.copyOf(unused.getOrDefault(node.id(), Set.of()));
+            if (!files.isEmpty()) {
+                tryOn(node, () -> cluster.backend(node).delete(authority, files));
+            }
+        }
+    }
+
+    private static void spare(CatalogState state, Map<Long, Set<String>> unused) {
+        for (Table table : state.tables()) {
+            for (Partition partition : state.partitions(table)) {
+                for (Tablet tablet : state.tablets(partition)) {
+                    for (long backendId : tablet.backendIds()) {
+                        Set<String> files = unused.get(backendId);
+                        if (files != null) {
+                            tablet.contents().files().forEach(file -> files.remove(file.id()));
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /** One backend's failure must not keep the others' disks full. */
+    private static void tryOn(Node node, Runnable call) {
+        try {
+            call.run();
+        } catch (TagusException e) {
+            LOG.warn("Could not collect the files of backend {}: {}", node.id(), e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,84 @@
+package io.tagus.fe.engine.write.files;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.data.Quorum;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.Cluster;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/** Has the replicas of tablets, in every group, copy new files from the backend that wrote them. */
+public final class Replicator {
+    private static final Logger LOG = LogManager.getLogger(Replicator.class);
+
+    /** New files of a tablet. */
+    public record Delivery(Tablet tablet, List<DataFile> files) {}
+
+    /** Why some backends did not get their files, by backend id. */
+    public record Outcome(Map<Long, String> failures) {
+        /** The backends that got the tablet's files. Fails if they are no quorum. */
+        public Set<Long> holders(Tablet tablet) {
+            Set<Long> holders = tablet.backendIds().stream()
+                    .filter(id -> !failures.containsKey(id))
+                    .collect(Collectors.toSet());
+            int reached = Quorum.reached(tablet, holders).size();
+            if (reached < Quorum.of(tablet)) {
+                String reasons = tablet.backendIds().stream()
+                        .filter(id -> !Quorum.reached(tablet, holders).contains(id))
+                        .map(id -> "backend " + id + ": " + failures.getOrDefault(id, "its replica is behind"))
+                        .collect(Collectors.joining("; "));
+                throw ErrorCode.UNAVAILABLE.error(
+                        "Tablet %s needs %s of its %s replicas to take a write, but only %s did (%s). "
+                                + "Nothing was written.",
+                        tablet.id(), Quorum.of(tablet), tablet.replicas().size(), reached, reasons);
+            }
+            return holders;
+        }
+    }
+
+    private final Cluster cluster;
+
+    public Replicator(Cluster cluster) {
+        this.cluster = cluster;
+    }
+
+    /** Returns the backends that got the files of one tablet. Fails if they are no quorum. */
+    public Set<Long> deliver(CatalogState state, Node source, Tablet tablet, List<DataFile> files) {
+        return deliver(state, source, files.isEmpty() ? List.of() : List.of(new Delivery(tablet, files))).holders(tablet);
+    }
+
+    /** Makes one call to each backend concerned. A backend that fails is reported, not thrown. */
+    public Outcome deliver(CatalogState state, Node source, List<Delivery> deliveries) {
+        Map<Long, List<DataFile>> wanted = new TreeMap<>();
+        for (Delivery delivery : deliveries) {
+            for (long backendId : delivery.tablet().backendIds()) {
+                wanted.computeIfAbsent(backendId, id -> new ArrayList<>()).addAll(delivery.files());
+            }
+        }
+        wanted.remove(source.id());
+        Map<Long, String> failures = new TreeMap<>();
+        wanted.forEach((backendId, files) -> {
+            if (!cluster.isAlive(backendId)) {
+                failures.put(backendId, "it is not alive");
+                return;
+            }
+            try {
+                cluster.backend(state.get(Node.class, backendId)).fetch(Cluster.address(source), files);
+            } catch (TagusException e) {
+                LOG.warn("Backend {} did not get {} new files: {}", backendId, files.size(), e.getMessage());
+                failures.put(backendId, e.getMessage());
+            }
+        });
+        return new Outcome(failures);
+    }
+}
