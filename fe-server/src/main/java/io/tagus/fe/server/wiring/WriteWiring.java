@@ -1,17 +1,43 @@
 package io.tagus.fe.server.wiring;
 
 import io.tagus.common.settings.Setting;
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.data.ExpireLabels;
 import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.statement.write.WriteStatements;
 import io.tagus.fe.engine.write.Writes;
+import io.tagus.fe.engine.write.compaction.Compactor;
+import io.tagus.fe.engine.write.files.FileCollector;
+import io.tagus.fe.engine.write.files.Operations;
+import io.tagus.fe.engine.write.files.Turns;
+import io.tagus.fe.engine.write.files.WriteSettings;
+import java.time.Duration;
 import java.util.List;
 
 /** Builds transactions, the write statements, compaction and file collection. */
 public final class WriteWiring {
-    public static final List<Setting<?>> SETTINGS = List.of();
+    public static final List<Setting<?>> SETTINGS = WriteSettings.ALL;
 
     private WriteWiring() {}
 
     public static Writes wire(Core core, Queries queries) {
-        return new Writes();
+        Settings settings = core.settings();
+        Operations operations = new Operations(settings, core.clock(), core.random());
+        Turns turns = new Turns(settings);
+        Compactor compactor = new Compactor(core.sequencer(), core.cluster(), settings, operations, turns);
+        FileCollector collector = new FileCollector(core.sequencer(), core.cluster(), operations);
+        Writes writes = new Writes(core.sequencer(), core.cluster(), operations, turns, compactor);
+        WriteStatements.register(core.handlers(), queries, writes);
+
+        Jobs jobs = core.jobs();
+        jobs.every(
+                "compaction", () -> Duration.ofSeconds(settings.get(WriteSettings.COMPACTION_INTERVAL)), compactor::round);
+        jobs.every(
+                "collection", () -> Duration.ofSeconds(settings.get(WriteSettings.COLLECTION_INTERVAL)), collector::collect);
+        jobs.every(
+                "labels",
+                () -> Duration.ofMinutes(1),
+                () -> core.sequencer().commit(new ExpireLabels(settings.get(WriteSettings.LABEL_KEEP))));
+        return writes;
     }
 }

@@ -1,0 +1,28 @@
+package io.tagus.fe.engine.statement.write;
+
+import io.tagus.fe.catalog.data.UseLabel;
+import io.tagus.fe.catalog.model.Grant.Privilege;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.parser.statement.WriteStatement;
+
+/** BEGIN. Inside a transaction that BEGIN started, it does nothing. */
+record BeginHandler(WriteScope scope) implements Handler<WriteStatement.Begin> {
+    @Override
+    public Result execute(WriteStatement.Begin statement, Execution execution) {
+        if (execution.session().explicitTransaction()) {
+            return Result.ok();
+        }
+        String name = statement.label();
+        if (name != null) {
+            String database = execution.database(null);
+            execution.access().check(Privilege.LOAD, database);
+            UseLabel label = new UseLabel(execution.state().database(database).id(), name);
+            label.checkFree(execution.state());
+            scope.open(execution).also(label);
+        }
+        execution.session().setExplicitTransaction(true);
+        return Result.ok();
+    }
+}

@@ -1,0 +1,92 @@
+package io.tagus.fe.engine.statement.write;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.write.Defaults;
+import io.tagus.fe.engine.write.WriteTarget;
+import io.tagus.fe.parser.node.Nodes;
+import io.tagus.fe.parser.statement.WriteStatement;
+import io.tagus.fe.parser.statement.WriteStatement.Assignment;
+import io.tagus.fe.planner.context.OutputColumn;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.util.SqlShuttle;
+
+/**
+ * How the fields of a loaded file fill a table's columns.
+ *
+ * @param fields the file as a table: its fields as text, then the record number
+ * @param values an expression over those for each column that is written
+ */
+record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
+    static LoadMapping of(WriteStatement.LoadData statement, Table table, Execution execution) {
+        List<String> names = statement.fields().isEmpty()
+                ? table.schema().visibleColumns().stream().map(Column::name).toList()
+                : statement.fields();
+        Set<String> usedBySet = identifiers(statement.assignments());
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        List<OutputColumn> fields = new ArrayList<>();
+        Map<Column, SqlNode> values = new LinkedHashMap<>();
+        for (String name : names) {
+            boolean variable = name.startsWith("@");
+            boolean repeated = !seen.add(name);
+            if (repeated && (!variable || usedBySet.contains(name))) {
+                throw ErrorCode.DUPLICATE_COLUMN.error("Field '%s' is specified twice", name);
+            }
+            fields.add(OutputColumn.of(repeated ? "__TAGUS_SKIPPED_" + fields.size() : name, ColumnType.STRING));
+            Optional<Column> column = variable || usedBySet.contains(name)
+                    ? Targets.findColumn(table, name)
+                    : Optional.of(Targets.column(table, name));
+            column.ifPresent(found -> values.put(found, Nodes.column(name)));
+        }
+        List<Assignment> assignments = statement.assignments();
+        List<Column> assigned =
+                Targets.columns(table, assignments.stream().map(Assignment::column).toList());
+        for (int i = 0; i < assigned.size(); i++) {
+            Column column = assigned.get(i);
+            SqlNode value = assignments.get(i).value();
+            values.put(column, Nodes.isDefault(value) ? Nodes.literal(Defaults.of(column, execution)) : value);
+        }
+        Column record = WriteTarget.RECORD_NUMBER;
+        fields.add(OutputColumn.of(record.name(), record.type()));
+        values.put(record, Nodes.column(record.name()));
+        return new LoadMapping(fields, values);
+    }
+
+    int fieldCount() {
+        return fields.size() - 1;
+    }
+
+    List<Column> columns() {
+        return List.copyOf(values.keySet());
+    }
+
+    List<SqlNode> selectList() {
+        List<SqlNode> items = new ArrayList<>();
+        values.values().forEach(value -> items.add(Nodes.as(value, "__TAGUS_NEW_" + items.size())));
+        return items;
+    }
+
+    private static Set<String> identifiers(List<Assignment> assignments) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        SqlShuttle collector = new SqlShuttle() {
+            @Override
+            public SqlNode visit(SqlIdentifier identifier) {
+                names.addAll(identifier.names);
+                return identifier;
+            }
+        };
+        assignments.forEach(assignment -> assignment.value().accept(collector));
+        return names;
+    }
+}
