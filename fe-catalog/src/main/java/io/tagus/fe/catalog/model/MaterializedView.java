@@ -2,6 +2,7 @@ package io.tagus.fe.catalog.model;
 
 import io.tagus.fe.catalog.CatalogState;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,7 @@ public record MaterializedView(
      * @param columnNames empty to take the query's
      * @param keyColumns empty if there was no KEY clause
      * @param hashColumns empty unless it is distributed by hash
+     * @param properties those that are the view's own, not its storage's
      */
     public record Definition(
             String sql,
@@ -52,6 +54,7 @@ public record MaterializedView(
             List<String> columnNames,
             List<String> keyColumns,
             List<String> hashColumns,
+            Map<String, String> properties,
             boolean deferred,
             Method method) {}
 

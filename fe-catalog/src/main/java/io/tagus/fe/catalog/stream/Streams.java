@@ -37,6 +37,13 @@ public final class Streams {
                 .toList();
     }
 
+    /** The stream through which a view, named by its storage, reads a table. */
+    public static Optional<Stream> internal(CatalogState state, long viewId, long tableId) {
+        return state.ownedBy(viewId, Stream.class).stream()
+                .filter(stream -> stream.tableId() == tableId)
+                .findFirst();
+    }
+
     public static Optional<StreamOffset> offset(CatalogState state, long streamId, long partitionId) {
         return state.find(StreamOffset.class, StreamOffset.nameKey(streamId, partitionId));
     }
