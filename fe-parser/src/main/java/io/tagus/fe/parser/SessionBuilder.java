@@ -1,6 +1,7 @@
 package io.tagus.fe.parser;
 
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
+import io.tagus.fe.parser.grammar.TagusSqlLexer;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CharacteristicContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.KillContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ScopeContext;
@@ -71,6 +72,10 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
                 Variable variable = expressions.variable(item.variable());
                 assignments.add(new VariableAssignment(variable, value(item, variable.scope())));
             } else if (item.identifier() != null) {
+                // A malformed SET PASSWORD ends up here, where an error about its value would quote the password.
+                if (item.getStart().getType() == TagusSqlLexer.PASSWORD) {
+                    throw SyntaxErrors.at(item.getStart(), "expected SET PASSWORD = PASSWORD('...'), on its own");
+                }
                 assignments.add(assign(scope, Syntax.name(item.identifier()), value(item, scope)));
             } else {
                 assignments.addAll(characterSets(item));

@@ -44,7 +44,7 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
         ObjectName table = Syntax.object(describe.objectName());
         String like = describe.name() == null ? null : Syntax.name(describe.name());
         Show.Filter filter = new Show.Filter(like, null, List.of(), null, null);
-        return new Show(Kind.COLUMNS, false, table.database(), table.name(), null, List.of(), filter);
+        return new Show(Kind.DESCRIBE, false, table.database(), table.name(), null, List.of(), filter);
     }
 
     Show build() {

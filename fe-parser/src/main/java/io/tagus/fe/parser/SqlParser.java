@@ -95,6 +95,11 @@ public final class SqlParser {
         return statements.isEmpty() ? List.of(text.strip()) : statements;
     }
 
+    /** A query's text with the database written before each table that has none, to mean the same in any session. */
+    public String qualifyTables(String query, String database) {
+        return TableQualifier.qualify(query, database);
+    }
+
     public int parameterCount(String text) {
         return new Scanner(CharStreams.fromString(text)).countParameters();
     }

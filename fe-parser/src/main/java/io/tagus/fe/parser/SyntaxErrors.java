@@ -4,6 +4,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.parser.grammar.TagusSqlLexer;
 import io.tagus.fe.parser.grammar.TagusSqlParser;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SingleStatementContext;
 import java.util.ArrayList;
 import java.util.List;
 import org.antlr.v4.runtime.NoViableAltException;
@@ -33,7 +34,8 @@ final class SyntaxErrors {
         if (token.getType() == TagusSqlLexer.UNRECOGNIZED && "'\"`".contains(token.getText())) {
             return at(token, "the quote is never closed");
         }
-        String expected = "expected " + choices(expectedTokens(failure));
+        boolean atStart = token.getTokenIndex() == 0 && failure.getCtx() instanceof SingleStatementContext;
+        String expected = "expected " + (atStart ? "a statement" : choices(expectedTokens(failure)));
         if (token.getType() == Token.EOF) {
             return at(token, expected + ", but the statement ends");
         }
@@ -42,7 +44,7 @@ final class SyntaxErrors {
         }
         String found = token.getText();
         String shown = found.length() > MOST_QUOTED ? found.substring(0, MOST_QUOTED) + "..." : found;
-        String hint = Words.isKeyword(token.getType()) && expectedTokens(failure).contains(TagusSqlLexer.WORD)
+        String hint = !atStart && Words.isKeyword(token.getType()) && expectedTokens(failure).contains(TagusSqlLexer.WORD)
                 ? ". To use that reserved word as a name, put it in backticks."
                 : "";
         return ErrorCode.SYNTAX.error("Syntax error at %s, near '%s': %s%s", place(token), shown, expected, hint);
@@ -66,9 +68,6 @@ final class SyntaxErrors {
     }
 
     private static String choices(IntervalSet tokens) {
-        if (tokens.contains(TagusSqlLexer.COMMIT) && tokens.contains(TagusSqlLexer.CREATE)) {
-            return "a statement";
-        }
         if (tokens.contains(TagusSqlLexer.CASE)) {
             return "an expression";
         }

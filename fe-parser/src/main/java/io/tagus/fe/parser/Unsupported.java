@@ -35,12 +35,14 @@ final class Unsupported {
     private static final List<Clauses> CLAUSES = List.of(
             clauses("CREATE TABLE", """
                     AGGREGATE KEY, AUTO PARTITION, AUTO_INCREMENT, CLUSTER BY, DEFAULT CHARSET, CHARACTER SET,
-                    FOREIGN KEY, PRIMARY KEY, ON UPDATE, ROLLUP, UNSIGNED, ZEROFILL,
+                    FOREIGN KEY ( _, PRIMARY KEY ( _, ON UPDATE, ROLLUP, UNSIGNED, ZEROFILL,
                     A generated column: GENERATED ALWAYS, CREATE TABLE AS: AS SELECT, CREATE TABLE AS: AS WITH,
                     CREATE TABLE AS: AS ( SELECT, A generated column: AS (, CREATE TABLE LIKE: LIKE,
-                    An index: INDEX _ (, An index: KEY _ (, A constraint: CONSTRAINT _ _ KEY,
+                    An index: INDEX _ ( _, A constraint: CONSTRAINT _ _ KEY,
                     The aggregate column type SUM: SUM, The aggregate column type MIN: MIN,
                     The aggregate column type MAX: MAX, The aggregate column type REPLACE: REPLACE,
+                    CREATE TABLE AS: TABLE _ PROPERTIES, CREATE TABLE AS: TABLE _ DISTRIBUTED,
+                    CREATE TABLE AS: TABLE _ . _ PROPERTIES, CREATE TABLE AS: TABLE _ . _ DISTRIBUTED,
                     REPLACE_IF_NOT_NULL, HLL_UNION, BITMAP_UNION, QUANTILE_UNION"""),
             clauses("ALTER TABLE", """
                     ADD COLUMN, ADD CONSTRAINT, ADD INDEX, ADD PARTITIONS, ADD ROLLUP, ADD TEMPORARY PARTITION,

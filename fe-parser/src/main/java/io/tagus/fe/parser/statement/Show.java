@@ -38,6 +38,7 @@ public record Show(
         CREATE_TABLE,
         CREATE_VIEW,
         DATABASES,
+        DESCRIBE,
         ENGINES,
         ERRORS,
         EVENTS,

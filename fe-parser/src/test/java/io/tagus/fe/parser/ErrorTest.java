@@ -1,0 +1,118 @@
+package io.tagus.fe.parser;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class ErrorTest {
+    private final SqlParser parser = new SqlParser();
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
+            SELEC 1 => line 1, column 1, near 'SELEC': expected a statement
+            select $$ => column 8, near '$': expected an expression
+            SELECT a FROM t WHERE => column 22: expected an expression, but the statement ends
+            SELECT a + FROM t => column 12, near 'FROM': expected an expression
+            SELECT a FROM t ORDER a => near 'a': expected BY
+            SELECT (a FROM t => near 'FROM': expected ')'
+            SELECT 'a => column 8: the quote is never closed
+            SELECT 1 /* a => column 10: the comment is never closed
+            SELECT 1; SELECT 2 => column 11, near 'SELECT'
+            CREATE TABLE t (order INT) => near 'order': expected a name. To use that reserved word as a name, put it in backticks
+            CREATE TABLE t (a INTT) => expected a type
+            CREATE MATERIALIZED v => near 'v': expected VIEW
+            INSERT INTO t VALUES (1, 2 3) => column 28, near '3'
+            SELECT * FROM a LEFT JOIN b => expected ON or USING
+            SELECT INTERVAL 1 DAY => can only be added
+            SELECT d + INTERVAL 1 FORTNIGHT => expected a unit of time
+            SELECT `` => a name cannot be empty
+            GRANT SELECT_PRIV ON *.t TO u => expected *.*.*
+            """)
+    void saysWhereAndWhatWasExpected(String text, String message) {
+        assertRefused(text, ErrorCode.SYNTAX, message);
+    }
+
+    @Test
+    void countsLines() {
+        assertRefused("SELECT /* a\nb */ 1,\n  )", ErrorCode.SYNTAX, "line 3, column 3");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
+            BACKUP SNAPSHOT s TO r => BACKUP
+            ALTER SYSTEM DECOMMISSION BACKEND "1" => ALTER SYSTEM DECOMMISSION
+            ALTER DATABASE d SET ("a" = "b") CASCADE => CASCADE
+            ALTER TABLE t ADD COLUMN c INT => ADD COLUMN
+            ALTER TABLE t RENAME COLUMN a b => RENAME COLUMN
+            CREATE TABLE t (k INT, v INT SUM) => The aggregate column type SUM
+            CREATE TABLE t (k INT) AGGREGATE KEY (k) => AGGREGATE KEY
+            CREATE TABLE t (k INT, PRIMARY KEY (k)) => PRIMARY KEY
+            CREATE TABLE t (k INT, INDEX i (k)) => An index
+            CREATE TABLE t (k INT UNSIGNED) => UNSIGNED
+            CREATE TABLE t (k ARRAY<INT>) => The type ARRAY
+            CREATE TABLE t (k LARGEINT) => The type LARGEINT
+            CREATE TABLE t (k DATE) AUTO PARTITION BY LIST (k) () => AUTO PARTITION
+            CREATE TABLE t LIKE u => CREATE TABLE LIKE
+            CREATE TABLE t AS SELECT 1 => CREATE TABLE AS
+            CREATE TABLE t PROPERTIES ("a" = "b") AS SELECT 1 => CREATE TABLE AS
+            CREATE MATERIALIZED VIEW v REFRESH AUTO ON COMMIT AS SELECT 1 => ON COMMIT
+            REFRESH MATERIALIZED VIEW v INCREMENTAL WITH DRY RUN => WITH DRY RUN
+            EXPLAIN ALLOCATION FOR TABLET 1 => EXPLAIN ALLOCATION
+            WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
+            SELECT * FROM t FOR VERSION AS OF 1 => FOR VERSION AS OF
+            SELECT * FROM t LATERAL VIEW explode(a) e AS x => LATERAL VIEW
+            SELECT * EXCEPT (a) FROM t => SELECT * EXCEPT
+            SELECT * FROM a LEFT SEMI JOIN b ON p RIGHT JOIN c ON q => optional side of an outer join
+            SELECT x'FF' => Binary data
+            SHOW PROC '/' => SHOW PROC
+            """)
+    void namesWhatIsNotSupported(String text, String feature) {
+        assertRefused(text, ErrorCode.UNSUPPORTED, feature + " is not supported");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {
+        "CREATE USER u IDENTIFIED BY hunter2",
+        "CREATE USER u IDENTIFIED BY 'a'hunter2'",
+        "CREATE USER u IDENTIFIED BY 'hunter2",
+        "CREATE USER '😀😀😀' IDENTIFIED 'hunter2'",
+        "CREATE USER 'u'@'%' 'hunter2'",
+        "CREATE USER IF NOT EXISTS u PASSWORD 'hunter2'",
+        "CREAT USER u IDENTIFED /* */ BY 'hunter2'",
+        "GRANT ALL ON d.* TO u IDENTIFIED BY 'hunter2'",
+        "SET PASSWORD FOR u 'hunter2'",
+        "SET PASSWORD = PASSWORD(hunter2)",
+        "CREATE DATABASE d PROPERTIES ('s3.secret_key' = 'a' 'hunter2')"
+    })
+    void neverShowsAPassword(String text) {
+        assertThatThrownBy(() -> parser.parse(text)).isInstanceOf(TagusException.class).hasMessageNotContaining("hunter2");
+        assertThat(SqlParser.redact(text)).endsWith("***").doesNotContain("hunter2");
+    }
+
+    @Test
+    void redactsOnlyFromTheSecretOn() {
+        assertThat(SqlParser.redact("create user 'u'@'%' identified by 'pw'")).isEqualTo("create user 'u'@'%' identified by ***");
+        assertThat(SqlParser.redact("SET PASSWORD FOR 'u' = PASSWORD('pw')")).isEqualTo("SET PASSWORD FOR 'u' ***");
+        for (String harmless : List.of("CREATE USER IF NOT EXISTS 'u'@'%';", "SELECT user, password FROM identified")) {
+            assertThat(SqlParser.redact(harmless)).isEqualTo(harmless);
+        }
+    }
+
+    @Test
+    void refusesAPropertyWithTwoValues() {
+        assertRefused("CREATE DATABASE d PROPERTIES ('a' = '1', 'a' = '2')", ErrorCode.INVALID, "'a' is given twice");
+    }
+
+    private void assertRefused(String text, ErrorCode code, String message) {
+        assertThatThrownBy(() -> parser.parse(text))
+                .hasMessageContaining(message)
+                .isInstanceOfSatisfying(TagusException.class, e -> assertThat(e.code()).isEqualTo(code));
+    }
+}
