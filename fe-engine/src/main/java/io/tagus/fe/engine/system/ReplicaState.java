@@ -1,0 +1,58 @@
+package io.tagus.fe.engine.system;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.Cluster;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One replica as the catalog and the heartbeats have it. */
+public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica replica, Status status) {
+    /** Whether a replica can serve, and if not, why. */
+    public enum Status {
+        OK,
+        DEAD,
+        VERSION_ERROR
+    }
+
+    /** By partition, then by bucket. */
+    public static List<ReplicaState> of(CatalogState state, Cluster cluster, List<Partition> partitions) {
+        List<ReplicaState> replicas = new ArrayList<>();
+        for (Partition partition : partitions) {
+            for (Tablet tablet : state.tablets(partition)) {
+                replicas.addAll(of(cluster, partition, tablet));
+            }
+        }
+        return replicas;
+    }
+
+    public static List<ReplicaState> of(Cluster cluster, Partition partition, Tablet tablet) {
+        return tablet.replicas().stream()
+                .map(replica -> new ReplicaState(partition, tablet, replica, status(cluster, tablet, replica)))
+                .toList();
+    }
+
+    public long backendId() {
+        return replica.backendId();
+    }
+
+    /** The files that it holds; null if it lags, since the catalog lists only the current ones. */
+    public @Nullable Contents contents() {
+        return replica.version() == tablet.version() ? tablet.contents() : null;
+    }
+
+    public @Nullable Long bytes() {
+        Contents contents = contents();
+        return contents == null ? null : contents.bytes();
+    }
+
+    private static Status status(Cluster cluster, Tablet tablet, Tablet.Replica replica) {
+        if (!cluster.isAlive(replica.backendId())) {
+            return Status.DEAD;
+        }
+        return replica.version() == tablet.version() ? Status.OK : Status.VERSION_ERROR;
+    }
+}
