@@ -10,6 +10,11 @@
   <artifactId>tagus-fe-server</artifactId>
   <description>The MySQL protocol, the command line and all wiring.</description>
 
+  <properties>
+    <!-- Tests tagged `clients` run outside programs, and are left to the profile of that name. -->
+    <excludedGroups>clients</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.tagus</groupId>
@@ -48,4 +53,38 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <!-- For bin/tagus, which adds the modules' own classes. -->
+            <id>libraries</id>
+            <phase>process-classes</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <excludeGroupIds>io.tagus</excludeGroupIds>
+              <outputFile>${project.build.directory}/libraries.classpath</outputFile>
+              <regenerateFile>true</regenerateFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+
+  <profiles>
+    <!-- Needs `mariadb` on the PATH, MySQL 9's client in $MYSQL9, and PyMySQL in /usr/bin/python3. -->
+    <profile>
+      <id>clients</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+  </profiles>
 </project>

@@ -9,8 +9,8 @@ public interface Client {
 
     int port();
 
-    /** Asks for a file of the client's machine. The bytes arrive as they are read. */
-    InputStream requestLocalFile(String name);
+    /** Asks for a file of the client's machine. The bytes arrive as they are read, until the statement ends. */
+    InputStream requestLocalFile(String name, Execution execution);
 
     /** Ends the connection. Any thread may call it. */
     void disconnect();

@@ -9,6 +9,7 @@ import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.planner.context.SessionFacts;
 import java.io.InputStream;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
@@ -32,12 +33,16 @@ public final class Execution implements SessionFacts, AutoCloseable {
     private final SortedSet<Long> backendIds = new ConcurrentSkipListSet<>();
     private final SortedSet<String> groups = new ConcurrentSkipListSet<>();
     private volatile Reading reading;
+    private volatile @Nullable Deadline deadline;
     private QueryLog.State outcome = QueryLog.State.FINISHED;
     private boolean logged = true;
     private boolean closed;
 
     /** A pinned catalog value, what the statement sees of it, and the user's rights in it. */
     private record Reading(Snapshot snapshot, CatalogState state, Access access) {}
+
+    /** In {@link System#nanoTime}, so that setting the clock ends no statement. */
+    private record Deadline(long nanos, String reason) {}
 
     Execution(Sessions sessions, Session session, String text, List<Constant> parameters) {
         this.sessions = sessions;
@@ -116,6 +121,12 @@ public final class Execution implements SessionFacts, AutoCloseable {
         cancellation.cancel(reason);
     }
 
+    /** Has the statement cancelled if it still runs after the time that a variable allows. Zero is no limit. */
+    public void limitTime(Duration limit, SystemVariable variable) {
+        String reason = "timeout, it ran longer than " + variable.name() + " allows. Raise that with SET.";
+        deadline = limit.isZero() ? null : new Deadline(System.nanoTime() + limit.toNanos(), reason);
+    }
+
     /** Notes for the query log that a backend worked for this statement. */
     public void ranOn(Node node) {
         backendIds.add(node.id());
@@ -126,13 +137,13 @@ public final class Execution implements SessionFacts, AutoCloseable {
     public InputStream requestLocalFile(String name) {
         return session.client()
                 .orElseThrow(() -> ErrorCode.INVALID.error("File '%s' cannot be read: the session has no client", name))
-                .requestLocalFile(name);
+                .requestLocalFile(name, this);
     }
 
     /** Notes, for the query log and SHOW WARNINGS, that the statement ends with an error. */
     public synchronized void failed(TagusException error) {
         outcome = error.code() == ErrorCode.INTERRUPTED ? QueryLog.State.CANCELLED : QueryLog.State.FAILED;
-        warnings.add(new Warning("Error", error.code().number(), error.getMessage()));
+        warnings.add(new Warning(Warning.ERROR, error.code().number(), error.getMessage()));
     }
 
     /** Carries the last statement's warnings over, so that listing them does not clear them. */
@@ -193,7 +204,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
 
     @Override
     public synchronized void warn(String message) {
-        Warning warning = new Warning("Warning", ErrorCode.INVALID.number(), message);
+        Warning warning = new Warning(Warning.WARNING, ErrorCode.INVALID.number(), message);
         if (warnings.size() < MOST_WARNINGS && !warnings.contains(warning)) {
             warnings.add(warning);
         }
@@ -221,6 +232,13 @@ public final class Execution implements SessionFacts, AutoCloseable {
                             List.copyOf(groups)));
         }
         session.finished(List.copyOf(warnings));
+    }
+
+    void cancelIfOverdue() {
+        Deadline due = deadline;
+        if (due != null && System.nanoTime() - due.nanos >= 0) {
+            cancel(due.reason);
+        }
     }
 
     private static Reading read(Sessions sessions, User account) {

@@ -84,6 +84,11 @@ public final class Sessions {
         return statements.get();
     }
 
+    /** Cancels the statements that have passed their time limits. */
+    public void cancelOverdue() {
+        open.values().forEach(session -> session.running().ifPresent(Execution::cancelIfOverdue));
+    }
+
     /** Kills every session, and any that is opened later. */
     public void stop() {
         stopping = true;

@@ -20,6 +20,9 @@ public final class SystemVariables {
 
     public static final int MAX_PACKET_BYTES = 64 << 20;
 
+    /** Dump tools and pools cannot work without setting this level, so it is taken, with a warning. */
+    public static final String REPEATABLE_READ = "REPEATABLE-READ";
+
     private static final long YEAR_SECONDS = 365L * 24 * 3600;
     private static final String CHARACTER_SET = "utf8mb4";
     private static final String COLLATION = "utf8mb4_0900_bin";
@@ -34,7 +37,7 @@ public final class SystemVariables {
     public static final SystemVariable SHOW_HIDDEN_COLUMNS = flag("show_hidden_columns", false);
     public static final SystemVariable READ_ONLY = flag("transaction_read_only", false);
     public static final SystemVariable ISOLATION =
-            choice("transaction_isolation", List.of("READ-COMMITTED", "READ-UNCOMMITTED", "REPEATABLE-READ"));
+            choice("transaction_isolation", List.of("READ-COMMITTED", "READ-UNCOMMITTED", REPEATABLE_READ));
     public static final SystemVariable QUERY_TIMEOUT = number("query_timeout", 900, 0, YEAR_SECONDS);
     public static final SystemVariable MAX_EXECUTION_TIME = number("max_execution_time", 0, 0, YEAR_SECONDS * 1000);
     public static final SystemVariable INSERT_TIMEOUT = number("insert_timeout", 14_400, 0, YEAR_SECONDS);

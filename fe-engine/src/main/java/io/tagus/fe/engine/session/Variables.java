@@ -4,6 +4,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.ValueText;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.Locale;
@@ -63,6 +64,10 @@ public final class Variables {
 
     public long number(SystemVariable variable) {
         return get(variable).value() instanceof Long number ? number : 0;
+    }
+
+    public Duration seconds(SystemVariable variable) {
+        return Duration.ofSeconds(number(variable));
     }
 
     /** Checks a value and stores it. */

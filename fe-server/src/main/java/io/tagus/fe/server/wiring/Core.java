@@ -6,6 +6,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Sessions;
 import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.show.Listings;
 import io.tagus.fe.planner.context.SystemTables;
 import java.time.Clock;
 import java.util.random.RandomGenerator;
@@ -25,5 +26,6 @@ public record Core(
         FragmentRunner frontendRunner,
         Sessions sessions,
         Handlers handlers,
+        Listings listings,
         SystemTables systemTables,
         Jobs jobs) {}

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The log goes to log/tagus.log in the data folder, and nothing goes to the console. -->
+<Configuration status="off">
+  <Appenders>
+    <RollingFile name="file" fileName="${sys:tagus.log.dir}/tagus.log"
+                 filePattern="${sys:tagus.log.dir}/tagus.log.%i" createOnDemand="true">
+      <!-- Line breaks in a message are escaped, so that a user's text cannot pose as an entry. -->
+      <PatternLayout pattern="%d{ISO8601} %-5level [%thread] %logger{1} %encode{%message}{CRLF}%n"/>
+      <SizeBasedTriggeringPolicy size="50 MB"/>
+      <DefaultRolloverStrategy max="5" fileIndex="min"/>
+    </RollingFile>
+  </Appenders>
+  <Loggers>
+    <Logger name="io.tagus" level="info"/>
+    <!-- Calcite logs each error in a user's query as an error of its own. -->
+    <Logger name="org.apache.calcite" level="off"/>
+    <Root level="warn">
+      <AppenderRef ref="file"/>
+    </Root>
+  </Loggers>
+</Configuration>

@@ -1,0 +1,45 @@
+package io.tagus.fe.engine;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Entity;
+import io.tagus.fe.catalog.model.User;
+import io.tagus.fe.catalog.rights.BuiltIn;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/** Finds the account that a client gets. */
+public final class Accounts {
+    private static final String LOCALHOST = "localhost";
+
+    /** An address, then {@code localhost}, then the pattern that spells out the most. */
+    private static final Comparator<User> MOST_SPECIFIC = Comparator.<User, Boolean>comparing(
+                    user -> user.host().contains("%") || user.host().contains("_"))
+            .thenComparing(user -> user.host().equalsIgnoreCase(LOCALHOST))
+            .thenComparing(user -> -user.host().replaceAll("[%_]", "").length())
+            .thenComparing(User::id);
+
+    private Accounts() {}
+
+    /** The accounts named root or admin that have no password. Nobody may reach them from another machine. */
+    public static List<User> unprotected(CatalogState state) {
+        return state.ownedBy(Entity.ROOT, User.class).stream()
+                .filter(Accounts::isUnprotected)
+                .toList();
+    }
+
+    /** Only the best match counts: if its password is wrong, no other account is tried. */
+    static Optional<User> match(CatalogState state, String name, String address) {
+        boolean local = address.startsWith("127.") || address.equals("::1");
+        return state.ownedBy(Entity.ROOT, User.class).stream()
+                .filter(user -> user.name().equals(name))
+                .filter(user -> Wildcards.matches(user.host(), address)
+                        || (local && user.host().equalsIgnoreCase(LOCALHOST)))
+                .min(MOST_SPECIFIC)
+                .filter(user -> local || !isUnprotected(user));
+    }
+
+    private static boolean isUnprotected(User user) {
+        return BuiltIn.isUser(user.name()) && user.password() == null;
+    }
+}

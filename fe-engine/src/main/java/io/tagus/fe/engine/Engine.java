@@ -1,0 +1,129 @@
+package io.tagus.fe.engine;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.model.User;
+import io.tagus.fe.engine.session.Client;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Session;
+import io.tagus.fe.engine.session.Sessions;
+import io.tagus.fe.engine.session.SystemVariable;
+import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.engine.session.Variables;
+import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.statement.SessionStatement;
+import io.tagus.fe.parser.statement.Statement;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.context.SessionFacts.Constant;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** What a protocol needs of the database. Each call does its work on the caller's thread. */
+public final class Engine {
+    private static final int MOST_COLUMNS = 0xFFFF;
+
+    /** What is known of a statement before it runs. */
+    public record Description(int parameterCount, List<OutputColumn> columns) {}
+
+    private final SqlParser parser = new SqlParser();
+    private final Sequencer sequencer;
+    private final Sessions sessions;
+    private final Handlers handlers;
+
+    public Engine(Sequencer sequencer, Sessions sessions, Handlers handlers) {
+        this.sequencer = sequencer;
+        this.sessions = sessions;
+        this.handlers = handlers;
+    }
+
+    public long newConnectionId() {
+        return sessions.newId();
+    }
+
+    public boolean autocommitsByDefault() {
+        return sessions.globals().flag(SystemVariables.AUTOCOMMIT);
+    }
+
+    /** The account whose password a client at this IP address must prove. */
+    public Optional<User> account(String name, String address) {
+        return Accounts.match(sequencer.current(), name, address);
+    }
+
+    public Session connect(long connectionId, User user, Client client) {
+        return sessions.connect(connectionId, user, client);
+    }
+
+    /** The statements of a text, each still to be parsed. */
+    public List<String> split(String text) {
+        return parser.split(text);
+    }
+
+    /** Runs one statement, with values for its {@code ?} marks. */
+    public Answer execute(Session session, String sql, List<@Nullable Object> values) {
+        Execution execution = session.start(SqlParser.redact(sql));
+        return Answer.of(execution, () -> {
+            Statement statement = parser.parse(sql, values);
+            limitTime(statement, execution);
+            return handlers.execute(statement, execution);
+        });
+    }
+
+    /** Checks a statement and finds its columns, without running it. */
+    public Description describe(Session session, String sql) {
+        Statement statement = parser.parse(sql);
+        int count = parser.parameterCount(sql);
+        List<Constant> unknown = Collections.nCopies(count, new Constant(null, ColumnType.VARCHAR));
+        try (Execution execution = session.start(SqlParser.redact(sql), unknown)) {
+            execution.skipLog();
+            List<OutputColumn> columns = handlers.describe(statement, execution);
+            if (columns.size() > MOST_COLUMNS) {
+                throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s columns", MOST_COLUMNS);
+            }
+            // Clients prepare SHOW WARNINGS too, and must still find them when it runs.
+            execution.keepWarnings();
+            return new Description(count, columns);
+        }
+    }
+
+    /** USE, with its checks, for a name that is not SQL text. */
+    public void use(Session session, String database) {
+        try (Execution execution = session.start("USE " + quoted(database))) {
+            execution.skipLog();
+            handlers.execute(new SessionStatement.Use(database), execution);
+        }
+    }
+
+    /** The columns of a table of the default database whose names match a pattern; all of them, if it is empty. */
+    public List<OutputColumn> columns(Session session, String table, String pattern) {
+        return describe(session, "SELECT * FROM " + quoted(table)).columns().stream()
+                .filter(column -> pattern.isEmpty() || Wildcards.matches(pattern, column.name()))
+                .toList();
+    }
+
+    /** One line for the {@code status} command of a client. */
+    public String statistics() {
+        return "Uptime: " + sessions.uptimeSeconds() + "  Threads: " + sessions.all().size() + "  Questions: "
+                + sessions.statementCount();
+    }
+
+    private void limitTime(Statement statement, Execution execution) {
+        Variables variables = execution.session().variables();
+        boolean writes = handlers.changesData(statement);
+        long millis = variables.number(SystemVariables.MAX_EXECUTION_TIME);
+        if (!writes && millis > 0) {
+            execution.limitTime(Duration.ofMillis(millis), SystemVariables.MAX_EXECUTION_TIME);
+        } else {
+            SystemVariable limit = writes ? SystemVariables.INSERT_TIMEOUT : SystemVariables.QUERY_TIMEOUT;
+            execution.limitTime(variables.seconds(limit), limit);
+        }
+    }
+
+    private static String quoted(String name) {
+        return "`" + name.replace("`", "``") + "`";
+    }
+}

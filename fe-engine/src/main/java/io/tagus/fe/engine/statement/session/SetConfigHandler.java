@@ -1,0 +1,18 @@
+package io.tagus.fe.engine.statement.session;
+
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.model.Grant.Privilege;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.parser.statement.ClusterStatement.SetConfig;
+
+/** ADMIN SET FRONTEND CONFIG. The change lasts until the server stops. */
+public record SetConfigHandler(Settings settings) implements Handler<SetConfig> {
+    @Override
+    public Result execute(SetConfig statement, Execution execution) {
+        execution.access().check(Privilege.ADMIN);
+        settings.update(statement.settings());
+        return Result.ok();
+    }
+}

@@ -1,0 +1,77 @@
+package io.tagus.fe.engine.statement.session;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.model.Grant.Privilege;
+import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.Session;
+import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.engine.session.Variables;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.parser.node.Nodes;
+import io.tagus.fe.parser.node.Variable;
+import io.tagus.fe.parser.statement.SessionStatement.SetVariables;
+import io.tagus.fe.parser.statement.SessionStatement.VariableAssignment;
+import io.tagus.fe.planner.context.SessionFacts.Constant;
+import java.util.List;
+import org.apache.calcite.sql.SqlLiteral;
+import org.apache.calcite.sql.SqlNode;
+
+/** SET. As in MySQL, every value is worked out and checked before any variable changes. */
+public record SetHandler(Queries queries, Variables globals) implements Handler<SetVariables> {
+    private record Change(Variable variable, Constant value) {
+        void applyTo(Variables session, Variables global) {
+            switch (variable.scope()) {
+                case USER -> session.setUser(variable.name(), value);
+                case SESSION -> session.set(SystemVariables.named(variable.name()), value.value());
+                case GLOBAL -> global.set(SystemVariables.named(variable.name()), value.value());
+            }
+        }
+    }
+
+    @Override
+    public Result execute(SetVariables statement, Execution execution) {
+        List<Change> changes = statement.assignments().stream()
+                .map(assignment -> resolve(assignment, execution))
+                .toList();
+        Session session = execution.session();
+        Variables trial = session.variables().copy();
+        Variables globalTrial = globals.copy();
+        changes.forEach(change -> change.applyTo(trial, globalTrial));
+
+        if (!session.autocommit() && trial.flag(SystemVariables.AUTOCOMMIT)) {
+            session.commit();
+        }
+        if (asksForRepeatableRead(trial) && !asksForRepeatableRead(session.variables())) {
+            execution.warn("Transactions stay READ COMMITTED: each statement reads the data as of its own start");
+        }
+        changes.forEach(change -> change.applyTo(session.variables(), globals));
+        return Result.ok();
+    }
+
+    private Change resolve(VariableAssignment assignment, Execution execution) {
+        Variable variable = assignment.variable();
+        boolean global = variable.scope() == Variable.Scope.GLOBAL;
+        if (global) {
+            execution.access().check(Privilege.ADMIN);
+        }
+        SqlNode value = assignment.value();
+        if (value == null) {
+            return new Change(variable, (global ? globals.defaults() : globals).system(variable.name()));
+        }
+        // A system variable has its own type, so drivers' SETs at connect need no query.
+        if (variable.scope() != Variable.Scope.USER && value instanceof SqlLiteral literal) {
+            return new Change(variable, new Constant(Nodes.value(literal), ColumnType.VARCHAR));
+        }
+        Result.Rows rows = queries.run(execution, Nodes.select(List.of(Nodes.as(value, "value")), null, null));
+        return new Change(
+                variable,
+                new Constant(rows.cursor().drain().get(0).get(0), rows.columns().get(0).type()));
+    }
+
+    private static boolean asksForRepeatableRead(Variables variables) {
+        return SystemVariables.REPEATABLE_READ.equals(
+                variables.get(SystemVariables.ISOLATION).value());
+    }
+}

@@ -1,0 +1,149 @@
+package io.tagus.fe.server.mysql;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.fe.engine.session.SystemVariables;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that one connection has prepared. Only their text is kept: each execution is planned anew. */
+final class PreparedStatements {
+    static final int MOST_STATEMENTS = 4096;
+
+    private static final int MOST_PARAMETERS = 0xFFFF;
+    /** For the texts and the long data together. */
+    private static final long MOST_BYTES = SystemVariables.MAX_PACKET_BYTES;
+
+    /** A statement and the values of its marks. */
+    record Bound(String sql, List<@Nullable Object> values) {}
+
+    private static final class Prepared {
+        final String sql;
+        final int parameterCount;
+        final Map<Integer, ByteBuf> longData = new HashMap<>();
+        /** Sent with the first execution, and again only when they change. */
+        int[] types = new int[0];
+        /** Long data gets no answer, so its error waits for the execution. */
+        @Nullable
+        TagusException longDataError;
+
+        Prepared(String sql, int parameterCount) {
+            this.sql = sql;
+            this.parameterCount = parameterCount;
+        }
+    }
+
+    private final Map<Long, Prepared> statements = new HashMap<>();
+    private long lastId;
+    private long heldBytes;
+
+    long add(String sql, int parameterCount) {
+        if (parameterCount > MOST_PARAMETERS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s parameters", MOST_PARAMETERS);
+        }
+        if (statements.size() >= MOST_STATEMENTS || heldBytes + sql.length() > MOST_BYTES) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "A connection may hold %s prepared statements, of %s bytes in all. Close some.",
+                    MOST_STATEMENTS, MOST_BYTES);
+        }
+        lastId = lastId % Integer.MAX_VALUE + 1;
+        close(lastId);
+        statements.put(lastId, new Prepared(sql, parameterCount));
+        heldBytes += sql.length();
+        return lastId;
+    }
+
+    void addLongData(long id, int parameter, ByteBuf bytes) {
+        Prepared statement = statements.get(id);
+        if (statement == null || statement.longDataError != null) {
+            return;
+        }
+        if (parameter >= statement.parameterCount) {
+            statement.longDataError = PayloadReader.malformed("long data for a parameter that does not exist");
+        } else if (heldBytes + bytes.readableBytes() > MOST_BYTES) {
+            statement.longDataError = ErrorCode.LIMIT_EXCEEDED.error(
+                    "The parameters are longer than 'max_allowed_packet' (%s bytes)", MOST_BYTES);
+        } else {
+            heldBytes += bytes.readableBytes();
+            statement.longData.computeIfAbsent(parameter, unused -> Unpooled.buffer()).writeBytes(bytes);
+        }
+    }
+
+    /** Reads a COM_STMT_EXECUTE. A request for a cursor is declined as the protocol allows, by sending the rows. */
+    Bound bind(PayloadReader in) {
+        Prepared statement = find(in.unsigned(4));
+        try {
+            in.bytes(5); // The cursor flags, and an iteration count that is always 1.
+            if (statement.longDataError != null) {
+                throw statement.longDataError;
+            }
+            return new Bound(statement.sql, statement.parameterCount == 0 ? List.of() : values(statement, in));
+        } finally {
+            dropLongData(statement);
+        }
+    }
+
+    void reset(long id) {
+        dropLongData(find(id));
+    }
+
+    void close(long id) {
+        Prepared statement = statements.remove(id);
+        if (statement != null) {
+            dropLongData(statement);
+            heldBytes -= statement.sql.length();
+        }
+    }
+
+    void clear() {
+        statements.clear();
+        heldBytes = 0;
+    }
+
+    private static List<@Nullable Object> values(Prepared statement, PayloadReader in) {
+        int count = statement.parameterCount;
+        ByteBuf nulls = in.bytes((count + 7) / 8);
+        if (in.u8() != 0) {
+            int[] types = new int[count];
+            for (int i = 0; i < count; i++) {
+                types[i] = in.u16();
+            }
+            statement.types = types;
+        }
+        List<@Nullable Object> values = new ArrayList<>(count);
+        for (int i = 0; i < count; i++) {
+            ByteBuf longData = statement.longData.get(i);
+            if (longData != null) {
+                values.add(PayloadReader.utf8(longData));
+            } else if ((nulls.getByte(i / 8) & (1 << (i % 8))) != 0) {
+                values.add(null);
+            } else if (i < statement.types.length) {
+                values.add(Parameters.read(in, statement.types[i]));
+            } else {
+                throw PayloadReader.malformed("the types of the parameters were never sent");
+            }
+        }
+        return values;
+    }
+
+    private Prepared find(long id) {
+        Prepared statement = statements.get(id);
+        if (statement == null) {
+            throw ErrorCode.UNKNOWN_STATEMENT.error("Unknown prepared statement handler (%s). Prepare it again.", id);
+        }
+        return statement;
+    }
+
+    private void dropLongData(Prepared statement) {
+        for (ByteBuf bytes : statement.longData.values()) {
+            heldBytes -= bytes.readableBytes();
+        }
+        statement.longData.clear();
+        statement.longDataError = null;
+    }
+}

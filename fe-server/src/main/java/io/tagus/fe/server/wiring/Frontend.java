@@ -1,0 +1,131 @@
+package io.tagus.fe.server.wiring;
+
+import io.tagus.be.node.BackendSettings;
+import io.tagus.be.node.FrontendRunner;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.settings.Setting;
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.CatalogStore;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.CreateBuiltInAccounts;
+import io.tagus.fe.catalog.model.User;
+import io.tagus.fe.catalog.store.H2CatalogStore;
+import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.engine.Accounts;
+import io.tagus.fe.engine.Engine;
+import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.session.QueryLog;
+import io.tagus.fe.engine.session.Sessions;
+import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.show.Listings;
+import io.tagus.fe.engine.write.Writes;
+import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.server.mysql.MysqlServer;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** A running server: the catalog, the embedded backends, the engine and the MySQL port, built in that order. */
+public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddress address) implements AutoCloseable {
+    private static final Setting<Long> HEARTBEAT_INTERVAL = Setting.number(
+                    "heartbeat_interval_second", 1, 1, 3600, "How often each backend is asked whether it is alive.")
+            .asMutable();
+
+    /** Returns once clients can connect. If it throws, all that it opened has been closed. */
+    public static Frontend start(ServerOptions options, Surroundings outside) {
+        Settings settings = new Settings(knownSettings(), options.settings());
+        Jobs jobs = new Jobs();
+        try {
+            return start(options, outside, settings, jobs);
+        } catch (RuntimeException | Error e) {
+            jobs.close();
+            throw e;
+        }
+    }
+
+    /** Cancels every statement, disconnects the clients, and closes the backends and the catalog. */
+    @Override
+    public void close() {
+        core.sessions().stop();
+        core.jobs().close();
+    }
+
+    /** Refuses to face a network while anyone on it could become an administrator. */
+    static void checkExposure(InetAddress address, CatalogState state) {
+        List<User> open = Accounts.unprotected(state);
+        if (!address.isLoopbackAddress() && !open.isEmpty()) {
+            throw ErrorCode.INVALID.error(
+                    "Refusing to bind %s, beyond loopback, with no password for %s. Start without --bind, "
+                            + "and run SET PASSWORD FOR %s = PASSWORD('...') first.",
+                    address.getHostAddress(),
+                    open.stream().map(User::account).collect(Collectors.joining(" and ")),
+                    open.get(0).account());
+        }
+    }
+
+    private static Frontend start(ServerOptions options, Surroundings outside, Settings settings, Jobs jobs) {
+        DataFolder folder = jobs.closeOnStop(DataFolder.open(options.dataFolder()));
+        CatalogStore store = outside.store().apply(new H2CatalogStore(folder.catalog(), outside.random()));
+        Sequencer sequencer = new Sequencer(jobs.closeOnStop(store), outside.clock());
+        sequencer.commit(new CreateBuiltInAccounts());
+        checkExposure(options.address().getAddress(), sequencer.current());
+
+        EmbeddedNodes.register(sequencer, options);
+        EmbeddedBackends backends = new EmbeddedBackends(sequencer);
+        backends.start(folder, settings, outside, jobs);
+        jobs.closeOnStop(backends::reclaim);
+        Cluster cluster = new Cluster(sequencer, backends, outside.clock());
+        cluster.heartbeat();
+        jobs.every("heartbeat", () -> Duration.ofSeconds(settings.get(HEARTBEAT_INTERVAL)), () -> {
+            backends.reclaim();
+            cluster.heartbeat();
+        });
+
+        QueryLog queryLog = new QueryLog(settings);
+        Core core = new Core(
+                settings,
+                outside.clock(),
+                outside.random(),
+                sequencer,
+                cluster,
+                jobs.closeOnStop(new FrontendRunner(settings)),
+                new Sessions(sequencer, outside.clock(), outside.random(), queryLog),
+                new Handlers(),
+                new Listings(),
+                new SystemTables(),
+                jobs);
+        Queries queries = QueryWiring.wire(core);
+        Writes writes = WriteWiring.wire(core, queries);
+        ViewWiring.wire(core, queries, writes);
+        DdlWiring.wire(core, queries);
+        SessionWiring.wire(core, queries, queryLog);
+        SystemWiring.wire(core, queries);
+
+        Engine engine = new Engine(sequencer, core.sessions(), core.handlers());
+        MysqlServer mysql = jobs.closeOnStop(new MysqlServer(engine, settings, outside.random()));
+        InetSocketAddress address = mysql.listen(options.address());
+        if (outside.runsJobs()) {
+            jobs.start();
+        }
+        return new Frontend(core, queries, writes, address);
+    }
+
+    private static List<Setting<?>> knownSettings() {
+        return Stream.<List<Setting<?>>>of(
+                        List.of(HEARTBEAT_INTERVAL),
+                        BackendSettings.ALL,
+                        MysqlServer.SETTINGS,
+                        SessionWiring.SETTINGS,
+                        QueryWiring.SETTINGS,
+                        WriteWiring.SETTINGS,
+                        ViewWiring.SETTINGS,
+                        DdlWiring.SETTINGS,
+                        SystemWiring.SETTINGS)
+                .flatMap(List::stream)
+                .toList();
+    }
+}

@@ -1,0 +1,39 @@
+package io.tagus.fe.server.wiring;
+
+import io.tagus.common.settings.Setting;
+import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.session.QueryLog;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.Sessions;
+import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.session.KillHandler;
+import io.tagus.fe.engine.statement.session.SessionListings;
+import io.tagus.fe.engine.statement.session.SetConfigHandler;
+import io.tagus.fe.engine.statement.session.SetHandler;
+import io.tagus.fe.engine.statement.session.UseHandler;
+import io.tagus.fe.parser.statement.ClusterStatement;
+import io.tagus.fe.parser.statement.SessionStatement;
+import java.time.Duration;
+import java.util.List;
+
+/** Builds the statements about sessions and settings. */
+final class SessionWiring {
+    static final List<Setting<?>> SETTINGS = List.of(QueryLog.SIZE);
+
+    private static final Duration TIMEOUT_PRECISION = Duration.ofMillis(100);
+
+    private SessionWiring() {}
+
+    static void wire(Core core, Queries queries, QueryLog queryLog) {
+        Sessions sessions = core.sessions();
+        Handlers handlers = core.handlers();
+        handlers.add(SessionStatement.Empty.class, (statement, execution) -> Result.ok());
+        handlers.add(SessionStatement.Use.class, new UseHandler());
+        handlers.add(SessionStatement.Kill.class, new KillHandler(sessions));
+        handlers.add(SessionStatement.SetVariables.class, new SetHandler(queries, sessions.globals()));
+        handlers.add(ClusterStatement.SetConfig.class, new SetConfigHandler(core.settings()));
+        new SessionListings(sessions).addTo(core.listings());
+        core.systemTables().addTable("query_log", queryLog.table());
+        core.jobs().every("timeouts", () -> TIMEOUT_PRECISION, sessions::cancelOverdue);
+    }
+}

@@ -1,0 +1,107 @@
+package io.tagus.fe.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class CommandLineTest {
+    private static final Path HOME = Path.of("..").toAbsolutePath().normalize();
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void helpListsTheOptions() {
+        StringWriter out = new StringWriter();
+        assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute("start", "--help")).isZero();
+        assertThat(out.toString()).contains("--data-dir", "--backends", "--search-nodes", "--set", "TAGUS_JAVA_OPTS");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            --backends=default         | is not GROUP=COUNT
+            --backends=a=1,a=2         | given twice
+            --backends=../up=1         | Invalid tag value
+            --search-nodes=default=999 | At most 64
+            --http-port=70000          | from 0 to 65535
+            --set=novalue              | KEY=VALUE
+            --colour                   | Unknown option
+            """)
+    void aBadArgumentGetsOneLine(String argument, String fragment) {
+        StringWriter err = new StringWriter();
+        int status = Main.commandLine()
+                .setErr(new PrintWriter(err))
+                .execute("start", "--port=0", "--data-dir=" + folder, argument);
+        assertThat(err.toString()).contains(fragment).hasLineCount(1);
+        assertThat(status).isEqualTo(2);
+    }
+
+    @Test
+    @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void servesUntilSigtermAndKeepsASecondServerOut() throws Exception {
+        Files.createDirectory(folder.resolve("conf"));
+        Files.writeString(folder.resolve("conf/fe.conf"), "query_log_size = 11 \nqe_max_connection = 22\n");
+        Process server = launch();
+        try {
+            BufferedReader out = server.inputReader(UTF_8);
+            String hint = out.lines().filter(line -> line.contains("mysql -h127.0.0.1")).findFirst().orElseThrow();
+            String url = "jdbc:mysql://127.0.0.1:" + hint.replaceAll(".*-P(\\d+).*", "$1");
+            try (SqlClient root = new SqlClient(DriverManager.getConnection(url, "root", ""))) {
+                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'query_log_size'", "Value")).containsExactly("11");
+                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'qe_max_connection'", "Value")).containsExactly("33");
+
+                Process second = launch();
+                assertThat(second.inputReader(UTF_8).lines()).singleElement().asString().contains("is in use");
+                assertThat(second.waitFor()).isEqualTo(1);
+
+                server.toHandle().destroy();
+                assertThat(out.lines()).containsExactly("Tagus has stopped.");
+                assertThat(server.waitFor()).isZero();
+            }
+            assertThat(folder.resolve("data/log/tagus.log")).content().contains("Listening on", "Stopped");
+        } finally {
+            server.destroyForcibly();
+        }
+    }
+
+    @Test
+    void theShippedConfigurationShowsEverySettingAtItsDefault() throws IOException {
+        String shipped = Files.readString(HOME.resolve("conf/fe.conf")) + Files.readString(HOME.resolve("conf/be.conf"));
+        assertThat(ConfigFiles.read(HOME.resolve("conf"))).isEmpty();
+        try (TestServer server = TestServer.builder(folder).start()) {
+            assertThat(shipped.lines().filter(line -> line.matches("# \\w+ =.*")))
+                    .containsExactlyInAnyOrderElementsOf(server.core().settings().all().stream()
+                            .map(setting -> ("# " + setting.name() + " = " + setting.defaultValue()).strip())
+                            .toList());
+        }
+    }
+
+    private Process launch() throws IOException {
+        return new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                        "-XX:TieredStopAtLevel=1",
+                        "-Dtagus.home=" + folder,
+                        "-Dlog4j2.configurationFile=" + HOME.resolve("conf/log4j2.xml"),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName(),
+                        "start",
+                        "--port=0",
+                        "--set=qe_max_connection=33")
+                .redirectErrorStream(true)
+                .start();
+    }
+}

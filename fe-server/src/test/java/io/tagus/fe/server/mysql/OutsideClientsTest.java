@@ -1,0 +1,115 @@
+package io.tagus.fe.server.mysql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagus.fe.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/** The programs that users connect with. Run by {@code mvn test -Pclients}. */
+@Tag("clients")
+@Timeout(120)
+class OutsideClientsTest {
+    private static final String PASSWORD = "open sesame";
+
+    private static TestServer server;
+
+    @TempDir
+    Path folder;
+
+    @BeforeAll
+    static void start(@TempDir Path data) {
+        server = TestServer.builder(data).start();
+        server.execute(
+                "CREATE DATABASE d",
+                "CREATE TABLE d.t (id INT, name VARCHAR(20), price DECIMAL(6,2)) UNIQUE KEY(id) "
+                        + "DISTRIBUTED BY HASH(id) BUCKETS 1 PROPERTIES ('replication_num' = '1')",
+                "CREATE USER ana IDENTIFIED BY '" + PASSWORD + "'",
+                "GRANT ALL ON d.* TO ana");
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    static List<String> programs() {
+        return List.of("mariadb", requireNonNull(System.getenv("MYSQL9"), "Set MYSQL9 to MySQL 9's mysql program"));
+    }
+
+    @ParameterizedTest
+    @MethodSource("programs")
+    void aCommandLineClientLoadsAndQueries(String program) throws Exception {
+        Path file = Files.writeString(folder.resolve("t.tsv"), "1\tÉvora\t2.5\n2\t\\N\t10\n");
+        String script = """
+                use d
+                TRUNCATE TABLE t;
+                LOAD DATA LOCAL INFILE '%s' INTO TABLE t;
+                SELECT * FROM t ORDER BY id;
+                status
+                """.formatted(file);
+        assertThat(cli(program, script, "-uana", "-p" + PASSWORD, "--local-infile"))
+                .contains("id\tname\tprice\n1\tÉvora\t2.50\n2\tNULL\t10.00\n", "5.7.99", "Uptime:")
+                .doesNotContain("ERROR");
+    }
+
+    @ParameterizedTest
+    @MethodSource("programs")
+    void aCommandLineClientNeedsTheRightPassword(String program) throws Exception {
+        assertThat(cli(program, "SELECT 6 * 7;", "-uroot")).endsWith("42\n");
+        assertThat(cli(program, "SELECT 1;", "-uana", "-pwrong")).contains("ERROR 1045 (28000)");
+    }
+
+    @Test
+    void mariadbLogsInWithTheNativePlugin() throws Exception {
+        assertThat(cli("mariadb", "SELECT 6 * 7;", "-uana", "-p" + PASSWORD, "--default-auth=mysql_native_password"))
+                .endsWith("42\n");
+    }
+
+    @Test
+    void pyMysqlWorksInItsDefaultTransactions() throws Exception {
+        String script = """
+                import sys, pymysql
+                db = pymysql.connect(host="127.0.0.1", port=int(sys.argv[1]), user="ana", password=sys.argv[2], database="d")
+                cursor = db.cursor()
+                cursor.execute("INSERT INTO t VALUES (%s, %s, %s)", (8, "undone", 1))
+                db.rollback()
+                cursor.executemany("INSERT INTO t VALUES (%s, %s, %s)", [(9, "it's", 1.5), (10, None, 2)])
+                db.commit()
+                cursor.execute("SELECT * FROM t WHERE id >= 8 ORDER BY id")
+                print(cursor.fetchall(), db.get_autocommit())
+                """;
+        assertThat(run(List.of("/usr/bin/python3", "-", String.valueOf(server.port()), PASSWORD), script))
+                .isEqualTo("((9, \"it's\", Decimal('1.50')), (10, None, Decimal('2.00'))) False\n");
+    }
+
+    private String cli(String program, String script, String... options) throws Exception {
+        List<String> command = new ArrayList<>(List.of(
+                program, "--no-defaults", "-h127.0.0.1", "-P" + server.port(), "--default-character-set=utf8mb4"));
+        command.addAll(List.of(options));
+        return run(command, script);
+    }
+
+    private String run(List<String> command, String input) throws IOException, InterruptedException {
+        Process process = new ProcessBuilder(command)
+                .redirectInput(Files.writeString(folder.resolve("input"), input).toFile())
+                .redirectErrorStream(true)
+                .start();
+        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
+        process.waitFor();
+        return output;
+    }
+}
