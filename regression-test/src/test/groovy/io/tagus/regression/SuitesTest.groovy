@@ -1,0 +1,29 @@
+package io.tagus.regression
+
+import static org.junit.jupiter.api.DynamicTest.dynamicTest
+
+import io.tagus.regression.config.Config
+import io.tagus.regression.config.Flags
+import io.tagus.regression.run.Outcome
+import io.tagus.regression.run.Runner
+import io.tagus.regression.server.ServerProcess
+import org.junit.jupiter.api.DynamicTest
+import org.junit.jupiter.api.TestFactory
+import org.junit.jupiter.api.extension.ExtendWith
+
+/** Runs the project's suites, and reports each as a test. -Dregression.flags passes flags to the runner. */
+@ExtendWith(SharedServer)
+class SuitesTest {
+    @TestFactory
+    List<DynamicTest> suites(ServerProcess server) {
+        Flags flags = Flags.parse(['-c', server.url()] + System.getProperty('regression.flags', '').tokenize())
+        Config config = Config.load(new File(System.getProperty('basedir', '.')), flags)
+        return new Runner(config, new PrintWriter(System.out, true)).run().collect { Outcome outcome ->
+            dynamicTest(outcome.title) {
+                if (outcome.failed) {
+                    throw new AssertionError(outcome.explanation, outcome.failure)
+                }
+            }
+        }
+    }
+}
