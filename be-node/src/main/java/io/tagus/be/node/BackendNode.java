@@ -14,91 +14,203 @@ import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.be.node.duck.DuckDb;
+import io.tagus.be.node.duck.Tasks;
+import io.tagus.be.node.query.Exchanges;
+import io.tagus.be.node.query.Fragments;
+import io.tagus.be.node.scan.ParquetSql;
+import io.tagus.be.node.scan.ScanSql;
+import io.tagus.be.node.store.FileStore;
+import io.tagus.be.node.store.Identity;
+import io.tagus.be.node.text.TextSql;
+import io.tagus.be.node.write.Compactor;
+import io.tagus.be.node.write.ConvertFunction;
+import io.tagus.be.node.write.DeleteWriter;
+import io.tagus.be.node.write.ParquetWriter;
+import io.tagus.be.node.write.Stager;
 import io.tagus.common.ErrorCode;
-import io.tagus.common.TagusException;
 import io.tagus.common.settings.Settings;
+import java.io.File;
+import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 
 /** A backend: a folder of immutable files, and a DuckDB that reads and writes them. */
 public final class BackendNode implements Backend, AutoCloseable {
+    private final BackendAddress address;
+    private final BackendDirectory directory;
+    private final long startedAtMillis;
+    private final DuckDb.Limits limits;
+    private final Identity identity;
+    private final FileStore store;
+    private final Tasks tasks;
+    private final ParquetSql parquet;
+    private final Fragments fragments;
+    private final Stager stager;
+    private final DeleteWriter deletes;
+    private final Compactor compactor;
+    private final AtomicLong filesServed = new AtomicLong();
+    private volatile boolean stopped;
+
+    /**
+     * Opens or creates the folder, which no other backend may be using. DuckDB starts when it is first needed.
+     *
+     * @param address where peers find this backend in the directory
+     * @param random must be safe for several threads
+     */
     public BackendNode(
             Path folder,
             BackendAddress address,
             BackendDirectory directory,
             Settings settings,
             Clock clock,
-            RandomGenerator random) {}
+            RandomGenerator random) {
+        this.address = address;
+        this.directory = directory;
+        this.startedAtMillis = clock.millis();
+        // The identity comes first: a folder of a newer format must not be touched.
+        this.identity = new Identity(folder);
+        this.store = new FileStore(folder, random);
+        this.limits = limits(settings, store);
+        this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)));
+        this.parquet = new ParquetSql(store);
+        ScanSql scans = new ScanSql(parquet);
+        ParquetWriter writer = new ParquetWriter(store);
+        this.fragments = new Fragments(scans, new TextSql(store), new Exchanges(address, directory, tasks.background()));
+        this.stager = new Stager(fragments, writer, random);
+        this.deletes = new DeleteWriter(scans, writer);
+        this.compactor = new Compactor(scans, writer, deletes);
+    }
+
+    private static DuckDb.Limits limits(Settings settings, FileStore store) {
+        int threads = Math.toIntExact(settings.get(BackendSettings.THREADS));
+        return new DuckDb.Limits(
+                BackendSettings.MEMORY_LIMIT_MB.name(),
+                settings.get(BackendSettings.MEMORY_LIMIT_MB),
+                threads == 0 ? Runtime.getRuntime().availableProcessors() : threads,
+                List.of(store.filesFolder(), store.scratchFolder()),
+                store.scratchFolder().resolve("spill"));
+    }
 
     @Override
     public BackendStatus heartbeat(Authority authority) {
-        return new BackendStatus(0, 1L << 40, 1L << 39, 1, 0, 0, new BackendStatus.Counters(0, 0, 0, 0));
+        checkRunning();
+        identity.accept(authority);
+        File disk = store.filesFolder().toFile();
+        return new BackendStatus(
+                startedAtMillis,
+                disk.getTotalSpace(),
+                disk.getUsableSpace(),
+                limits.threads(),
+                limits.memoryMegabytes() << 20,
+                tasks.count(),
+                new BackendStatus.Counters(
+                        fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()));
     }
 
     @Override
     public BatchStream execute(String queryId, Fragment fragment) {
-        throw unsupported();
+        return tasks.stream(queryId, task -> fragments.select(task, fragment));
     }
 
     @Override
-    public void cancel(String queryId) {}
+    public void cancel(String queryId) {
+        tasks.cancel(queryId);
+    }
 
     @Override
     public Staged stage(StageRequest request) {
-        throw unsupported();
+        return tasks.run(request.queryId(), task -> stager.stage(task, request));
     }
 
     @Override
     public Staged stageDeletion(RowDeletion request) {
-        throw unsupported();
+        return tasks.run(request.queryId(), task -> stager.stageDeletion(task, request));
     }
 
     @Override
     public Optional<WrittenDeletes> resolve(KeyLookup request) {
-        throw unsupported();
+        return tasks.run(request.operationId(), task -> deletes.resolve(task, request));
     }
 
     @Override
     public Compaction.Result compact(Compaction request) {
-        throw unsupported();
+        return tasks.run(request.operationId(), task -> compactor.compact(task, request));
     }
 
     @Override
     public WrittenDeletes remap(Compaction.Remap request) {
-        throw unsupported();
+        return tasks.run(request.operationId(), task -> deletes.remap(task, request));
     }
 
     @Override
     public String upload(String operationId, InputStream bytes) {
-        throw unsupported();
+        checkRunning();
+        String fileId = store.addUpload(operationId, bytes);
+        store.sync();
+        return fileId;
     }
 
     @Override
     public void fetch(BackendAddress source, List<DataFile> files) {
-        throw unsupported();
+        checkRunning();
+        for (DataFile file : files) {
+            if (!store.holds(file)) {
+                copy(source, file);
+            }
+        }
+        // Also when nothing was copied: a concurrent fetch may have added a file and not yet forced the folder.
+        store.sync();
+    }
+
+    private void copy(BackendAddress source, DataFile file) {
+        try (InputStream bytes = directory.at(source).read(file.id())) {
+            if (!store.addCopy(file, bytes)) {
+                throw ErrorCode.BACKEND_FAILED.error(
+                        "File %s is corrupt on backend %s: its copy fails the checksum", file.id(), source);
+            }
+        } catch (IOException e) {
+            throw ErrorCode.BACKEND_FAILED.causedBy(
+                    e, "Backend %s could not copy file %s from %s. Check the disks of both.", address, file.id(), source);
+        }
     }
 
     @Override
     public InputStream read(String fileId) {
-        throw unsupported();
+        checkRunning();
+        InputStream bytes = store.open(fileId);
+        filesServed.incrementAndGet();
+        return bytes;
     }
 
     @Override
     public List<String> listFiles() {
-        return List.of();
+        checkRunning();
+        return store.list();
     }
 
     @Override
-    public void delete(Authority authority, List<String> fileIds) {}
+    public void delete(Authority authority, List<String> fileIds) {
+        checkRunning();
+        identity.authorize(authority);
+        store.delete(fileIds);
+    }
 
+    /** Interrupts all work. Every later call fails with BACKEND_FAILED. */
     @Override
-    public void close() {}
+    public void close() {
+        stopped = true;
+        tasks.close();
+    }
 
-    private static TagusException unsupported() {
-        return ErrorCode.UNSUPPORTED.error("Table data is not supported");
+    private void checkRunning() {
+        if (stopped) {
+            throw ErrorCode.BACKEND_FAILED.error("Backend %s is stopped", address);
+        }
     }
 }

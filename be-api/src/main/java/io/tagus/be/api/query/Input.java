@@ -28,8 +28,9 @@ public sealed interface Input {
     record Source(BackendAddress backend, Fragment fragment) {}
 
     /**
-     * An uploaded text file: {@code fieldCount} STRING columns, then a BIGINT that numbers the record in the file, from
-     * 1, skipped lines included. A record with another number of fields fails the fragment.
+     * An uploaded text file: {@code fieldCount} STRING columns, then a BIGINT that numbers the record by the line it
+     * starts on, from 1, skipped lines included. Blank lines are no records, and a record may end with a separator. One
+     * with another number of fields fails the fragment.
      */
     record Text(String fileId, int fieldCount, TextFormat format) implements Input {}
 }

@@ -1,0 +1,54 @@
+package io.tagus.be.node.query;
+
+import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.query.Input;
+import io.tagus.be.node.duck.Task;
+import io.tagus.be.node.scan.ScanSql;
+import io.tagus.be.node.text.TextSql;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Readies a fragment to run on a backend, whatever its inputs are. */
+public final class Fragments {
+    /** Two inputs have only one join order, and row counts settle which side is built. */
+    private static final int LEAST_INPUTS_TO_ORDER = 3;
+
+    private final ScanSql scans;
+    private final TextSql texts;
+    private final Exchanges exchanges;
+    private final AtomicLong count = new AtomicLong();
+
+    public Fragments(ScanSql scans, TextSql texts, Exchanges exchanges) {
+        this.scans = scans;
+        this.texts = texts;
+        this.exchanges = exchanges;
+    }
+
+    /** Gathers the inputs that need it, and returns a SELECT for the task, with the columns {@code c0, c1, ...}. */
+    public String select(Task task, Fragment fragment) {
+        task.checkCancelled();
+        count.incrementAndGet();
+        boolean ordersJoins = fragment.inputs().size() >= LEAST_INPUTS_TO_ORDER;
+        return FragmentSql.select(fragment, input -> select(task, input, ordersJoins));
+    }
+
+    /** How many fragments have been readied. */
+    public long count() {
+        return count.get();
+    }
+
+    private String select(Task task, Input input, boolean ordersJoins) {
+        if (input instanceof Input.Scan scan) {
+            return ordersJoins ? scans.liveRowsToJoin(scan, task) : scans.liveRows(scan);
+        }
+        if (input instanceof Input.Changes changes) {
+            return scans.changes(changes);
+        }
+        if (input instanceof Input.Rows rows) {
+            return RowTables.select(task, rows);
+        }
+        if (input instanceof Input.Text text) {
+            return texts.select(task, text);
+        }
+        return exchanges.select(task, (Input.Exchange) input, source -> select(task, source));
+    }
+}

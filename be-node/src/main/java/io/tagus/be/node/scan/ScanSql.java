@@ -1,0 +1,108 @@
+package io.tagus.be.node.scan;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.file.DeleteFile;
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.query.Input;
+import io.tagus.be.node.duck.Sql;
+import io.tagus.be.node.duck.Task;
+import io.tagus.common.type.ColumnType;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+
+/**
+ * The SELECTs that read tablets, with the columns {@code c0, c1, ...}. Whatever reads table data does so through this
+ * class, so that nothing else knows how rows are laid out in files.
+ */
+public final class ScanSql {
+    /** Folds a file's place and a row's place into one number. */
+    private static final long ROWS_PER_FILE = 1L << 40;
+
+    private final ParquetSql parquet;
+    private final DistinctValues distinctValues;
+
+    public ScanSql(ParquetSql parquet) {
+        this.parquet = parquet;
+        this.distinctValues = new DistinctValues(parquet);
+    }
+
+    public String liveRows(Input.Scan scan) {
+        return live(scan, false, (files, columns) -> Map.of());
+    }
+
+    /** The live rows, with the statistics that choosing a join order needs. The task may run a query to get them. */
+    public String liveRowsToJoin(Input.Scan scan, Task task) {
+        return live(scan, false, (files, columns) -> distinctValues.estimate(task, files, columns));
+    }
+
+    /** The live rows, followed by two more columns: the id of each one's segment, and its position there. */
+    public String locatedRows(Input.Scan scan) {
+        return live(scan, true, (files, columns) -> Map.of());
+    }
+
+    public String changes(Input.Changes changes) {
+        return new ChangeSql(parquet, changes).select();
+    }
+
+    /** The (segment id, position) pairs of one delete file or more. */
+    public String positions(List<DeleteFile> deletes) {
+        return columns(deletes.stream().map(DeleteFile::file).toList(), List.of(FileColumn.SEGMENT, FileColumn.POSITION));
+    }
+
+    /** Columns of one file or more, with no regard to deletes or stamps. */
+    public String columns(List<DataFile> files, List<FileColumn> columns) {
+        return "SELECT %s FROM %s"
+                .formatted(
+                        Sql.list(columns.size(), i -> columns.get(i).name() + " AS c" + i),
+                        parquet.read(files, columns));
+    }
+
+    private String live(
+            Input.Scan scan,
+            boolean located,
+            BiFunction<List<DataFile>, List<FileColumn>, Map<FileColumn, Long>> statistics) {
+        Segments segments = new Segments();
+        scan.tablets().forEach(tablet -> segments.add(tablet, segment -> true));
+        List<ColumnType> types =
+                new ArrayList<>(scan.fields().stream().map(Field::type).toList());
+        if (segments.isEmpty()) {
+            if (located) {
+                types.addAll(List.of(FileColumn.SEGMENT.type(), FileColumn.POSITION.type()));
+            }
+            return Sql.noRows(types);
+        }
+        List<String> values =
+                new ArrayList<>(scan.fields().stream().map(segments::value).toList());
+        if (located) {
+            values.addAll(List.of(segments.segmentId(), ParquetSql.ROW));
+        }
+        List<FileColumn> columns = segments.columns(scan.fields());
+        return "SELECT %s FROM %s%s"
+                .formatted(
+                        Sql.list(values.size(), i -> values.get(i) + " AS c" + i),
+                        parquet.read(segments.files(), columns, statistics.apply(segments.files(), columns)),
+                        notDeleted(segments, scan.tablets()));
+    }
+
+    /** NOT IN stays a filter on the scan. An anti join would take part in join ordering, and ruin it. */
+    private String notDeleted(Segments segments, List<TabletFiles> tablets) {
+        List<DeleteFile> deletes = tablets.stream()
+                .flatMap(tablet -> tablet.deletes().stream())
+                .filter(delete -> delete.segmentIds().stream().anyMatch(segments::contains))
+                .toList();
+        if (deletes.isEmpty()) {
+            return "";
+        }
+        return " WHERE %s * %s + %s NOT IN (SELECT listed_at * %s + gone.c1 FROM (%s) gone JOIN %s ON gone.c0 = listed_id)"
+                .formatted(
+                        ParquetSql.FILE,
+                        ROWS_PER_FILE,
+                        ParquetSql.ROW,
+                        ROWS_PER_FILE,
+                        positions(deletes),
+                        segments.places());
+    }
+}

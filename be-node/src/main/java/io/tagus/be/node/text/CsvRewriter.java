@@ -1,0 +1,244 @@
+package io.tagus.be.node.text;
+
+import io.tagus.be.api.query.TextFormat;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Objects;
+
+/**
+ * Rewrites a loaded file as standard CSV whose last field is the line on which each record starts.
+ *
+ * <p>DuckDB's reader takes no line delimiter of the user's choice, no separator over four bytes, no mix of LF and CRLF
+ * and no trailing separator, and it numbers records only on one thread. After this pass it needs none of that.
+ */
+final class CsvRewriter {
+    static final int LONGEST_RECORD_BYTES = 16 << 20;
+
+    private static final byte[] BYTE_ORDER_MARK = HexFormat.of().parseHex("efbbbf");
+    private static final byte[] GZIP = HexFormat.of().parseHex("1f8b");
+    private static final byte[] UTF_16_LITTLE = HexFormat.of().parseHex("fffe");
+    private static final byte[] UTF_16_BIG = HexFormat.of().parseHex("feff");
+    private static final byte[] CRLF = {'\r', '\n'};
+    private static final int RECORDS_BETWEEN_CHECKS = 4096;
+
+    private final Lookahead in;
+    private final int fieldCount;
+    private final TextFormat format;
+    private final byte[] separator;
+    private final byte[] lineDelimiter;
+    private final boolean acceptsCrlf;
+    /** Empty if the format has none, as is {@link #escape}. */
+    private final byte[] quote;
+
+    private final byte[] escape;
+    /** The bytes at which copying must stop and look. */
+    private final boolean[] stops = new boolean[256];
+
+    private final CsvRecord record = new CsvRecord();
+    private long line = 1;
+    private long recordLine = 1;
+    private int longestRecord;
+    private boolean sawLineBreakInValue;
+
+    CsvRewriter(InputStream in, int fieldCount, TextFormat format) {
+        this.in = new Lookahead(in);
+        this.fieldCount = fieldCount;
+        this.format = format;
+        this.separator = delimiter("column separator", format.columnSeparator());
+        this.lineDelimiter = delimiter("line delimiter", format.lineDelimiter());
+        this.acceptsCrlf = format.lineDelimiter().equals("\n");
+        this.quote = Objects.toString(format.enclose(), "").getBytes(StandardCharsets.UTF_8);
+        this.escape = Objects.equals(format.escape(), format.enclose())
+                ? new byte[0]
+                : Objects.toString(format.escape(), "").getBytes(StandardCharsets.UTF_8);
+        for (byte[] token : List.of(separator, lineDelimiter, quote, escape)) {
+            if (token.length > 0) {
+                stops[token[0] & 0xFF] = true;
+            }
+        }
+        stops['"'] = true;
+        stops['\r'] = true;
+        stops['\n'] = true;
+    }
+
+    /** Rewrites the whole file. {@code checkpoint} runs now and then, and may throw to stop it. */
+    void rewrite(OutputStream out, Runnable checkpoint) throws IOException {
+        checkEncoding();
+        while (line <= format.skipLines() && !in.atEnd()) {
+            if (!skipLineEnd()) {
+                in.take();
+            }
+        }
+        for (long records = 0; !in.atEnd(); records++) {
+            if (records % RECORDS_BETWEEN_CHECKS == 0) {
+                checkpoint.run();
+            }
+            if (!skipLineEnd()) {
+                readRecord();
+                record.writeTo(out, recordLine);
+                longestRecord = Math.max(longestRecord, record.size());
+            }
+        }
+    }
+
+    /** The bytes of the longest record written; 0 if there was none. */
+    int longestRecord() {
+        return longestRecord;
+    }
+
+    boolean sawLineBreakInValue() {
+        return sawLineBreakInValue;
+    }
+
+    private void checkEncoding() throws IOException {
+        if (in.startsWith(GZIP)) {
+            throw ErrorCode.BAD_VALUE.error("The file is compressed with gzip. Decompress it, and load the result.");
+        }
+        if (in.startsWith(UTF_16_LITTLE) || in.startsWith(UTF_16_BIG)) {
+            throw ErrorCode.BAD_VALUE.error("The file is encoded in UTF-16. Convert it to UTF-8, and load the result.");
+        }
+        in.skip(BYTE_ORDER_MARK);
+    }
+
+    private void readRecord() throws IOException {
+        record.clear();
+        recordLine = line;
+        boolean more = true;
+        while (more) {
+            record.startField();
+            boolean enclosed = quote.length > 0 && in.skip(quote);
+            more = enclosed ? readEnclosed() : readBare();
+            record.endField(enclosed);
+        }
+        if (record.fields() == fieldCount + 1 && record.endsBlank()) {
+            record.dropLastField();
+        }
+        if (!record.isUtf8()) {
+            throw ErrorCode.BAD_VALUE.error(
+                    "The record on line %s is not valid UTF-8. Convert the file to UTF-8, for example with iconv.",
+                    recordLine);
+        }
+        if (record.fields() != fieldCount) {
+            throw wrongFieldCount();
+        }
+    }
+
+    /** Reads a field and what ends it. Returns whether another field follows. */
+    private boolean readBare() throws IOException {
+        while (true) {
+            copyPlainBytes();
+            if (skipSeparator()) {
+                return true;
+            }
+            if (skipLineEnd() || in.atEnd()) {
+                return false;
+            }
+            copyOneByte();
+        }
+    }
+
+    /** Like {@link #readBare}, for a field whose opening quote has been read. */
+    private boolean readEnclosed() throws IOException {
+        while (true) {
+            copyPlainBytes();
+            if (in.atEnd()) {
+                throw badQuote("has a quote that is never closed");
+            }
+            if (escape.length > 0 && in.skip(escape)) {
+                if (in.skip(quote)) {
+                    appendAll(quote);
+                } else {
+                    in.skip(escape);
+                    appendAll(escape);
+                }
+            } else if (in.skip(quote)) {
+                if (!in.skip(quote)) {
+                    return endEnclosed();
+                }
+                appendAll(quote);
+            } else {
+                if (in.startsWith(lineDelimiter)) {
+                    line++;
+                }
+                copyOneByte();
+            }
+        }
+    }
+
+    private boolean endEnclosed() throws IOException {
+        if (skipSeparator()) {
+            return true;
+        }
+        if (skipLineEnd() || in.atEnd()) {
+            return false;
+        }
+        throw badQuote("has text after a closing quote");
+    }
+
+    /** Where one delimiter starts with the other, as {@code |\n} does with {@code |}, the longer one counts. */
+    private boolean skipSeparator() throws IOException {
+        return !(lineDelimiter.length > separator.length && in.startsWith(lineDelimiter)) && in.skip(separator);
+    }
+
+    private boolean skipLineEnd() throws IOException {
+        boolean found = in.skip(lineDelimiter) || (acceptsCrlf && in.skip(CRLF));
+        if (found) {
+            line++;
+        }
+        return found;
+    }
+
+    private void copyPlainBytes() {
+        in.copyUntil(stops, record);
+        if (record.size() > LONGEST_RECORD_BYTES) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "The record on line %s is longer than %s MB. Check LINES TERMINATED BY, and that its quotes close.",
+                    recordLine, LONGEST_RECORD_BYTES >> 20);
+        }
+    }
+
+    private void copyOneByte() {
+        byte value = in.take();
+        sawLineBreakInValue |= value == '\n' || value == '\r';
+        record.append(value);
+    }
+
+    private void appendAll(byte[] token) {
+        for (byte value : token) {
+            record.append(value);
+        }
+    }
+
+    private TagusException wrongFieldCount() {
+        String advice = record.fields() > fieldCount && quote.length == 0
+                ? "If values are in quotes, name the quote in the property \"enclose\"; to leave out fields, list the columns."
+                : "To load other fields than the table has, list the columns; to skip a header, add IGNORE 1 LINES.";
+        return ErrorCode.VALUE_COUNT.error(
+                "The record on line %s has %s %s, but the load expects %s. Check COLUMNS TERMINATED BY, which is '%s'. %s",
+                recordLine,
+                record.fields(),
+                record.fields() == 1 ? "field" : "fields",
+                fieldCount,
+                format.columnSeparator().replace("\t", "\\t"),
+                advice);
+    }
+
+    private TagusException badQuote(String fault) {
+        return ErrorCode.BAD_VALUE.error(
+                "The record on line %s %s. Check the properties \"enclose\" and \"escape\".", recordLine, fault);
+    }
+
+    private static byte[] delimiter(String what, String text) {
+        byte[] bytes = text.getBytes(StandardCharsets.UTF_8);
+        if (bytes.length == 0 || bytes.length > Lookahead.LONGEST_TOKEN) {
+            throw ErrorCode.INVALID.error("The %s must have from 1 to %s bytes", what, Lookahead.LONGEST_TOKEN);
+        }
+        return bytes;
+    }
+}

@@ -1,0 +1,60 @@
+package io.tagus.be.node.text;
+
+import io.tagus.be.api.query.Input;
+import io.tagus.be.node.duck.Sql;
+import io.tagus.be.node.duck.Task;
+import io.tagus.be.node.store.Disk;
+import io.tagus.be.node.store.FileStore;
+import io.tagus.common.type.ColumnType;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+
+/** The SELECT that reads an uploaded text file. */
+public final class TextSql {
+    private static final int WRITE_BUFFER_BYTES = 1 << 16;
+    private static final int LEAST_LINE_LIMIT = 1 << 18;
+
+    private final FileStore store;
+
+    public TextSql(FileStore store) {
+        this.store = store;
+    }
+
+    /** Checks the whole file's shape and encoding first. The SELECT can be used until the task ends. */
+    public String select(Task task, Input.Text text) {
+        Path csv = store.newScratchPath();
+        task.onClose(() -> store.discard(csv));
+        CsvRewriter rewriter;
+        try (InputStream in = store.open(text.fileId());
+                OutputStream out = new BufferedOutputStream(Files.newOutputStream(csv), WRITE_BUFFER_BYTES)) {
+            rewriter = new CsvRewriter(in, text.fieldCount(), text.format());
+            rewriter.rewrite(out, task::checkCancelled);
+        } catch (IOException e) {
+            throw Disk.failure("read the loaded file", e);
+        }
+        if (rewriter.longestRecord() == 0) {
+            List<ColumnType> types = new ArrayList<>(Collections.nCopies(text.fieldCount(), ColumnType.STRING));
+            types.add(ColumnType.BIGINT);
+            return Sql.noRows(types);
+        }
+        // Threads find their first record by looking for a line break, which one inside a value could mislead.
+        boolean parallel = !rewriter.sawLineBreakInValue();
+        return """
+                SELECT * FROM read_csv(%s, columns = {%s, c%s: 'BIGINT'}, max_line_size = %s, parallel = %s,
+                    auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
+                    allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)
+                """.formatted(
+                        Sql.path(csv),
+                        Sql.list(text.fieldCount(), i -> "c" + i + ": 'VARCHAR'"),
+                        text.fieldCount(),
+                        Math.max(LEAST_LINE_LIMIT, rewriter.longestRecord() + 2),
+                        parallel);
+    }
+}

@@ -1,0 +1,102 @@
+package io.tagus.be.node.write;
+
+import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.SegmentFile;
+import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.query.DuckDbSql;
+import io.tagus.be.api.query.Input;
+import io.tagus.be.api.write.Compaction;
+import io.tagus.be.api.write.KeyLookup;
+import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.be.node.duck.Sql;
+import io.tagus.be.node.duck.Task;
+import io.tagus.be.node.scan.FileColumn;
+import io.tagus.be.node.scan.ScanSql;
+import io.tagus.common.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+
+/** Writes delete files. */
+public final class DeleteWriter {
+    private static final List<FileColumn> COLUMNS = List.of(FileColumn.SEGMENT, FileColumn.POSITION);
+    private static final List<Field> IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
+
+    private final ScanSql scans;
+    private final ParquetWriter writer;
+
+    public DeleteWriter(ScanSql scans, ParquetWriter writer) {
+        this.scans = scans;
+        this.writer = writer;
+    }
+
+    /** Writes the positions of the live rows that have the probes' keys. */
+    public Optional<WrittenDeletes> resolve(Task task, KeyLookup lookup) {
+        if (lookup.probes().isEmpty() || lookup.tablet().segments().isEmpty()) {
+            return Optional.empty();
+        }
+        int width = lookup.key().size();
+        String sameKey = IntStream.range(0, width)
+                .mapToObj(i -> "(live.c%1$s IS NOT DISTINCT FROM probe.c%1$s)".formatted(i))
+                .collect(Collectors.joining(" AND "));
+        String positions = "SELECT live.c%s AS c0, live.c%s AS c1 FROM (%s) live SEMI JOIN (%s) probe ON %s"
+                .formatted(
+                        width,
+                        width + 1,
+                        scans.locatedRows(new Input.Scan(lookup.key(), List.of(lookup.tablet()))),
+                        scans.columns(
+                                lookup.probes(),
+                                lookup.key().stream().map(FileColumn::of).toList()),
+                        sameKey);
+        return write(task, lookup.operationId(), positions);
+    }
+
+    /** Follows each deleted row from a replaced segment to the merged one, by its (TSO, LSN). */
+    public WrittenDeletes remap(Task task, Compaction.Remap request) {
+        String positions = """
+                WITH gone AS (%s)
+                SELECT merged.c2 AS c0, merged.c3 AS c1
+                FROM gone JOIN (%s) replaced ON replaced.c2 = gone.c0 AND replaced.c3 = gone.c1
+                    JOIN (%s) merged ON merged.c0 = replaced.c0 AND merged.c1 = replaced.c1
+                UNION ALL SELECT c0, c1 FROM gone WHERE %s
+                """.formatted(
+                        scans.positions(List.of(request.deletes())),
+                        identities(request.replaced().stream()
+                                .filter(segment -> request.deletes()
+                                        .segmentIds()
+                                        .contains(segment.file().id()))
+                                .toList()),
+                        identities(List.of(request.merged())),
+                        "NOT " + pointsInto(request.replaced()));
+        return write(task, request.operationId(), positions)
+                .filter(written -> written.file().rows() == request.deletes().file().rows())
+                .orElseThrow(() -> ErrorCode.INTERNAL.error(
+                        "Delete file %s names rows that merged segment %s lacks",
+                        request.deletes().file().id(), request.merged().file().id()));
+    }
+
+    /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
+    Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
+        String table = task.newTableName();
+        if (task.count("CREATE TEMP TABLE " + table + " AS " + positions) == 0) {
+            return Optional.empty();
+        }
+        List<String> segmentIds = task.list("SELECT DISTINCT c0 FROM " + table, row -> row.getString(1)).stream()
+                .sorted()
+                .toList();
+        return writer.write(task, operationId, "FROM " + table, new ParquetWriter.Layout(COLUMNS, COLUMNS))
+                .map(file -> new WrittenDeletes(file, segmentIds));
+    }
+
+    /** Whether the position in {@code c0, c1} is in one of the segments. */
+    static String pointsInto(List<SegmentFile> segments) {
+        return segments.isEmpty()
+                ? "false"
+                : "(c0 IN (" + Sql.list(segments, segment -> DuckDbSql.text(segment.file().id())) + "))";
+    }
+
+    private String identities(List<SegmentFile> segments) {
+        return scans.locatedRows(new Input.Scan(IDENTITY, List.of(new TabletFiles(0, segments, List.of(), List.of()))));
+    }
+}

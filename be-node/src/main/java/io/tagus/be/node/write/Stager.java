@@ -1,0 +1,87 @@
+package io.tagus.be.node.write;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.StageRequest;
+import io.tagus.be.api.write.Staged;
+import io.tagus.be.node.duck.Sql;
+import io.tagus.be.node.duck.Task;
+import io.tagus.be.node.query.Fragments;
+import io.tagus.be.node.scan.FileColumn;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.random.RandomGenerator;
+
+/** Evaluates a write's rows into files. The rows never pass through the Java heap, and DuckDB spills its sort. */
+public final class Stager {
+    private final Fragments fragments;
+    private final ParquetWriter writer;
+    private final RandomGenerator random;
+
+    public Stager(Fragments fragments, ParquetWriter writer, RandomGenerator random) {
+        this.fragments = fragments;
+        this.writer = writer;
+        this.random = random;
+    }
+
+    public Staged stage(Task task, StageRequest request) {
+        StageSql sql = new StageSql(request);
+        String rows = sql.select(fragments.select(task, request.rows()), random.nextInt(1 << 20));
+        if (!request.unique()) {
+            SortedMap<Long, DataFile> files = write(task, request, rows);
+            return new Staged(rowCount(files.values()), byTablet(files, sql));
+        }
+        // The table numbers the rows in the fragment's order, and counts them before duplicates are dropped.
+        String table = task.newTableName();
+        long count = task.count("CREATE TEMP TABLE " + table + " AS " + rows);
+        String lastOfEachKey = "SELECT * FROM %s WHERE rowid IN (SELECT %s FROM %1$s GROUP BY %s)"
+                .formatted(
+                        table,
+                        request.recordNumber().isPresent() ? "arg_max(rowid, " + StageSql.RECORD + ")" : "max(rowid)",
+                        Sql.list(request.keyCount(), i -> "c" + i));
+        return new Staged(count, byTablet(write(task, request, count > 1 ? lastOfEachKey : "FROM " + table), sql));
+    }
+
+    public Staged stageDeletion(Task task, RowDeletion request) {
+        String rows = "SELECT tso AS c0, lsn AS c1, tablet AS %s FROM (%s) _rows(tablet, tso, lsn)"
+                .formatted(ParquetWriter.SLOT, fragments.select(task, request.rows()));
+        List<FileColumn> identity = List.of(FileColumn.TSO, FileColumn.LSN);
+        SortedMap<Long, DataFile> files =
+                writer.writeBySlot(task, request.operationId(), rows, new ParquetWriter.Layout(identity, identity));
+        return new Staged(
+                rowCount(files.values()),
+                files.entrySet().stream()
+                        .map(file -> new Staged.Tablet(file.getKey(), null, file.getValue()))
+                        .toList());
+    }
+
+    private SortedMap<Long, DataFile> write(Task task, StageRequest request, String rows) {
+        List<FileColumn> columns = request.columns().stream()
+                .map(column -> FileColumn.of(column.field()))
+                .toList();
+        return writer.writeBySlot(
+                task, request.operationId(), rows, new ParquetWriter.Layout(columns, columns.subList(0, request.keyCount())));
+    }
+
+    private static List<Staged.Tablet> byTablet(SortedMap<Long, DataFile> files, StageSql sql) {
+        Map<Long, Staged.Tablet> tablets = new TreeMap<>();
+        // In slot order, a tablet's rows come before its deletions.
+        files.forEach((slot, file) -> {
+            long id = sql.tabletId(slot);
+            Staged.Tablet soFar = tablets.getOrDefault(id, new Staged.Tablet(id, null, null));
+            tablets.put(
+                    id,
+                    StageSql.holdsDeletions(slot)
+                            ? new Staged.Tablet(id, soFar.segment(), file)
+                            : new Staged.Tablet(id, file, null));
+        });
+        return List.copyOf(tablets.values());
+    }
+
+    private static long rowCount(Collection<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum();
+    }
+}
