@@ -1,5 +1,7 @@
 package io.tagus.fe.catalog.change;
 
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.model.Allocation;
@@ -45,5 +47,40 @@ public final class Partitions {
                 state.tablets(old).stream().map(Tablet::backendIds).toList();
         draft.remove(old);
         return add(draft, state.get(Table.class, old.tableId()), old.name(), old.bounds(), old.allocation(), backends);
+    }
+
+    /**
+     * Makes sure that a table's default partition holds no row that a new list of values would claim: such a row would
+     * be pruned away, or its key written twice. An empty one is renewed, which fails the writes on their way to it.
+     */
+    public static void vacateDefault(Draft draft, Table table) {
+        CatalogState state = draft.state();
+        for (Partition partition : state.partitions(table)) {
+            if (partition.bounds() instanceof Bounds.Rest) {
+                boolean hasChanges = table.changelog() != null && partition.tso() != Partition.NO_TSO;
+                if (hasChanges || state.tablets(partition).stream().anyMatch(tablet -> tablet.contents().liveRows() > 0)) {
+                    throw ErrorCode.INVALID.error(
+                            "Cannot add a partition to '%s': its default partition '%s' may hold rows with the new values. "
+                                    + "Copy its rows out, TRUNCATE it, add the partition, and insert them again.",
+                            table.name(), partition.name());
+                }
+                renew(draft, partition);
+            }
+        }
+    }
+
+    /** The named partitions, each once; or all of them, if none is named. */
+    public static List<Partition> named(CatalogState state, Table table, List<String> names) {
+        return names.isEmpty()
+                ? state.partitions(table)
+                : names.stream().map(name -> state.partition(table, name)).distinct().toList();
+    }
+
+    public static boolean exists(CatalogState state, Table table, String name) {
+        return state.find(Partition.class, Partition.nameKey(table.id(), name)).isPresent();
+    }
+
+    public static TagusException duplicateName(Table table, String name) {
+        return ErrorCode.INVALID.error("Duplicate partition name '%s': it already exists in table '%s'", name, table.name());
     }
 }

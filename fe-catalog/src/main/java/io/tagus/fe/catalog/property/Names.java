@@ -35,6 +35,12 @@ public final class Names {
         return name;
     }
 
+    public static void checkFree(CatalogState state, String database) {
+        if (state.findDatabase(database).isPresent()) {
+            throw ErrorCode.DATABASE_EXISTS.error("Can't create database '%s'; database exists", database);
+        }
+    }
+
     /** Refuses a name that a table, view or stream of the database already has. */
     public static void checkFree(CatalogState state, String database, String name) {
         if (state.findRelation(database, name).isPresent()) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a table's properties into those that are only kept, those that are refused by name, and unknown ones. */
 public final class TableProperties {
     public static final String MERGE_ON_WRITE = "enable_unique_key_merge_on_write";
+    public static final String WITHOUT_KEYS = "enable_duplicate_without_keys_by_default";
 
     /** Storage hints that scripts carry. None of them can change an answer. */
     private static final Set<String> NO_EFFECT = Set.of(
@@ -29,7 +30,6 @@ public final class TableProperties {
             "deprecated_variant_enable_flatten_nested",
             "disable_auto_compaction",
             "disable_storage_row_cache",
-            "enable_duplicate_without_keys_by_default",
             "enable_mow_light_delete",
             "enable_single_replica_compaction",
             "enable_unique_key_skip_bitmap_column",
@@ -54,7 +54,7 @@ public final class TableProperties {
 
     private static final String NO_EFFECT_PREFIX = "time_series_compaction_";
 
-    /** Features that would change answers or placement, by the start of their keys. No start is that of another. */
+    /** Features that would change answers or placement, by the start of their keys. */
     private static final List<Refused> REFUSED = List.of(
             new Refused("function_column.", "A sequence column", null),
             new Refused("sequence_mapping.", "A sequence column", null),
@@ -77,7 +77,7 @@ public final class TableProperties {
         Map<String, String> kept = new TreeMap<>(properties);
         AllocationProperty.KEYS.forEach(kept::remove);
         ChangelogProperties.KEYS.forEach(kept::remove);
-        checkHints(kept, Set.of(MERGE_ON_WRITE));
+        checkHints(kept, Set.of(MERGE_ON_WRITE, WITHOUT_KEYS));
         String mergeOnWrite = kept.get(MERGE_ON_WRITE);
         if (mergeOnWrite != null) {
             boolean on = PropertyValues.flag(MERGE_ON_WRITE, mergeOnWrite);
@@ -104,8 +104,8 @@ public final class TableProperties {
         return Collections.unmodifiableMap(merged);
     }
 
-    /** Checks the properties of a partition, its allocation aside. */
-    public static void checkPartitionHints(Map<String, String> properties) {
+    /** Refuses all but the properties with no effect. */
+    public static void checkHints(Map<String, String> properties) {
         checkHints(properties, Set.of());
     }
 

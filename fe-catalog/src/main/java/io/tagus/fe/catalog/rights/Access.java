@@ -25,6 +25,10 @@ public final class Access {
         return user;
     }
 
+    public List<Grant> grants() {
+        return List.copyOf(grants);
+    }
+
     public Groups groups() {
         return Groups.of(user);
     }

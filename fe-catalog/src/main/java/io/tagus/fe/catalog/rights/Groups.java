@@ -17,8 +17,7 @@ public record Groups(List<String> names) {
         if (!user.groups().isEmpty()) {
             return new Groups(user.groups());
         }
-        boolean builtIn = user.name().equals("root") || user.name().equals("admin");
-        return builtIn ? ALL : new Groups(List.of(Node.DEFAULT_GROUP));
+        return BuiltIn.isUser(user.name()) ? ALL : new Groups(List.of(Node.DEFAULT_GROUP));
     }
 
     public boolean contains(String group) {

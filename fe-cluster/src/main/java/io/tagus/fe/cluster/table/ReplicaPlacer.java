@@ -86,7 +86,7 @@ public final class ReplicaPlacer {
 
     /** The backends for new tablets of a table, given the allocation of each. */
     List<List<Long>> place(CatalogState catalog, Table table, List<Allocation> tablets) {
-        return place(clusterState(catalog), countReplicas(catalog, List.of(table)), tablets);
+        return place(clusterState(catalog), countReplicas(catalog, table), tablets);
     }
 
     private List<List<Long>> place(ClusterState state, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
@@ -103,7 +103,6 @@ public final class ReplicaPlacer {
     }
 
     private ClusterState clusterState(CatalogState catalog) {
-        Map<Long, Integer> replicas = countReplicas(catalog, catalog.tables());
         List<NodeState> nodes = new ArrayList<>();
         for (Node node : catalog.nodes()) {
             Cluster.Health seen = health.apply(node.id());
@@ -113,18 +112,16 @@ public final class ReplicaPlacer {
                     seen.isAlive() ? null : seen.error(),
                     status == null ? 0 : status.diskTotalBytes(),
                     status == null ? 0 : status.diskFreeBytes(),
-                    replicas.getOrDefault(node.id(), 0)));
+                    catalog.replicaCount(node.id())));
         }
         return new ClusterState(nodes);
     }
 
-    private static Map<Long, Integer> countReplicas(CatalogState catalog, List<Table> tables) {
+    private static Map<Long, Integer> countReplicas(CatalogState catalog, Table table) {
         Map<Long, Integer> counts = new HashMap<>();
-        for (Table table : tables) {
-            for (Partition partition : catalog.partitions(table)) {
-                for (Tablet tablet : catalog.tablets(partition)) {
-                    tablet.replicas().forEach(replica -> counts.merge(replica.backendId(), 1, Integer::sum));
-                }
+        for (Partition partition : catalog.partitions(table)) {
+            for (Tablet tablet : catalog.tablets(partition)) {
+                tablet.replicas().forEach(replica -> counts.merge(replica.backendId(), 1, Integer::sum));
             }
         }
         return counts;

@@ -89,7 +89,9 @@ public final class TableCreator {
 
     /** @param access must have each group that a partition names; the table's default is open to all who may alter it */
     public List<Partition> addPartitions(Draft draft, Table table, List<PartitionDefinition> partitions, Access access) {
-        return add(draft, table, plan(draft.state(), table, partitions, access));
+        List<Planned> planned = plan(draft.state(), table, partitions, access);
+        Partitions.vacateDefault(draft, table);
+        return add(draft, table, planned);
     }
 
     private List<Planned> plan(CatalogState state, Table table, List<PartitionDefinition> definitions, Access access) {
@@ -100,12 +102,11 @@ public final class TableCreator {
         for (PartitionDefinition definition : definitions) {
             Entity.Name name = Partition.nameKey(table.id(), Names.check("partition", definition.name()));
             if (!names.add(name) || state.find(Partition.class, name).isPresent()) {
-                throw ErrorCode.INVALID.error(
-                        "Duplicate partition name '%s': it already exists in table '%s'", definition.name(), table.name());
+                throw Partitions.duplicateName(table, definition.name());
             }
             Map<String, String> properties = new TreeMap<>(definition.properties());
             Optional<Allocation> named = AllocationProperty.take(properties);
-            TableProperties.checkPartitionHints(properties);
+            TableProperties.checkHints(properties);
             if (forced.isEmpty()) {
                 named.ifPresent(allocation -> placer.checkAllowed(allocation, access));
             }

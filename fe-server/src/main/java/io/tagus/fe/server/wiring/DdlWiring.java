@@ -1,14 +1,83 @@
 package io.tagus.fe.server.wiring;
 
 import io.tagus.common.settings.Setting;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.cluster.table.AllocationEditor;
+import io.tagus.fe.cluster.table.PlacementSettings;
+import io.tagus.fe.cluster.table.ReplicaPlacer;
+import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.account.GrantHandlers;
+import io.tagus.fe.engine.statement.account.UserHandlers;
+import io.tagus.fe.engine.statement.cluster.BackendHandlers;
+import io.tagus.fe.engine.statement.ddl.AlterTableHandler;
+import io.tagus.fe.engine.statement.ddl.CreateTableHandler;
+import io.tagus.fe.engine.statement.ddl.DatabaseHandlers;
+import io.tagus.fe.engine.statement.ddl.DropTableHandler;
+import io.tagus.fe.engine.statement.ddl.TruncateTableHandler;
+import io.tagus.fe.engine.statement.ddl.ViewHandlers;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.statement.AccountStatement;
+import io.tagus.fe.parser.statement.ClusterStatement;
+import io.tagus.fe.parser.statement.DatabaseStatement;
+import io.tagus.fe.parser.statement.TableStatement;
+import io.tagus.fe.parser.statement.ViewStatement;
 import java.util.List;
 
 /** Builds the statements that define tables, accounts and backends. */
 public final class DdlWiring {
-    public static final List<Setting<?>> SETTINGS = List.of();
+    public static final List<Setting<?>> SETTINGS = PlacementSettings.ALL;
 
     private DdlWiring() {}
 
-    public static void wire(Core core, Queries queries) {}
+    public static void wire(Core core, Queries queries) {
+        wireDefinitions(core, queries);
+        wireAccounts(core.handlers(), core.sequencer());
+        BackendHandlers backends = new BackendHandlers(core.sequencer());
+        core.handlers().addDdl(ClusterStatement.AddBackends.class, backends::add);
+        core.handlers().addDdl(ClusterStatement.ModifyBackends.class, backends::modify);
+        core.handlers().addDdl(ClusterStatement.DropBackends.class, backends::drop);
+    }
+
+    private static void wireDefinitions(Core core, Queries queries) {
+        Handlers handlers = core.handlers();
+        Sequencer sequencer = core.sequencer();
+        ReplicaPlacer placer = new ReplicaPlacer(core.cluster()::health, core.settings());
+        TableCreator creator = new TableCreator(placer, core.settings());
+
+        DatabaseHandlers databases = new DatabaseHandlers(sequencer, placer);
+        handlers.addDdl(DatabaseStatement.CreateDatabase.class, databases::create);
+        handlers.addDdl(DatabaseStatement.SetDatabaseProperties.class, databases::setProperties);
+        handlers.addDdl(DatabaseStatement.RenameDatabase.class, databases::rename);
+        handlers.addDdl(DatabaseStatement.DropDatabase.class, databases::drop);
+
+        handlers.addDdl(TableStatement.CreateTable.class, new CreateTableHandler(sequencer, creator));
+        handlers.addDdl(
+                TableStatement.AlterTable.class, new AlterTableHandler(sequencer, creator, new AllocationEditor(placer)));
+        handlers.addDdl(TableStatement.TruncateTable.class, new TruncateTableHandler(sequencer));
+        handlers.addDdl(TableStatement.DropTable.class, new DropTableHandler(sequencer));
+
+        ViewHandlers views = new ViewHandlers(sequencer, queries, new SqlParser());
+        handlers.addDdl(ViewStatement.CreateView.class, views::create);
+        handlers.addDdl(ViewStatement.AlterView.class, views::alter);
+        handlers.addDdl(ViewStatement.DropView.class, views::drop);
+    }
+
+    private static void wireAccounts(Handlers handlers, Sequencer sequencer) {
+        UserHandlers users = new UserHandlers(sequencer);
+        handlers.addDdl(AccountStatement.CreateUser.class, users::create);
+        handlers.addDdl(AccountStatement.AlterUser.class, users::alter);
+        handlers.addDdl(AccountStatement.DropUser.class, users::drop);
+        handlers.addDdl(AccountStatement.SetPassword.class, users::setPassword);
+        handlers.addDdl(AccountStatement.SetProperty.class, users::setProperty);
+
+        GrantHandlers grants = new GrantHandlers(sequencer);
+        handlers.addDdl(AccountStatement.CreateRole.class, grants::createRole);
+        handlers.addDdl(AccountStatement.DropRole.class, grants::dropRole);
+        handlers.addDdl(AccountStatement.GrantRoles.class, grants::grantRoles);
+        handlers.addDdl(AccountStatement.RevokeRoles.class, grants::revokeRoles);
+        handlers.addDdl(AccountStatement.GrantPrivileges.class, grants::grant);
+        handlers.addDdl(AccountStatement.RevokePrivileges.class, grants::revoke);
+    }
 }

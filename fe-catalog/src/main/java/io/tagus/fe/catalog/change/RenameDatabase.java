@@ -1,0 +1,53 @@
+package io.tagus.fe.catalog.change;
+
+import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.model.Database;
+import io.tagus.fe.catalog.model.MaterializedView;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.View;
+import io.tagus.fe.catalog.property.Names;
+import io.tagus.fe.catalog.stream.MaterializedViews;
+
+/** Renames a database. Views that look their unqualified names up in it follow it. */
+public record RenameDatabase(String name, String newName) implements CatalogChange {
+    @Override
+    public void applyTo(Draft draft) {
+        CatalogState state = draft.state();
+        Database database = state.database(name);
+        Names.checkFree(state, Names.check("database", newName));
+        draft.put(new Database(database.id(), newName, database.allocation(), database.properties()));
+        for (Database other : state.databases()) {
+            state.ownedBy(other.id(), View.class).forEach(view -> follow(draft, view));
+        }
+        for (Table table : state.tables()) {
+            MaterializedViews.of(state, table).ifPresent(view -> follow(draft, view));
+        }
+    }
+
+    private void follow(Draft draft, View view) {
+        if (view.defaultDatabase().equals(name)) {
+            draft.put(new View(
+                    view.id(), view.databaseId(), view.name(), view.comment(), view.columns(), view.sql(), newName));
+        }
+    }
+
+    private void follow(Draft draft, MaterializedView view) {
+        MaterializedView.Definition old = view.definition();
+        if (old.defaultDatabase().equals(name)) {
+            MaterializedView.Definition next = new MaterializedView.Definition(
+                    old.sql(),
+                    newName,
+                    old.timeZone(),
+                    old.columnNames(),
+                    old.keyColumns(),
+                    old.hashColumns(),
+                    old.properties(),
+                    old.deferred(),
+                    old.method());
+            draft.put(new MaterializedView(
+                    view.id(), view.tableId(), view.ownerId(), next, view.incremental(), view.baseline()));
+        }
+    }
+}

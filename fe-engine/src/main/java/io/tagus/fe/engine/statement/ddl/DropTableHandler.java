@@ -1,0 +1,20 @@
+package io.tagus.fe.engine.statement.ddl;
+
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.RelationKind;
+import io.tagus.fe.catalog.change.RemoveRelation;
+import io.tagus.fe.catalog.model.Grant;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.parser.statement.TableStatement;
+
+/** DROP TABLE. The files are collected once no statement reads them. */
+public record DropTableHandler(Sequencer sequencer) implements Handler<TableStatement.DropTable> {
+    @Override
+    public Result execute(TableStatement.DropTable statement, Execution execution) {
+        Target target = Target.authorize(statement.name(), Grant.Privilege.DROP, execution);
+        sequencer.commit(new RemoveRelation(RelationKind.TABLE, target.database(), target.name(), statement.ifExists()));
+        return Result.ok();
+    }
+}
