@@ -1,0 +1,129 @@
+package io.tagus.fe.engine.statement.view;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.model.Grant.Privilege;
+import io.tagus.fe.catalog.model.MaterializedView;
+import io.tagus.fe.catalog.model.MaterializedView.Definition;
+import io.tagus.fe.catalog.model.MaterializedView.Method;
+import io.tagus.fe.catalog.model.RefreshTask;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.stream.RefreshTasks;
+import io.tagus.fe.catalog.stream.ResetViewStream;
+import io.tagus.fe.cluster.table.TableCreator;
+import io.tagus.fe.cluster.table.TableDefinition;
+import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.engine.view.RefreshQueue;
+import io.tagus.fe.engine.view.StorageLayout;
+import io.tagus.fe.engine.view.ViewQuery;
+import io.tagus.fe.parser.statement.DistributionClause;
+import io.tagus.fe.parser.statement.ViewStatement.CreateMaterializedView;
+import io.tagus.fe.parser.statement.ViewStatement.ViewColumn;
+import io.tagus.fe.planner.delta.IncrementalPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Creates a view's storage, its stream and its first task, all in one commit. */
+public record CreateMaterializedViewHandler(
+        Sequencer sequencer, Queries queries, TableCreator tables, RefreshQueue queue)
+        implements Handler<CreateMaterializedView> {
+    private static final int DEFAULT_BUCKETS = 4;
+
+    @Override
+    public Result execute(CreateMaterializedView statement, Execution execution) {
+        String database = execution.database(statement.name().database());
+        String name = statement.name().name();
+        execution.access().check(Privilege.CREATE, database, name);
+        if (statement.ifNotExists() && execution.state().findRelation(database, name).isPresent()) {
+            return Result.ok();
+        }
+        ViewProperties properties = ViewProperties.of(statement.properties());
+        DistributionClause distribution =
+                Objects.requireNonNullElse(statement.distribution(), new DistributionClause(List.of(), null));
+        Definition definition = new Definition(
+                statement.sql(),
+                Objects.requireNonNullElse(execution.database(), ""),
+                String.valueOf(execution.session().variables().get(SystemVariables.TIME_ZONE).value()),
+                statement.columns().stream().map(ViewColumn::name).toList(),
+                statement.keys(),
+                distribution.hashColumns(),
+                properties.own(),
+                statement.deferred(),
+                MaterializedViewStatements.method(statement.method()));
+        ViewQuery query = ViewQuery.analyze(queries, execution, definition.sql());
+        IncrementalPlan plan = incrementalPlan(name, definition, query, execution);
+        StorageLayout layout = new StorageLayout(
+                definition,
+                statement.columns().stream().map(ViewColumn::comment).toList(),
+                query.resolved().columns(),
+                plan);
+        TableDefinition storage = new TableDefinition(
+                database,
+                name,
+                statement.comment(),
+                layout.schema(),
+                Table.Partitioning.NONE,
+                layout.distribution(Objects.requireNonNullElse(distribution.buckets(), DEFAULT_BUCKETS)),
+                List.of(),
+                properties.storage());
+        if (layout.hasIdentity() && !distribution.hashColumns().isEmpty()) {
+            execution.warn("The rows of view '%s' are updated in place, so they are hashed by the key of its table or "
+                            .formatted(name)
+                    + "its groups, not by " + String.join(", ", distribution.hashColumns()));
+        }
+
+        List<RefreshTask> queued = new ArrayList<>();
+        sequencer.commit(draft -> {
+            if (statement.ifNotExists() && draft.state().findRelation(database, name).isPresent()) {
+                return;
+            }
+            long id = tables.create(draft, storage, execution.access()).id();
+            long owner = execution.session().userId();
+            draft.put(new MaterializedView(draft.newId(), id, owner, definition, plan != null, null));
+            if (plan != null) {
+                new ResetViewStream(id, plan.input().id(), List.of()).applyTo(draft);
+            }
+            if (!definition.deferred()) {
+                queued.add(RefreshTasks.queue(draft, id, RefreshTask.Trigger.SYSTEM, definition.method()));
+            }
+        });
+        queued.forEach(queue::submit);
+        return Result.ok();
+    }
+
+    /** Null for a view that every refresh will rebuild. */
+    private static @Nullable IncrementalPlan incrementalPlan(
+            String name, Definition definition, ViewQuery query, Execution execution) {
+        if (definition.method() == Method.COMPLETE) {
+            return null;
+        }
+        try {
+            IncrementalPlan plan = query.incrementalPlan();
+            if (!definition.keyColumns().isEmpty() && !plan.identityTypes().isEmpty()) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "IVM does not support a KEY clause on rows that are updated in place");
+            }
+            return plan;
+        } catch (TagusException e) {
+            if (e.code() != ErrorCode.UNSUPPORTED) {
+                throw e;
+            }
+            if (definition.method() != Method.AUTO) {
+                throw ErrorCode.UNSUPPORTED.causedBy(
+                        e,
+                        "%s. With REFRESH COMPLETE, each refresh of '%s' would run its whole query.",
+                        e.getMessage(),
+                        name);
+            }
+            execution.warn("Each refresh of view '%s' will run its whole query. %s".formatted(name, e.getMessage()));
+            return null;
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package io.tagus.fe.engine.view;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.TypeKind;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.MaterializedView.Definition;
+import io.tagus.fe.catalog.model.Schema;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.property.Names;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.delta.IncrementalPlan;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** The table that stores a view: the query's columns, between the hidden ones that an {@link IncrementalPlan} needs. */
+public final class StorageLayout {
+    private static final List<String> RESERVED = List.of("__DORIS_", "__TAGUS_");
+
+    private final Definition definition;
+    private final List<Column> columns = new ArrayList<>();
+    private final int identity;
+
+    /**
+     * @param comments of the columns that the definition names
+     * @param plan null for a view that is always rebuilt
+     */
+    public StorageLayout(
+            Definition definition, List<String> comments, List<OutputColumn> outputs, @Nullable IncrementalPlan plan) {
+        this.definition = definition;
+        addHidden("KEY", plan == null ? List.of() : plan.identityTypes());
+        this.identity = columns.size();
+        List<String> names = names(definition, outputs);
+        for (int i = 0; i < names.size(); i++) {
+            add(names.get(i), storedType(outputs.get(i)), false, i < comments.size() ? comments.get(i) : "");
+        }
+        addHidden("STATE", plan == null ? List.of() : plan.stateTypes());
+    }
+
+    /** Whether rows are replaced by their identity, which then decides their key and their bucket. */
+    public boolean hasIdentity() {
+        return identity > 0;
+    }
+
+    public Schema schema() {
+        List<String> keys = definition.keyColumns();
+        for (int i = 0; i < keys.size(); i++) {
+            if (visible(keys.get(i)).fieldId() != i + 1) {
+                throw ErrorCode.INVALID.error(
+                        "Key columns should be an ordered prefix of the view's columns, but '%s' is not column %s",
+                        keys.get(i), i + 1);
+            }
+        }
+        return new Schema(
+                hasIdentity() ? Schema.KeyModel.UNIQUE : Schema.KeyModel.DUPLICATE,
+                List.copyOf(columns),
+                hasIdentity() ? identity : Math.max(1, keys.size()),
+                columns.size(),
+                1);
+    }
+
+    public Table.Distribution distribution(int buckets) {
+        List<Column> named =
+                definition.hashColumns().stream().map(this::visible).toList();
+        for (Column column : named) {
+            if (column.type().kind().isFloatingPoint()) {
+                throw ErrorCode.INVALID.error(
+                        "Column '%s' is floating point, and cannot be a distribution column", column.name());
+            }
+        }
+        List<Integer> hashed = (hasIdentity() ? columns.subList(0, identity) : named)
+                .stream()
+                        .filter(column -> !column.type().kind().isFloatingPoint())
+                        .map(Column::fieldId)
+                        .toList();
+        return new Table.Distribution(hashed, buckets);
+    }
+
+    /** Whether a table has just these columns. */
+    boolean fits(Table storage) {
+        return describe(columns).equals(describe(storage.schema().columns()));
+    }
+
+    private static List<String> describe(List<Column> columns) {
+        return columns.stream()
+                .map(column -> column.name().toLowerCase(Locale.ROOT) + " " + column.type())
+                .toList();
+    }
+
+    private Column visible(String name) {
+        return columns.stream()
+                .filter(column -> !column.hidden() && column.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in the materialized view", name));
+    }
+
+    private void addHidden(String role, List<ColumnType> types) {
+        for (int i = 0; i < types.size(); i++) {
+            ColumnType type = types.get(i).kind().isText() ? ColumnType.STRING : types.get(i);
+            add("__TAGUS_IVM_%s_%s__".formatted(role, i), type, true, "");
+        }
+    }
+
+    private void add(String name, ColumnType type, boolean hidden, String comment) {
+        columns.add(new Column(columns.size() + 1, name, type, true, null, false, hidden, comment));
+    }
+
+    /** The length of computed text is only an estimate, and must not fail a refresh. */
+    private static ColumnType storedType(OutputColumn output) {
+        TypeKind kind = output.type().kind();
+        boolean bounded = kind == TypeKind.CHAR || kind == TypeKind.VARCHAR;
+        return bounded && output.origin() == null ? ColumnType.STRING : output.type();
+    }
+
+    private static List<String> names(Definition definition, List<OutputColumn> outputs) {
+        List<String> names = definition.columnNames().isEmpty()
+                ? outputs.stream()
+                        .map(output -> output.name().replaceAll("\\s*\\p{Cc}\\s*", " "))
+                        .toList()
+                : definition.columnNames();
+        if (names.size() != outputs.size()) {
+            throw ErrorCode.INVALID.error(
+                    "The materialized view names %s columns, but its query has %s", names.size(), outputs.size());
+        }
+        Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (String name : names) {
+            Names.check("column", name);
+            for (String prefix : RESERVED) {
+                if (name.toUpperCase(Locale.ROOT).startsWith(prefix)) {
+                    throw ErrorCode.INVALID.error(
+                            "Incorrect column name '%s': a column name can't start with '%s'. Give it an alias.",
+                            name, prefix);
+                }
+            }
+            if (!seen.add(name)) {
+                throw ErrorCode.DUPLICATE_COLUMN.error("Duplicate column name '%s'. Give one of them an alias.", name);
+            }
+        }
+        return names;
+    }
+}

@@ -1,0 +1,56 @@
+package io.tagus.fe.engine.view;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Database;
+import io.tagus.fe.catalog.model.MaterializedView;
+import io.tagus.fe.catalog.model.Relation;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.property.AllocationProperty;
+import io.tagus.fe.catalog.rights.Access;
+import io.tagus.fe.catalog.stream.MaterializedViews;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/** A materialized view with its storage and its database, as statements and listings need it. */
+public record StoredView(Database database, Table storage, MaterializedView view) {
+    public static StoredView named(CatalogState state, String database, String name) {
+        Relation relation = state.relation(database, name);
+        Optional<StoredView> found = relation instanceof Table table ? of(state, table) : Optional.empty();
+        return found.orElseThrow(
+                () -> ErrorCode.INVALID.error("'%s.%s' is not a materialized view", database, name));
+    }
+
+    /** The views of a database on which a user has any privilege. */
+    static List<StoredView> visible(CatalogState state, Database database, Access access) {
+        return state.ownedBy(database.id(), Table.class).stream()
+                .filter(table -> access.canSee(database.name(), table.name()))
+                .flatMap(table -> of(state, table).stream())
+                .toList();
+    }
+
+    private static Optional<StoredView> of(CatalogState state, Table table) {
+        return MaterializedViews.of(state, table).map(view -> new StoredView(state.databaseOf(table), table, view));
+    }
+
+    /** The BUILD and REFRESH clauses. */
+    public String refreshClauses() {
+        MaterializedView.Definition definition = view.definition();
+        return "BUILD %s REFRESH %s ON MANUAL"
+                .formatted(definition.deferred() ? "DEFERRED" : "IMMEDIATE", definition.method().sql());
+    }
+
+    /** Those that would create it again. */
+    public SortedMap<String, String> properties() {
+        SortedMap<String, String> properties = new TreeMap<>(storage.properties());
+        properties.putAll(view.definition().properties());
+        properties.put(AllocationProperty.ALLOCATION, storage.defaultAllocation().toString());
+        return properties;
+    }
+
+    String jobName() {
+        return "inner_mtmv_" + storage.id();
+    }
+}

@@ -1,0 +1,119 @@
+package io.tagus.fe.engine.view;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Stream;
+import io.tagus.fe.catalog.model.StreamOffset;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.stream.Streams;
+import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.context.SystemTable;
+import io.tagus.fe.planner.context.SystemTable.Reader;
+import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.planner.stream.StreamRange;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The tables of {@code information_schema} that list streams, and how far each has been consumed. */
+public final class StreamTables {
+    private static final String ABSENT = "N/A";
+
+    private StreamTables() {}
+
+    public static void register(SystemTables tables) {
+        tables.addTable(
+                "table_streams",
+                new SystemTable(
+                        List.of(
+                                text("DB_NAME"),
+                                text("STREAM_NAME"),
+                                OutputColumn.of("STREAM_ID", ColumnType.BIGINT),
+                                text("STREAM_TYPE"),
+                                text("CONSUME_TYPE"),
+                                text("STREAM_COMMENT"),
+                                text("BASE_TABLE_NAME"),
+                                text("BASE_TABLE_DB"),
+                                text("BASE_TABLE_CTL"),
+                                text("BASE_TABLE_TYPE"),
+                                OutputColumn.of("ENABLED", ColumnType.BOOLEAN),
+                                OutputColumn.of("IS_STALE", ColumnType.BOOLEAN),
+                                text("STALE_REASON")),
+                        reader -> visible(reader).stream()
+                                .map(stream -> streamRow(reader, stream))
+                                .toList()));
+        tables.addTable(
+                "table_stream_consumption",
+                new SystemTable(
+                        List.of(
+                                text("DB_NAME"),
+                                text("STREAM_NAME"),
+                                OutputColumn.of("STREAM_ID", ColumnType.BIGINT),
+                                text("UNIT"),
+                                text("CONSUMPTION_STATUS"),
+                                text("LAG"),
+                                OutputColumn.of("LAST_CONSUMPTION_TIME", ColumnType.BIGINT)),
+                        StreamTables::consumption));
+    }
+
+    private static List<@Nullable Object> streamRow(Reader reader, Stream stream) {
+        CatalogState state = reader.state();
+        Optional<Table> table = state.find(Table.class, stream.tableId());
+        Optional<String> staleReason = table.isEmpty()
+                ? Optional.of("Base table does not exist")
+                : state.partitions(table.get()).stream()
+                        .filter(partition -> StreamRange.of(state, stream, partition, reader.now())
+                                .isStale())
+                        .findFirst()
+                        .map(partition -> "The offset in partition '%s' has expired according to changelog.ttl_seconds"
+                                .formatted(partition.name()));
+        return List.of(
+                state.databaseOf(stream).name(),
+                stream.name(),
+                stream.id(),
+                "OLAP_TABLE_STREAM",
+                stream.type().name(),
+                stream.comment(),
+                table.map(Table::name).orElse(ABSENT),
+                table.map(found -> state.databaseOf(found).name()).orElse(ABSENT),
+                table.isPresent() ? "internal" : ABSENT,
+                table.isPresent() ? "OLAP" : ABSENT,
+                table.isPresent(),
+                staleReason.isPresent(),
+                staleReason.orElse(ABSENT));
+    }
+
+    private static List<List<@Nullable Object>> consumption(Reader reader) {
+        CatalogState state = reader.state();
+        List<List<@Nullable Object>> rows = new ArrayList<>();
+        for (Stream stream : visible(reader)) {
+            for (Partition partition : state.ownedBy(stream.tableId(), Partition.class)) {
+                Optional<StreamOffset> offset =
+                        Streams.offset(state, stream.id(), partition.id()).filter(StreamOffset::isReal);
+                rows.add(List.of(
+                        state.databaseOf(stream).name(),
+                        stream.name(),
+                        stream.id(),
+                        partition.name(),
+                        offset.map(real -> Long.toString(real.tso())).orElse(ABSENT),
+                        offset.map(real -> Long.toString(partition.tso() - real.tso()))
+                                .orElse(partition.tso() == Partition.NO_TSO ? "0" : ABSENT),
+                        offset.map(StreamOffset::consumedAtMillis).orElse(StreamOffset.NEVER)));
+            }
+        }
+        return rows;
+    }
+
+    private static List<Stream> visible(Reader reader) {
+        return Streams.all(reader.state()).stream()
+                .filter(stream ->
+                        reader.access().canSee(reader.state().databaseOf(stream).name(), stream.name()))
+                .toList();
+    }
+
+    private static OutputColumn text(String name) {
+        return OutputColumn.of(name, ColumnType.VARCHAR);
+    }
+}
