@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -134,10 +135,19 @@ final class ExpressionWriter {
                 parts.add(write(term, columns));
             }
         }
-        lists.forEach((value, literals) -> parts.add(write(value, columns)
-                + (literals.size() == 1 ? " = (" : " IN (")
-                + String.join(", ", writeAll(literals, columns)) + ")"));
+        lists.forEach((value, literals) -> parts.add(membership(value, literals, columns)));
         return "(" + String.join(" OR ", parts) + ")";
+    }
+
+    private String membership(RexNode value, List<RexNode> literals, List<String> columns) {
+        List<RexNode> operands = new ArrayList<>(List.of(value));
+        operands.addAll(literals);
+        List<String> sql = writeAll(operands, columns);
+        String template = IntStream.rangeClosed(2, operands.size())
+                .mapToObj(position -> "$" + position)
+                .collect(Collectors.joining(", ", literals.size() == 1 ? "$1 = (" : "$1 IN (", ")"));
+        // DuckDB would compute the value anew for each item of a short list.
+        return RexUtil.isDeterministic(value) ? Templates.fill(template, sql) : computedOnce(template, operands, sql);
     }
 
     private String template(String template, List<RexNode> operands, List<String> columns) {
@@ -171,13 +181,13 @@ final class ExpressionWriter {
     }
 
     private String subquery(RexSubQuery subquery, List<String> columns) {
-        String values = "(" + String.join(", ", writeAll(Subqueries.comparedValues(subquery), columns)) + ")";
+        List<String> compared = writeAll(Subqueries.comparedValues(subquery), columns);
+        String values = "(" + String.join(", ", compared) + ")";
         Subqueries.bindings(subquery).forEach((parameter, value) -> outerColumns.put(parameter, write(value, columns)));
         String rows = "(" + queries.apply(subquery.rel) + ")";
         return switch (subquery.getKind()) {
             case SCALAR_QUERY -> rows;
-            case EXISTS -> "(EXISTS " + rows + ")";
-            case IN -> "(" + values + " IN " + rows + ")";
+            case EXISTS, IN -> compared.isEmpty() ? "(EXISTS " + rows + ")" : "(" + values + " IN " + rows + ")";
             case SOME -> "(" + values + " " + ((SqlQuantifyOperator) subquery.getOperator()).comparisonKind.sql + " ANY " + rows + ")";
             default -> throw new IllegalArgumentException("No SQL is known for a subquery under " + subquery.getKind());
         };

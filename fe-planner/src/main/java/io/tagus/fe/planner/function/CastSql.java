@@ -13,7 +13,7 @@ public final class CastSql {
             CASE WHEN regexp_matches($1, '^\\s*\\d{4}[-/]') THEN TRY_CAST($1 AS TIMESTAMP) \
             WHEN regexp_matches($1, '^\\s*\\d{8}(T?\\d{6}(\\.\\d+)?)?\\s*$') \
             THEN try_strptime(replace($1, 'T', ''), ['%Y%m%d', '%Y%m%d%H%M%S', '%Y%m%d%H%M%S.%f']) \
-            ELSE try_strptime($1, ['%y-%m-%d', '%y-%m-%d %H:%M:%S']) END""";
+            WHEN regexp_matches($1, '^\\s*\\d\\d-') THEN try_strptime($1, ['%y-%m-%d', '%y-%m-%d %H:%M:%S']) END""";
     private static final int DATETIME_LENGTH = "2000-01-01 00:00:00".length();
 
     private CastSql() {}

@@ -35,16 +35,18 @@ final class DateFormats {
 
     /** The format's own text goes to DuckDB as operands, never as part of the template. */
     static RexNode format(Call call, RexNode time, @Nullable Object format) {
-        if (!(format instanceof String text)) {
+        if (!(format instanceof String text) || text.isEmpty()) {
             return call.value(null, ColumnType.VARCHAR);
         }
         List<RexNode> operands = new ArrayList<>(List.of(time));
         List<String> parts = new ArrayList<>();
         StringBuilder pending = new StringBuilder();
         Runnable flush = () -> {
-            operands.add(call.expressions().literal(pending.toString()));
-            parts.add("strftime($1, $" + operands.size() + ")");
-            pending.setLength(0);
+            if (!pending.isEmpty()) {
+                operands.add(call.expressions().literal(pending.toString()));
+                parts.add("strftime($1, $" + operands.size() + ")");
+                pending.setLength(0);
+            }
         };
         for (String piece : pieces(text)) {
             String computed = computed(piece);
@@ -60,7 +62,7 @@ final class DateFormats {
     }
 
     private static RexNode parse(Call call) {
-        if (!(call.constant(1) instanceof String format)) {
+        if (!(call.constant(1) instanceof String format) || format.isEmpty()) {
             return call.value(null, ColumnType.DATETIME);
         }
         List<String> pieces = pieces(format);
@@ -82,8 +84,9 @@ final class DateFormats {
                 .strip();
         String other = type.kind() == TypeKind.DATE ? whole + " %H:%M:%S" : dateOnly.isEmpty() ? whole : dateOnly;
         Expressions expressions = call.expressions();
+        // DuckDB would also read words such as "infinity".
         return call.as(
-                "try_strptime($1, [$2, $3])",
+                "CASE WHEN regexp_matches($1, '\\d') THEN try_strptime($1, [$2, $3]) END",
                 type,
                 call.argument(0),
                 expressions.literal(whole),

@@ -35,7 +35,7 @@ public final class Subqueries {
                 && call.getOperator().equals(BIND);
     }
 
-    /** What IN, SOME or ALL compares with the subquery's rows. */
+    /** What IN or SOME compares with the subquery's rows. A correlated EXISTS is an IN that compares nothing. */
     public static List<RexNode> comparedValues(RexSubQuery subquery) {
         List<RexNode> operands = subquery.getOperands();
         return isCorrelated(subquery) ? operands.subList(0, operands.size() - 1) : operands;
@@ -66,7 +66,11 @@ public final class Subqueries {
             pairs.add(values.get(i));
         }
         RexNode binding = builder.makeCall(builder.getTypeFactory().createSqlType(SqlTypeName.BOOLEAN), BIND, pairs);
-        return subquery.clone(
+        // Calcite lets EXISTS have no operand. An IN that compares no values means the same.
+        RexSubQuery carrier = subquery.isA(SqlKind.EXISTS)
+                ? RexSubQuery.in(subquery.rel, ImmutableList.copyOf(builder.identityProjects(subquery.rel.getRowType())))
+                : subquery;
+        return carrier.clone(
                 subquery.getType(),
                 ImmutableList.<RexNode>builder()
                         .addAll(subquery.getOperands())
