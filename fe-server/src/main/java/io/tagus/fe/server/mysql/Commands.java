@@ -82,8 +82,7 @@ final class Commands {
                 prepared.reset(in.unsigned(4));
                 replies.ok(Status.of(session));
             }
-            case STMT_FETCH ->
-                throw ErrorCode.UNSUPPORTED.error("Fetching from a cursor is not supported: results are streamed");
+            case STMT_FETCH -> throw PreparedStatements.noCursors();
             default -> throw ErrorCode.UNKNOWN_COMMAND.error("Unknown command %s", command);
         }
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class PreparedStatements {
     static final int MOST_STATEMENTS = 4096;
 
+    private static final int CURSOR_FLAGS = 7;
     private static final int MOST_PARAMETERS = 0xFFFF;
     /** For the texts and the long data together. */
     private static final long MOST_BYTES = SystemVariables.MAX_PACKET_BYTES;
@@ -41,6 +42,11 @@ final class PreparedStatements {
     private final Map<Long, Prepared> statements = new HashMap<>();
     private long lastId;
     private long heldBytes;
+
+    static TagusException noCursors() {
+        return ErrorCode.UNSUPPORTED.error("A server-side cursor is not supported. Results are streamed without one: "
+                + "with Connector/J, leave out useCursorFetch and call setFetchSize(Integer.MIN_VALUE).");
+    }
 
     long add(String sql, int parameterCount) {
         if (parameterCount > MOST_PARAMETERS) {
@@ -74,11 +80,14 @@ final class PreparedStatements {
         }
     }
 
-    /** Reads a COM_STMT_EXECUTE. A request for a cursor is declined as the protocol allows, by sending the rows. */
+    /** Reads a COM_STMT_EXECUTE. A cursor is refused: Connector/J takes rows sent in its place for an empty result. */
     Bound bind(PayloadReader in) {
         Prepared statement = find(in.unsigned(4));
         try {
-            in.bytes(5); // The cursor flags, and an iteration count that is always 1.
+            if ((in.u8() & CURSOR_FLAGS) != 0) {
+                throw noCursors();
+            }
+            in.bytes(4); // An iteration count, which is always 1.
             if (statement.longDataError != null) {
                 throw statement.longDataError;
             }

@@ -14,7 +14,6 @@ final class Replies {
 
     private static final int BINARY_COLLATION = 63;
     private static final int NOT_NULL_FLAG = 1;
-    private static final int BINARY_FLAG = 128;
     private static final int LONGEST_MESSAGE = 8192;
 
     /** What ends an answer: the state of the session, and whether another answer follows. */
@@ -135,7 +134,7 @@ final class Replies {
                 .writeShortLE(isText ? UTF8_COLLATION : BINARY_COLLATION)
                 .writeIntLE(type.length())
                 .writeByte(type.code())
-                .writeShortLE((column.nullable() ? 0 : NOT_NULL_FLAG) | (isText ? 0 : BINARY_FLAG))
+                .writeShortLE(column.nullable() ? 0 : NOT_NULL_FLAG)
                 .writeByte(type.decimals())
                 .writeZero(2);
     }

@@ -126,13 +126,13 @@ class JdbcTest {
     }
 
     @Test
-    void aDriverThatAsksForACursorGetsTheRows() throws SQLException {
-        try (Connection connection = connect("useCursorFetch=true&defaultFetchSize=3");
-                PreparedStatement select = connection.prepareStatement("SELECT id FROM digits WHERE id < ?")) {
-            for (int count : List.of(10, 0)) {
-                select.setInt(1, count);
-                assertThat(rows(select.executeQuery())).hasSize(count);
-            }
+    void refusesACursorAndStreamsWithoutOne() throws SQLException {
+        try (Connection connection = connect("useCursorFetch=true");
+                PreparedStatement select = connection.prepareStatement("SELECT id FROM digits")) {
+            select.setFetchSize(3);
+            assertThatThrownBy(select::executeQuery).hasMessageContaining("cursor is not supported");
+            select.setFetchSize(Integer.MIN_VALUE);
+            assertThat(rows(select.executeQuery())).hasSize(10);
         }
     }
 

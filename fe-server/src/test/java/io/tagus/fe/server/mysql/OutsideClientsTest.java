@@ -61,7 +61,8 @@ class OutsideClientsTest {
                 SELECT * FROM t ORDER BY id;
                 status
                 """.formatted(file);
-        assertThat(cli(program, script, "-uana", "-p" + PASSWORD, "--local-infile"))
+        // In a script, mysql 9 reads its own commands only with --commands, which mariadb lacks.
+        assertThat(cli(program, script, "-uana", "-p" + PASSWORD, "--local-infile", "--loose-commands"))
                 .contains("id\tname\tprice\n1\tÉvora\t2.50\n2\tNULL\t10.00\n", "5.7.99", "Uptime:")
                 .doesNotContain("ERROR");
     }
