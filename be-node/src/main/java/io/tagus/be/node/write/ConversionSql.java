@@ -83,11 +83,12 @@ final class ConversionSql {
         if (to.kind() == from.kind()) {
             return Optional.of(when("isfinite(" + value + ")", withoutNegativeZero(value)));
         }
-        if (to.kind().isInteger()) {
-            String exactBelow = from.kind() == TypeKind.FLOAT ? "1e7" : "1e15";
-            return Optional.of(when("abs(" + value + ") < " + exactBelow, tryCast("trunc(" + value + ")")));
+        if (!to.kind().isNumber()) {
+            return Optional.empty();
         }
-        return to.kind().isNumber() ? viaText() : Optional.empty();
+        // Above this, Java and DuckDB may print different digits for one value.
+        String small = "abs(" + value + ") < " + (from.kind() == TypeKind.FLOAT ? "1e7" : "1e15");
+        return Optional.of(when(small, to.kind().isInteger() ? tryCast("trunc(" + value + ")") : fromText(text())));
     }
 
     private Optional<String> fromTemporal() {
