@@ -1,0 +1,19 @@
+package io.tagus.benchmark;
+
+import io.tagus.benchmark.tpch.TpchCommand;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The command line of {@code benchmark/run}. */
+@Command(
+        name = "benchmark/run",
+        description = "Measures Tagus side by side with another engine.",
+        mixinStandardHelpOptions = true,
+        subcommands = TpchCommand.class)
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) {
+        System.exit(new CommandLine(new Benchmarks()).execute(arguments));
+    }
+}

@@ -1,0 +1,77 @@
+package io.tagus.benchmark.tpch;
+
+import io.trino.tpch.TpchTable;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Set;
+
+/** Creates and fills the tables in each engine. */
+final class Loaders {
+    static final String DATABASE = "tpch";
+    static final String READER = "analyst";
+    static final String READER_PASSWORD = "Benchmark_1";
+    static final String READER_GROUP = "offline";
+    static final String OTHER_GROUP = "online";
+
+    private static final Set<String> LARGE_TABLES = Set.of("lineitem", "orders");
+    private static final int LARGE_TABLE_BUCKETS = 8;
+
+    private Loaders() {}
+
+    /** Gives every table a replica in each group, sorted and hashed by its first column, and creates the reader. */
+    static void loadTagus(Connection root, TpchData data, List<TpchQuery> queries) throws SQLException {
+        try (Statement sql = root.createStatement()) {
+            sql.execute("CREATE DATABASE " + DATABASE);
+            root.setCatalog(DATABASE);
+        }
+        try (Statement sql = root.createStatement()) {
+            for (TpchTable<?> table : TpchData.tables()) {
+                String name = table.getTableName();
+                sql.execute("""
+                        CREATE TABLE %s (%s) DUPLICATE KEY (%s) DISTRIBUTED BY HASH (%3$s) BUCKETS %s
+                        PROPERTIES ("replication_allocation" = "tag.location.%s: 1, tag.location.%s: 1")
+                        """.formatted(
+                                name,
+                                TpchData.columns(table),
+                                table.getColumns().get(0).getColumnName(),
+                                LARGE_TABLES.contains(name) ? LARGE_TABLE_BUCKETS : 1,
+                                OTHER_GROUP,
+                                READER_GROUP));
+                sql.execute("LOAD DATA LOCAL INFILE %s INTO TABLE %s COLUMNS TERMINATED BY '|'"
+                        .formatted(quoted(data.file(table)).replace("\\", "\\\\"), name));
+            }
+            setUp(sql, queries);
+            sql.execute("CREATE USER '%s' IDENTIFIED BY '%s'".formatted(READER, READER_PASSWORD));
+            sql.execute("GRANT SELECT_PRIV ON %s.* TO '%s'".formatted(DATABASE, READER));
+            sql.execute("SET PROPERTY FOR '%s' 'resource_tags.location' = '%s'".formatted(READER, READER_GROUP));
+        }
+    }
+
+    /** Native tables, checkpointed so that they are compressed as a database on disk would be. */
+    static void loadDuckDb(Connection duckDb, TpchData data, List<TpchQuery> queries) throws SQLException {
+        try (Statement sql = duckDb.createStatement()) {
+            for (TpchTable<?> table : TpchData.tables()) {
+                sql.execute("CREATE TABLE %s (%s)".formatted(table.getTableName(), TpchData.columns(table)));
+                sql.execute("COPY %s FROM %s (FORMAT csv, DELIMITER '|', HEADER false, AUTO_DETECT false)"
+                        .formatted(table.getTableName(), quoted(data.file(table))));
+            }
+            setUp(sql, queries);
+            sql.execute("CHECKPOINT");
+        }
+    }
+
+    private static void setUp(Statement sql, List<TpchQuery> queries) throws SQLException {
+        for (TpchQuery query : queries) {
+            for (String statement : query.setup()) {
+                sql.execute(statement);
+            }
+        }
+    }
+
+    private static String quoted(Path path) {
+        return "'" + path.toString().replace("'", "''") + "'";
+    }
+}
