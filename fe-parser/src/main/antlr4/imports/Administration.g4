@@ -20,7 +20,7 @@ accountOrSelf: CURRENT_USER ('(' ')')? | account;
 
 privileges: privilege (',' privilege)*;
 
-privilege: ALL PRIVILEGES? | SELECT | INSERT | CREATE | DROP | identifier;
+privilege: ALL PRIVILEGES? | SELECT | INSERT | UPDATE | DELETE | CREATE | DROP | identifier;
 
 grantTarget: namePattern ('.' namePattern ('.' namePattern)?)?;
 

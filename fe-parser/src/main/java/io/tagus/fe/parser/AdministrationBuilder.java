@@ -53,7 +53,8 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterUser(AlterUserContext alter) {
-        return new AccountStatement.AlterUser(account(alter.account()), alter.ifExists() != null, secret(alter.STRING()));
+        return new AccountStatement.AlterUser(
+                account(alter.account()), alter.ifExists() != null, secret(alter.STRING()));
     }
 
     @Override
@@ -68,12 +69,14 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitSetProperty(SetPropertyContext set) {
-        return new AccountStatement.SetProperty(set.name() == null ? null : Syntax.name(set.name()), Syntax.pairs(set.property()));
+        return new AccountStatement.SetProperty(
+                set.name() == null ? null : Syntax.name(set.name()), Syntax.pairs(set.property()));
     }
 
     @Override
     public Statement visitCreateRole(CreateRoleContext create) {
-        return new AccountStatement.CreateRole(Syntax.name(create.name()), create.ifNotExists() != null, Syntax.comment(create.comment()));
+        return new AccountStatement.CreateRole(
+                Syntax.name(create.name()), create.ifNotExists() != null, Syntax.comment(create.comment()));
     }
 
     @Override
@@ -83,12 +86,14 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitGrantPrivileges(GrantPrivilegesContext grant) {
-        return new AccountStatement.GrantPrivileges(privileges(grant.privileges()), target(grant.grantTarget()), grantee(grant.grantee()));
+        return new AccountStatement.GrantPrivileges(
+                privileges(grant.privileges()), target(grant.grantTarget()), grantee(grant.grantee()));
     }
 
     @Override
     public Statement visitRevokePrivileges(RevokePrivilegesContext revoke) {
-        return new AccountStatement.RevokePrivileges(privileges(revoke.privileges()), target(revoke.grantTarget()), grantee(revoke.grantee()));
+        return new AccountStatement.RevokePrivileges(
+                privileges(revoke.privileges()), target(revoke.grantTarget()), grantee(revoke.grantee()));
     }
 
     @Override
@@ -108,7 +113,8 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitModifyBackends(ModifyBackendsContext modify) {
-        return new ClusterStatement.ModifyBackends(backends(modify.backends()), Syntax.propertyList(modify.propertyList()));
+        return new ClusterStatement.ModifyBackends(
+                backends(modify.backends()), Syntax.propertyList(modify.propertyList()));
     }
 
     @Override
@@ -139,7 +145,8 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
 
     private static AccountStatement.Target target(GrantTargetContext target) {
         List<NamePatternContext> parts = target.namePattern();
-        if (parts.stream().anyMatch(part -> part.identifier() != null && Syntax.name(part).equals(ANY))) {
+        if (parts.stream()
+                .anyMatch(part -> part.identifier() != null && Syntax.name(part).equals(ANY))) {
             throw SyntaxErrors.at(target.getStart(), "write * without backticks to mean every database or table");
         }
         List<String> names = Syntax.names(parts);

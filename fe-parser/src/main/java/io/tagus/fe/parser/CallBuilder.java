@@ -25,8 +25,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds function calls and windows, and turns each special spelling of a call into a plain one. */
 final class CallBuilder {
-    private static final Set<String> UNITS = Set.of(
-            "YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND");
+    private static final Set<String> UNITS =
+            Set.of("YEAR", "QUARTER", "MONTH", "WEEK", "DAY", "HOUR", "MINUTE", "SECOND", "MILLISECOND", "MICROSECOND");
     private static final Set<String> FIELDS = Set.of("DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH");
     private static final Set<String> ADDING = Set.of("DATE_ADD", "ADDDATE");
     private static final Set<String> SUBTRACTING = Set.of("DATE_SUB", "SUBDATE");
@@ -45,7 +45,8 @@ final class CallBuilder {
         if (call.OVER() == null) {
             return node;
         }
-        SqlNode window = call.window() != null ? window(null, call.window()) : Nodes.column(Syntax.name(call.identifier()));
+        SqlNode window =
+                call.window() != null ? window(null, call.window()) : Nodes.column(Syntax.name(call.identifier()));
         return ExpressionBuilder.call(SqlStdOperatorTable.OVER, call, node, window);
     }
 
@@ -81,20 +82,26 @@ final class CallBuilder {
         }
         boolean preceding = bound.PRECEDING() != null;
         if (bound.UNBOUNDED() != null) {
-            return preceding ? SqlWindow.createUnboundedPreceding(position) : SqlWindow.createUnboundedFollowing(position);
+            return preceding
+                    ? SqlWindow.createUnboundedPreceding(position)
+                    : SqlWindow.createUnboundedFollowing(position);
         }
         if (bound.value().getChild(0) instanceof IntervalContext) {
             throw Unsupported.error("An INTERVAL in a window frame");
         }
         SqlNode distance = expressions.build(bound.value());
-        return preceding ? SqlWindow.createPreceding(distance, position) : SqlWindow.createFollowing(distance, position);
+        return preceding
+                ? SqlWindow.createPreceding(distance, position)
+                : SqlWindow.createFollowing(distance, position);
     }
 
     private SqlNode withArguments(String name, CallArgumentsContext arguments, SqlParserPos position) {
         if (arguments.star != null) {
             return Nodes.function(name, position, List.of(SqlIdentifier.star(position)));
         }
-        List<ExpressionContext> listed = arguments.expressions() == null ? List.of() : arguments.expressions().expression();
+        List<ExpressionContext> listed = arguments.expressions() == null
+                ? List.of()
+                : arguments.expressions().expression();
         if (arguments.from != null) {
             return withFrom(name, listed, arguments, position);
         }
@@ -125,7 +132,8 @@ final class CallBuilder {
     }
 
     /** The second argument is an interval, or a number of days. */
-    private SqlNode dateArithmetic(ExpressionContext date, ExpressionContext amount, boolean add, SqlParserPos position) {
+    private SqlNode dateArithmetic(
+            ExpressionContext date, ExpressionContext amount, boolean add, SqlParserPos position) {
         ParseTree inner = amount;
         while (inner.getChildCount() == 1) {
             inner = inner.getChild(0);
@@ -135,7 +143,8 @@ final class CallBuilder {
                 : Nodes.function(add ? "DAYS_ADD" : "DAYS_SUB", position, expressions.all(List.of(date, amount)));
     }
 
-    private SqlNode withFrom(String name, List<ExpressionContext> before, CallArgumentsContext call, SqlParserPos position) {
+    private SqlNode withFrom(
+            String name, List<ExpressionContext> before, CallArgumentsContext call, SqlParserPos position) {
         List<ExpressionContext> operands = new ArrayList<>();
         boolean single = before.size() <= 1 && call.DISTINCT() == null;
         String function = name;

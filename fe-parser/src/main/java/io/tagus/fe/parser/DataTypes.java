@@ -41,11 +41,36 @@ final class DataTypes {
             case "CHAR", "CHARACTER" -> ColumnType.character(first(sizes(type, 1), 1));
             case "VARCHAR" -> varchar(sizes(type, 1));
             case "STRING", "TEXT" -> plain(type, 0, ColumnType.STRING);
-            case "LARGEINT", "JSON", "JSONB", "VARIANT", "HLL", "BITMAP", "QUANTILE_STATE", "AGG_STATE", "IPV4", "IPV6",
-                    "ARRAY", "MAP", "STRUCT", "TIME", "TIMESTAMP", "YEAR", "BIT", "BINARY", "VARBINARY", "BLOB",
-                    "LONGBLOB", "MEDIUMINT", "TINYTEXT", "MEDIUMTEXT", "LONGTEXT", "DECIMALV2", "DATEV1", "DATETIMEV1" ->
-                throw Unsupported.error("The type " + name);
-            default -> throw SyntaxErrors.at(type.getStart(), "expected a type such as INT or VARCHAR(20), not " + name);
+            case "LARGEINT",
+                    "JSON",
+                    "JSONB",
+                    "VARIANT",
+                    "HLL",
+                    "BITMAP",
+                    "QUANTILE_STATE",
+                    "AGG_STATE",
+                    "IPV4",
+                    "IPV6",
+                    "ARRAY",
+                    "MAP",
+                    "STRUCT",
+                    "TIME",
+                    "TIMESTAMP",
+                    "YEAR",
+                    "BIT",
+                    "BINARY",
+                    "VARBINARY",
+                    "BLOB",
+                    "LONGBLOB",
+                    "MEDIUMINT",
+                    "TINYTEXT",
+                    "MEDIUMTEXT",
+                    "LONGTEXT",
+                    "DECIMALV2",
+                    "DATEV1",
+                    "DATETIMEV1" -> throw Unsupported.error("The type " + name);
+            default ->
+                throw SyntaxErrors.at(type.getStart(), "expected a type such as INT or VARCHAR(20), not " + name);
         };
     }
 

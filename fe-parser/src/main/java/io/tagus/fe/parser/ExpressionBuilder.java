@@ -127,7 +127,8 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
         if (!digits.matches("\\d{1,30}")) {
             throw ErrorCode.WRONG_ARGUMENTS.error("LIMIT and OFFSET take a whole number from 0, not '%s'", digits);
         }
-        return Nodes.literal(new BigInteger(digits).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue());
+        return Nodes.literal(
+                new BigInteger(digits).min(BigInteger.valueOf(Long.MAX_VALUE)).longValue());
     }
 
     @Override
@@ -306,7 +307,9 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
     @Override
     public SqlNode visitParenthesized(ParenthesizedContext parentheses) {
         List<SqlNode> items = all(parentheses.expressions().expression());
-        return items.size() == 1 ? items.get(0) : SqlStdOperatorTable.ROW.createCall(Syntax.position(parentheses), items);
+        return items.size() == 1
+                ? items.get(0)
+                : SqlStdOperatorTable.ROW.createCall(Syntax.position(parentheses), items);
     }
 
     static SqlCall call(SqlOperator operator, ParserRuleContext at, SqlNode... operands) {
@@ -316,7 +319,8 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
     private SqlNode parameter(TerminalNode mark) {
         Tokens.Parameter token = (Tokens.Parameter) mark.getSymbol();
         if (values == null) {
-            return new SqlDynamicParam(token.ordinal, new SqlParserPos(token.getLine(), token.getCharPositionInLine() + 1));
+            return new SqlDynamicParam(
+                    token.ordinal, new SqlParserPos(token.getLine(), token.getCharPositionInLine() + 1));
         }
         if (token.ordinal >= values.size()) {
             throw ErrorCode.WRONG_ARGUMENTS.error(

@@ -132,11 +132,13 @@ final class FromBuilder {
                             table.USER_VARIABLE().getText().substring(1).toLowerCase(Locale.ROOT),
                             Syntax.pairs(table.arguments().property()));
             List<String> partitions = Syntax.partitions(table.partitionNames());
-            SqlNode reference = new TableReference(Syntax.object(table.objectName()), partitions, modifier, null, position);
+            SqlNode reference =
+                    new TableReference(Syntax.object(table.objectName()), partitions, modifier, null, position);
             return aliased(reference, table.alias(), null);
         }
         if (term instanceof TableFunctionContext function) {
-            ObjectName name = new ObjectName(null, Syntax.name(function.identifier()).toLowerCase(Locale.ROOT));
+            ObjectName name =
+                    new ObjectName(null, Syntax.name(function.identifier()).toLowerCase(Locale.ROOT));
             Map<String, String> arguments = Syntax.pairs(function.arguments().property());
             return aliased(new TableReference(name, List.of(), null, arguments, position), function.alias(), null);
         }

@@ -65,7 +65,10 @@ final class Layouts {
             throw SyntaxErrors.at(item.getStop(), "expected one of " + String.join(", ", SERIES_UNITS));
         }
         return new PartitionClause.Series(
-                rangeValue(item.constant(0)), rangeValue(item.constant(1)), Literals.count(item.INTEGER().getSymbol()), unit);
+                rangeValue(item.constant(0)),
+                rangeValue(item.constant(1)),
+                Literals.count(item.INTEGER().getSymbol()),
+                unit);
     }
 
     /** Null for MAXVALUE, after which further values make no difference. */
@@ -80,7 +83,8 @@ final class Layouts {
     private static String rangeValue(ConstantContext value) {
         String text = Literals.text(value);
         if (text == null) {
-            throw ErrorCode.INVALID.error("NULL cannot bound a range. It belongs to the range that has no lower bound.");
+            throw ErrorCode.INVALID.error(
+                    "NULL cannot bound a range. It belongs to the range that has no lower bound.");
         }
         return text;
     }

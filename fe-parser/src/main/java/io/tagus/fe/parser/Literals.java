@@ -37,9 +37,13 @@ final class Literals {
         if (plain != null) {
             return plain;
         }
+        if (token.getType() == TagusSqlLexer.BIT_STRING) {
+            throw Unsupported.error("A bit string");
+        }
         String text = token.getText();
         return SqlLiteral.createCharString(
-                token.getType() == TagusSqlLexer.NATIONAL_STRING ? unquote(text.substring(1)) : hexText(token), position);
+                token.getType() == TagusSqlLexer.NATIONAL_STRING ? unquote(text.substring(1)) : hexText(token),
+                position);
     }
 
     /** The literal that one token is, for all but the rare spellings; otherwise null. */
@@ -148,9 +152,13 @@ final class Literals {
         }
         byte[] bytes = HexFormat.of().parseHex(digits.length() % 2 == 0 ? digits : "0" + digits);
         try {
-            return StandardCharsets.UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
+            return StandardCharsets.UTF_8
+                    .newDecoder()
+                    .decode(ByteBuffer.wrap(bytes))
+                    .toString();
         } catch (CharacterCodingException e) {
-            throw ErrorCode.UNSUPPORTED.causedBy(e, "Binary data is not supported: a hexadecimal literal must be UTF-8");
+            throw ErrorCode.UNSUPPORTED.causedBy(
+                    e, "Binary data is not supported: a hexadecimal literal must be UTF-8");
         }
     }
 

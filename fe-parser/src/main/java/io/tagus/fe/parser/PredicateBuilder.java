@@ -41,18 +41,20 @@ final class PredicateBuilder extends TagusSqlBaseVisitor<SqlNode> {
         if (kind == SqlKind.IS_NOT_DISTINCT_FROM) {
             throw Unsupported.error("<=> with ANY or ALL");
         }
-        SqlQuantifyOperator operator = test.ALL() != null ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind);
+        SqlQuantifyOperator operator =
+                test.ALL() != null ? SqlStdOperatorTable.all(kind) : SqlStdOperatorTable.some(kind);
         return call(operator, test, left, expressions.queries().build(test.query()));
     }
 
     @Override
     public SqlNode visitIsTest(IsTestContext test) {
         boolean not = test.NOT() != null;
-        SqlOperator operator = switch (test.truth.getType()) {
-            case TagusSqlLexer.TRUE -> not ? SqlStdOperatorTable.IS_NOT_TRUE : SqlStdOperatorTable.IS_TRUE;
-            case TagusSqlLexer.FALSE -> not ? SqlStdOperatorTable.IS_NOT_FALSE : SqlStdOperatorTable.IS_FALSE;
-            default -> not ? SqlStdOperatorTable.IS_NOT_NULL : SqlStdOperatorTable.IS_NULL;
-        };
+        SqlOperator operator =
+                switch (test.truth.getType()) {
+                    case TagusSqlLexer.TRUE -> not ? SqlStdOperatorTable.IS_NOT_TRUE : SqlStdOperatorTable.IS_TRUE;
+                    case TagusSqlLexer.FALSE -> not ? SqlStdOperatorTable.IS_NOT_FALSE : SqlStdOperatorTable.IS_FALSE;
+                    default -> not ? SqlStdOperatorTable.IS_NOT_NULL : SqlStdOperatorTable.IS_NULL;
+                };
         return call(operator, test, left);
     }
 
@@ -70,7 +72,8 @@ final class PredicateBuilder extends TagusSqlBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitInTest(InTestContext test) {
-        SqlNode right = test.query() != null ? expressions.queries().build(test.query()) : expressions.list(test.expressions());
+        SqlNode right =
+                test.query() != null ? expressions.queries().build(test.query()) : expressions.list(test.expressions());
         return call(test.NOT() != null ? SqlStdOperatorTable.NOT_IN : SqlStdOperatorTable.IN, test, left, right);
     }
 

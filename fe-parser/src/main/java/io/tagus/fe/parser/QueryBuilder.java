@@ -104,7 +104,8 @@ final class QueryBuilder {
     }
 
     private SqlNode unions(QueryContext query) {
-        List<SqlOperator> operators = query.setOperator().stream().map(QueryBuilder::setOperator).toList();
+        List<SqlOperator> operators =
+                query.setOperator().stream().map(QueryBuilder::setOperator).toList();
         return chain(query.intersection(), operators, this::intersection);
     }
 
@@ -114,7 +115,9 @@ final class QueryBuilder {
             operators.add(operator.ALL() != null ? SqlStdOperatorTable.INTERSECT_ALL : SqlStdOperatorTable.INTERSECT);
         }
         return chain(
-                intersection.queryTerm(), operators, term -> term.select() != null ? select(term.select()) : build(term.query()));
+                intersection.queryTerm(),
+                operators,
+                term -> term.select() != null ? select(term.select()) : build(term.query()));
     }
 
     private static SqlOperator setOperator(SetOperatorContext operator) {
@@ -180,7 +183,8 @@ final class QueryBuilder {
     }
 
     private static boolean isDual(RelationsContext relations) {
-        return relations.getStart() == relations.getStop() && relations.getStart().getText().equalsIgnoreCase("dual");
+        return relations.getStart() == relations.getStop()
+                && relations.getStart().getText().equalsIgnoreCase("dual");
     }
 
     private SqlNode item(SelectItemContext item) {
@@ -204,12 +208,15 @@ final class QueryBuilder {
         SqlParserPos position = Syntax.position(groupBy);
         List<SqlNode> items = groupBy.groupItem().stream().map(this::groupItem).toList();
         return new SqlNodeList(
-                groupBy.ROLLUP() == null ? items : List.of(SqlStdOperatorTable.ROLLUP.createCall(position, items)), position);
+                groupBy.ROLLUP() == null ? items : List.of(SqlStdOperatorTable.ROLLUP.createCall(position, items)),
+                position);
     }
 
     private SqlNode groupItem(GroupItemContext item) {
         List<SqlNode> sets = item.groupingSet().stream().map(this::groupingSet).toList();
-        return item.SETS() == null ? sets.get(0) : SqlStdOperatorTable.GROUPING_SETS.createCall(Syntax.position(item), sets);
+        return item.SETS() == null
+                ? sets.get(0)
+                : SqlStdOperatorTable.GROUPING_SETS.createCall(Syntax.position(item), sets);
     }
 
     private SqlNode groupingSet(GroupingSetContext set) {

@@ -60,7 +60,8 @@ final class Scanner {
 
     private static boolean runs(String opening) {
         return opening.equals(VERSIONED)
-                || (opening.startsWith(VERSIONED) && Integer.parseInt(opening.substring(VERSIONED.length())) <= VERSION);
+                || (opening.startsWith(VERSIONED)
+                        && Integer.parseInt(opening.substring(VERSIONED.length())) <= VERSION);
     }
 
     private boolean skipComment() {

@@ -54,7 +54,9 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
             if (item.isolationLevel() == null) {
                 assignments.add(assign(scope, "transaction_read_only", Nodes.literal(item.ONLY() != null ? 1L : 0L)));
             } else {
-                String level = item.isolationLevel().children.stream().map(ParseTree::getText).collect(Collectors.joining("-"));
+                String level = item.isolationLevel().children.stream()
+                        .map(ParseTree::getText)
+                        .collect(Collectors.joining("-"));
                 assignments.add(assign(scope, "transaction_isolation", Nodes.literal(level.toUpperCase(Locale.ROOT))));
             }
         }
@@ -101,10 +103,14 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
                 : List.of("character_set_client", "character_set_results");
         List<VariableAssignment> assignments = new ArrayList<>();
         for (String name : names) {
-            assignments.add(assign(Variable.Scope.SESSION, name, item.charset == null ? null : Nodes.literal(Syntax.name(item.charset))));
+            assignments.add(assign(
+                    Variable.Scope.SESSION,
+                    name,
+                    item.charset == null ? null : Nodes.literal(Syntax.name(item.charset))));
         }
         if (item.collation != null) {
-            assignments.add(assign(Variable.Scope.SESSION, "collation_connection", Nodes.literal(Syntax.name(item.collation))));
+            assignments.add(
+                    assign(Variable.Scope.SESSION, "collation_connection", Nodes.literal(Syntax.name(item.collation))));
         }
         return assignments;
     }

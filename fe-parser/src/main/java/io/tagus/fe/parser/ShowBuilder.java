@@ -58,7 +58,10 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
 
     @Override
     public Show visitOfDatabase(OfDatabaseContext subject) {
-        return of(kind(subject.words), subject.databaseName() == null ? null : Syntax.database(subject.databaseName()), null);
+        return of(
+                kind(subject.words),
+                subject.databaseName() == null ? null : Syntax.database(subject.databaseName()),
+                null);
     }
 
     @Override
@@ -97,7 +100,10 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
 
     @Override
     public Show visitOfTablet(OfTabletContext subject) {
-        return of(Kind.TABLET, null, Long.toString(Literals.count(subject.INTEGER().getSymbol())));
+        return of(
+                Kind.TABLET,
+                null,
+                Long.toString(Literals.count(subject.INTEGER().getSymbol())));
     }
 
     @Override

@@ -84,7 +84,8 @@ public final class SqlParser {
             token = scanner.next();
             if (token.getType() == TagusSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
                 if (hasTokens) {
-                    statements.add(input.getText(Interval.of(start, token.getStartIndex() - 1)).strip());
+                    statements.add(input.getText(Interval.of(start, token.getStartIndex() - 1))
+                            .strip());
                 }
                 start = token.getStartIndex() + 1;
                 hasTokens = false;
@@ -116,7 +117,8 @@ public final class SqlParser {
     }
 
     private static Statement build(String text, @Nullable List<? extends @Nullable Object> values) {
-        StatementContext tree = Parsing.tree(text, TagusSqlParser::singleStatement).statement();
+        StatementContext tree =
+                Parsing.tree(text, TagusSqlParser::singleStatement).statement();
         return tree == null ? new SessionStatement.Empty() : statement(tree, new ExpressionBuilder(values));
     }
 

@@ -36,7 +36,8 @@ final class Syntax {
     /** The text as it was written, comments and blanks inside it included. */
     static String source(ParserRuleContext context) {
         Token first = context.getStart();
-        return first.getInputStream().getText(Interval.of(first.getStartIndex(), context.getStop().getStopIndex()));
+        return first.getInputStream()
+                .getText(Interval.of(first.getStartIndex(), context.getStop().getStopIndex()));
     }
 
     /** The name that a rule of one token stands for, whether it is a word, in backticks or a string. */
@@ -117,7 +118,8 @@ final class Syntax {
         Map<String, String> pairs = new LinkedHashMap<>();
         for (PropertyContext property : properties) {
             String key = name(property.key);
-            String value = property.constant() == null ? name(property.identifier()) : Literals.text(property.constant());
+            String value =
+                    property.constant() == null ? name(property.identifier()) : Literals.text(property.constant());
             if (value == null) {
                 throw SyntaxErrors.at(property.getStop(), "expected a string; a property cannot be NULL");
             }

@@ -44,7 +44,9 @@ final class SyntaxErrors {
         }
         String found = token.getText();
         String shown = found.length() > MOST_QUOTED ? found.substring(0, MOST_QUOTED) + "..." : found;
-        String hint = !atStart && Words.isKeyword(token.getType()) && expectedTokens(failure).contains(TagusSqlLexer.WORD)
+        String hint = !atStart
+                        && Words.isKeyword(token.getType())
+                        && expectedTokens(failure).contains(TagusSqlLexer.WORD)
                 ? ". To use that reserved word as a name, put it in backticks."
                 : "";
         return ErrorCode.SYNTAX.error("Syntax error at %s, near '%s': %s%s", place(token), shown, expected, hint);

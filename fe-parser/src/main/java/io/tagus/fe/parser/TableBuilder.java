@@ -37,7 +37,9 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     public Statement visitCreateDatabase(CreateDatabaseContext create) {
         Literals.checkCharset(create.characterSet());
         return new DatabaseStatement.CreateDatabase(
-                Syntax.database(create.databaseName()), create.ifNotExists() != null, Syntax.properties(create.properties()));
+                Syntax.database(create.databaseName()),
+                create.ifNotExists() != null,
+                Syntax.properties(create.properties()));
     }
 
     @Override
@@ -48,7 +50,8 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitRenameDatabase(RenameDatabaseContext rename) {
-        return new DatabaseStatement.RenameDatabase(Syntax.database(rename.databaseName()), Syntax.name(rename.identifier()));
+        return new DatabaseStatement.RenameDatabase(
+                Syntax.database(rename.databaseName()), Syntax.name(rename.identifier()));
     }
 
     @Override
@@ -65,7 +68,9 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                 Syntax.object(create.objectName()),
                 create.ifNotExists() != null,
                 create.columnDefinition().stream().map(TableBuilder::column).toList(),
-                create.keys == null ? null : new TableStatement.Keys(create.UNIQUE() != null, Syntax.names(create.keys)),
+                create.keys == null
+                        ? null
+                        : new TableStatement.Keys(create.UNIQUE() != null, Syntax.names(create.keys)),
                 Syntax.comment(create.comment()),
                 create.partitioning() == null ? null : Layouts.partitioning(create.partitioning()),
                 Layouts.distribution(create.distribution()),
@@ -76,12 +81,14 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     public Statement visitAlterTable(AlterTableContext alter) {
         Actions actions = new Actions();
         return new TableStatement.AlterTable(
-                Syntax.object(alter.objectName()), alter.alterAction().stream().map(actions::visit).toList());
+                Syntax.object(alter.objectName()),
+                alter.alterAction().stream().map(actions::visit).toList());
     }
 
     @Override
     public Statement visitTruncateTable(TruncateTableContext truncate) {
-        return new TableStatement.TruncateTable(Syntax.object(truncate.objectName()), Syntax.partitions(truncate.partitionNames()));
+        return new TableStatement.TruncateTable(
+                Syntax.object(truncate.objectName()), Syntax.partitions(truncate.partitionNames()));
     }
 
     @Override
@@ -113,7 +120,8 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         return switch (Syntax.upperName(value)) {
             case "CURRENT_DATE" -> new ColumnDefinition.Default.CurrentDate();
             case "CURRENT_TIMESTAMP", "NOW" ->
-                new ColumnDefinition.Default.CurrentTimestamp(value.INTEGER() == null ? 0 : Literals.smallCount(value.INTEGER()));
+                new ColumnDefinition.Default.CurrentTimestamp(
+                        value.INTEGER() == null ? 0 : Literals.smallCount(value.INTEGER()));
             case "PI" -> new ColumnDefinition.Default.Constant(Double.toString(Math.PI));
             case "E" -> new ColumnDefinition.Default.Constant(Double.toString(Math.E));
             default -> throw Unsupported.error("DEFAULT " + Syntax.source(value));
@@ -131,7 +139,8 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                 properties.addAll(add.properties().propertyList().property());
             }
             return new AlterAction.AddPartition(
-                    new PartitionClause.Named(Syntax.name(add.identifier()), Layouts.bound(add.bound()), Syntax.pairs(properties)),
+                    new PartitionClause.Named(
+                            Syntax.name(add.identifier()), Layouts.bound(add.bound()), Syntax.pairs(properties)),
                     add.ifNotExists() != null,
                     Layouts.distribution(add.distribution()));
         }
@@ -143,7 +152,9 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
         @Override
         public AlterAction visitModifyPartitions(ModifyPartitionsContext modify) {
-            List<String> names = modify.identifier() != null ? List.of(Syntax.name(modify.identifier())) : Syntax.names(modify.identifiers());
+            List<String> names = modify.identifier() != null
+                    ? List.of(Syntax.name(modify.identifier()))
+                    : Syntax.names(modify.identifiers());
             return new AlterAction.ModifyPartitions(names, Syntax.propertyList(modify.propertyList()));
         }
 
@@ -159,7 +170,8 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
         @Override
         public AlterAction visitRenamePartition(RenamePartitionContext rename) {
-            return new AlterAction.RenamePartition(Syntax.name(rename.identifier(0)), Syntax.name(rename.identifier(1)));
+            return new AlterAction.RenamePartition(
+                    Syntax.name(rename.identifier(0)), Syntax.name(rename.identifier(1)));
         }
 
         @Override

@@ -21,7 +21,10 @@ final class TableQualifier {
         for (ParseTree node : Trees.findAllRuleNodes(tree, TagusSqlParser.RULE_relationTerm)) {
             if (node instanceof NamedTableContext table && needsDatabase(table)) {
                 int start = query.offsetByCodePoints(copied, table.getStart().getStartIndex() - copiedCodePoints);
-                text.append(query, copied, start).append('`').append(database.replace("`", "``")).append("`.");
+                text.append(query, copied, start)
+                        .append('`')
+                        .append(database.replace("`", "``"))
+                        .append("`.");
                 copied = start;
                 copiedCodePoints = table.getStart().getStartIndex();
             }
@@ -38,7 +41,8 @@ final class TableQualifier {
             if (inner.getParent() instanceof QueryContext query) {
                 // Inside a common table expression, only those before it are in scope.
                 List<CommonTableContext> all = query.commonTable();
-                List<CommonTableContext> inScope = inner instanceof CommonTableContext own ? all.subList(0, all.indexOf(own)) : all;
+                List<CommonTableContext> inScope =
+                        inner instanceof CommonTableContext own ? all.subList(0, all.indexOf(own)) : all;
                 if (inScope.stream().map(Syntax::name).anyMatch(name::equalsIgnoreCase)) {
                     return false;
                 }

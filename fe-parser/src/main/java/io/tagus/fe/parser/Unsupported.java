@@ -29,7 +29,7 @@ final class Unsupported {
             SHOW CREATE USER, SHOW DATA, SHOW DYNAMIC PARTITION, SHOW FRONTENDS, SHOW FULL FUNCTIONS, SHOW FUNCTIONS,
             SHOW LOAD, SHOW MASTER STATUS, SHOW PROC, SHOW REPOSITORIES, SHOW RESOURCES, SHOW RESTORE, SHOW ROUTINE LOAD,
             SHOW SLAVE STATUS, SHOW SNAPSHOT, SHOW TEMPORARY PARTITIONS, SHOW TRANSACTION, START TRANSACTION READ ONLY,
-            START TRANSACTION WITH CONSISTENT SNAPSHOT, SWITCH, UNLOCK TABLES""");
+            EXPLAIN GRAPH, EXPLAIN PLAN, EXPLAIN _ PLAN, START TRANSACTION WITH CONSISTENT SNAPSHOT, SWITCH, UNLOCK TABLES""");
 
     /** Clauses, after the first words of the statements that they belong to. */
     private static final List<Clauses> CLAUSES = List.of(
@@ -53,15 +53,20 @@ final class Unsupported {
             clauses("CREATE MATERIALIZED VIEW", "ON COMMIT, ON SCHEDULE, PARTITION BY, REFRESH PARTITIONS"),
             clauses("ALTER MATERIALIZED VIEW", "Changing how a view is refreshed: REFRESH, RENAME, REPLACE WITH"),
             clauses("REFRESH MATERIALIZED VIEW", "PARTITIONS, PARTITION, WITH DRY RUN"),
-            clauses("INSERT", "ON DUPLICATE KEY UPDATE, PARTITION (*): PARTITION ( * )"),
-            clauses("UPDATE", "UPDATE with LIMIT: LIMIT, UPDATE with ORDER BY: ORDER BY"),
+            clauses("INSERT", "ON DUPLICATE KEY UPDATE, PARTITION (*): PARTITION ( * ), INSERT with SET: SET"),
+            clauses("WITH", "WITH before INSERT: INSERT, WITH before UPDATE: UPDATE, WITH before DELETE: DELETE"),
+            clauses("DESC", "DESC ALL: ALL"),
+            clauses("UPDATE", "UPDATE with LIMIT: LIMIT, UPDATE with ORDER BY: ORDER BY, UPDATE of a join: JOIN"),
             clauses("DELETE", "DELETE with LIMIT: LIMIT, DELETE with ORDER BY: ORDER BY"),
             clauses("GRANT", "WITH GRANT OPTION, ON RESOURCE _, ON WORKLOAD GROUP"),
-            clauses("CREATE USER", "IDENTIFIED WITH, IDENTIFIED BY PASSWORD"),
+            clauses("CREATE USER", """
+                    IDENTIFIED WITH, IDENTIFIED BY PASSWORD, PASSWORD_EXPIRE, PASSWORD_HISTORY, FAILED_LOGIN_ATTEMPTS,
+                    A comment on a user: COMMENT"""),
             clauses("", """
                     COLLATE, FOR TIME AS OF, FOR UPDATE, FOR VERSION AS OF, IGNORE NULLS, INTO OUTFILE, LATERAL VIEW,
                     LOCK IN SHARE MODE, QUALIFY _, TABLESAMPLE (, TEMPORARY PARTITION, WITH RECURSIVE _,
                     SELECT * EXCEPT: * EXCEPT ( _, The type ARRAY: ARRAY < _, The type MAP: MAP < _,
+                    VALUES as a table: ( VALUES ( _, FILTER on an aggregate: FILTER (, The operator ->: - >,
                     The type STRUCT: STRUCT < _, An assignment inside an expression: :=, An array or a subscript: ["""));
 
     private Unsupported() {}
@@ -80,7 +85,9 @@ final class Unsupported {
                     && start + words.size() <= tokens.size()
                     && IntStream.range(0, words.size())
                             .allMatch(i -> words.get(i).equals("_")
-                                    || words.get(i).equalsIgnoreCase(tokens.get(start + i).getText()));
+                                    || words.get(i)
+                                            .equalsIgnoreCase(
+                                                    tokens.get(start + i).getText()));
         }
 
         boolean covers(List<Token> tokens, int index) {

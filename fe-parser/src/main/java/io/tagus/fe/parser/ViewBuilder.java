@@ -44,7 +44,10 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitAlterView(AlterViewContext alter) {
         return new ViewStatement.AlterView(
-                Syntax.object(alter.objectName()), columns(alter.viewColumns()), queries.build(alter.query()), storedText(alter.query()));
+                Syntax.object(alter.objectName()),
+                columns(alter.viewColumns()),
+                queries.build(alter.query()),
+                storedText(alter.query()));
     }
 
     @Override
@@ -69,7 +72,8 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitDropStream(DropStreamContext drop) {
-        return new ViewStatement.DropStream(Syntax.object(drop.objectName()), drop.ifExists() != null, drop.FORCE() != null);
+        return new ViewStatement.DropStream(
+                Syntax.object(drop.objectName()), drop.ifExists() != null, drop.FORCE() != null);
     }
 
     @Override
@@ -90,7 +94,8 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterMaterializedView(AlterMaterializedViewContext alter) {
-        return new ViewStatement.AlterMaterializedView(Syntax.object(alter.objectName()), Syntax.propertyList(alter.propertyList()));
+        return new ViewStatement.AlterMaterializedView(
+                Syntax.object(alter.objectName()), Syntax.propertyList(alter.propertyList()));
     }
 
     @Override
@@ -129,6 +134,8 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
         if (method.COMPLETE() != null) {
             return ViewStatement.RefreshMethod.COMPLETE;
         }
-        return method.FALLBACK() != null ? ViewStatement.RefreshMethod.INCREMENTAL_FALLBACK : ViewStatement.RefreshMethod.INCREMENTAL;
+        return method.FALLBACK() != null
+                ? ViewStatement.RefreshMethod.INCREMENTAL_FALLBACK
+                : ViewStatement.RefreshMethod.INCREMENTAL;
     }
 }

@@ -76,7 +76,9 @@ final class WriteBuilder extends TagusSqlBaseVisitor<Statement> {
         Literals.checkCharset(load.characterSet());
         ObjectName table = Syntax.object(load.objectName());
         List<String> fields = load.loadField().stream()
-                .map(field -> field.identifier() != null ? Syntax.name(field) : field.getText().toLowerCase(Locale.ROOT))
+                .map(field -> field.identifier() != null
+                        ? Syntax.name(field)
+                        : field.getText().toLowerCase(Locale.ROOT))
                 .toList();
         expressions.useLoadFields(fields);
         return new WriteStatement.LoadData(
@@ -110,7 +112,9 @@ final class WriteBuilder extends TagusSqlBaseVisitor<Statement> {
     }
 
     private List<SqlNode> row(RowContext row) {
-        return row.getStart() instanceof Tokens.LiteralRow literals ? literals.values : expressions.all(row.valueOrDefault());
+        return row.getStart() instanceof Tokens.LiteralRow literals
+                ? literals.values
+                : expressions.all(row.valueOrDefault());
     }
 
     private List<WriteStatement.Assignment> assignments(List<AssignmentContext> assignments, String table) {

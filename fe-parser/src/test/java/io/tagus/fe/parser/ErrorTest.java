@@ -71,6 +71,11 @@ class ErrorTest {
             SELECT * EXCEPT (a) FROM t => SELECT * EXCEPT
             SELECT * FROM a LEFT SEMI JOIN b ON p RIGHT JOIN c ON q => optional side of an outer join
             SELECT x'FF' => Binary data
+            SELECT b'01' => A bit string
+            SELECT a->'$.b' FROM t => The operator ->
+            SELECT * FROM (VALUES (1)) t => VALUES as a table
+            WITH c AS (SELECT 1) DELETE FROM t => WITH before DELETE
+            EXPLAIN SHAPE PLAN SELECT 1 => EXPLAIN PLAN
             SHOW PROC '/' => SHOW PROC
             """)
     void namesWhatIsNotSupported(String text, String feature) {
@@ -78,27 +83,31 @@ class ErrorTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "CREATE USER u IDENTIFIED BY hunter2",
-        "CREATE USER u IDENTIFIED BY 'a'hunter2'",
-        "CREATE USER u IDENTIFIED BY 'hunter2",
-        "CREATE USER '😀😀😀' IDENTIFIED 'hunter2'",
-        "CREATE USER 'u'@'%' 'hunter2'",
-        "CREATE USER IF NOT EXISTS u PASSWORD 'hunter2'",
-        "CREAT USER u IDENTIFED /* */ BY 'hunter2'",
-        "GRANT ALL ON d.* TO u IDENTIFIED BY 'hunter2'",
-        "SET PASSWORD FOR u 'hunter2'",
-        "SET PASSWORD = PASSWORD(hunter2)",
-        "CREATE DATABASE d PROPERTIES ('s3.secret_key' = 'a' 'hunter2')"
-    })
+    @ValueSource(
+            strings = {
+                "CREATE USER u IDENTIFIED BY hunter2",
+                "CREATE USER u IDENTIFIED BY 'a'hunter2'",
+                "CREATE USER u IDENTIFIED BY 'hunter2",
+                "CREATE USER '😀😀😀' IDENTIFIED 'hunter2'",
+                "CREATE USER 'u'@'%' 'hunter2'",
+                "CREATE USER IF NOT EXISTS u PASSWORD 'hunter2'",
+                "CREAT USER u IDENTIFED /* */ BY 'hunter2'",
+                "GRANT ALL ON d.* TO u IDENTIFIED BY 'hunter2'",
+                "SET PASSWORD FOR u 'hunter2'",
+                "SET PASSWORD = PASSWORD(hunter2)",
+                "CREATE DATABASE d PROPERTIES ('s3.secret_key' = 'a' 'hunter2')"
+            })
     void neverShowsAPassword(String text) {
-        assertThatThrownBy(() -> parser.parse(text)).isInstanceOf(TagusException.class).hasMessageNotContaining("hunter2");
+        assertThatThrownBy(() -> parser.parse(text))
+                .isInstanceOf(TagusException.class)
+                .hasMessageNotContaining("hunter2");
         assertThat(SqlParser.redact(text)).endsWith("***").doesNotContain("hunter2");
     }
 
     @Test
     void redactsOnlyFromTheSecretOn() {
-        assertThat(SqlParser.redact("create user 'u'@'%' identified by 'pw'")).isEqualTo("create user 'u'@'%' identified by ***");
+        assertThat(SqlParser.redact("create user 'u'@'%' identified by 'pw'"))
+                .isEqualTo("create user 'u'@'%' identified by ***");
         assertThat(SqlParser.redact("SET PASSWORD FOR 'u' = PASSWORD('pw')")).isEqualTo("SET PASSWORD FOR 'u' ***");
         for (String harmless : List.of("CREATE USER IF NOT EXISTS 'u'@'%';", "SELECT user, password FROM identified")) {
             assertThat(SqlParser.redact(harmless)).isEqualTo(harmless);
@@ -113,6 +122,7 @@ class ErrorTest {
     private void assertRefused(String text, ErrorCode code, String message) {
         assertThatThrownBy(() -> parser.parse(text))
                 .hasMessageContaining(message)
-                .isInstanceOfSatisfying(TagusException.class, e -> assertThat(e.code()).isEqualTo(code));
+                .isInstanceOfSatisfying(
+                        TagusException.class, e -> assertThat(e.code()).isEqualTo(code));
     }
 }

@@ -93,7 +93,8 @@ class ExpressionTest {
 
     @Test
     void completesAFrameWithOneBound() {
-        SqlCall over = (SqlCall) parser.parseExpression("sum(a) OVER (PARTITION BY b ORDER BY c NULLS LAST ROWS 2 PRECEDING)");
+        SqlCall over =
+                (SqlCall) parser.parseExpression("sum(a) OVER (PARTITION BY b ORDER BY c NULLS LAST ROWS 2 PRECEDING)");
         SqlWindow window = over.operand(1);
 
         assertThat(window.isRows()).isTrue();
@@ -106,8 +107,10 @@ class ExpressionTest {
     void comparesVariablesByName() {
         SqlNode a = parser.parseExpression("@a + 1");
 
-        assertThat(a.equalsDeep(parser.parseExpression("@A + 1"), Litmus.IGNORE)).isTrue();
-        assertThat(a.equalsDeep(parser.parseExpression("@b + 1"), Litmus.IGNORE)).isFalse();
+        assertThat(a.equalsDeep(parser.parseExpression("@A + 1"), Litmus.IGNORE))
+                .isTrue();
+        assertThat(a.equalsDeep(parser.parseExpression("@b + 1"), Litmus.IGNORE))
+                .isFalse();
     }
 
     private Object value(String text) {

@@ -82,7 +82,8 @@ class QueryTest {
 
     @Test
     void qualifiesTablesButNotCommonTableExpressions() {
-        String query = "WITH t AS (SELECT '😀' FROM t) SELECT (SELECT 1 FROM dual) FROM t, e.u JOIN (SELECT * FROM `v`) v";
+        String query =
+                "WITH t AS (SELECT '😀' FROM t) SELECT (SELECT 1 FROM dual) FROM t, e.u JOIN (SELECT * FROM `v`) v";
 
         assertThat(parser.qualifyTables(query, "d`"))
                 .isEqualTo(query.replace("FROM t)", "FROM `d```.t)").replace("`v`", "`d```.`v`"));

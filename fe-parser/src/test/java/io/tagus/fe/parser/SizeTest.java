@@ -22,13 +22,25 @@ class SizeTest {
     private final SqlParser parser = new SqlParser();
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', ignoreLeadingAndTrailingWhitespace = false, value = {
-        "(|)", "abs(|)", "(SELECT |)", "- |", "NOT |", "1 + |", "1 = |", "CASE WHEN 1 THEN | END", "1 EXCEPT SELECT |"
-    })
+    @CsvSource(
+            delimiter = '|',
+            ignoreLeadingAndTrailingWhitespace = false,
+            value = {
+                "(|)",
+                "abs(|)",
+                "(SELECT |)",
+                "- |",
+                "NOT |",
+                "1 + |",
+                "1 = |",
+                "CASE WHEN 1 THEN | END",
+                "1 EXCEPT SELECT |"
+            })
     void refusesDeepNestingButTakesTheUsual(String before, @Nullable String after) {
         String closing = after == null ? "" : after;
 
-        assertThat(parser.parse("SELECT " + before.repeat(100) + "1" + closing.repeat(100))).isInstanceOf(Query.class);
+        assertThat(parser.parse("SELECT " + before.repeat(100) + "1" + closing.repeat(100)))
+                .isInstanceOf(Query.class);
         assertThatThrownBy(() -> parser.parse("SELECT " + before.repeat(10_000) + "1" + closing.repeat(10_000)))
                 .isInstanceOf(TagusException.class)
                 .hasMessageContaining("nested too deeply");
@@ -38,6 +50,14 @@ class SizeTest {
     @ValueSource(strings = {" OR a = 1", " AND a = 1", " UNION ALL SELECT a"})
     void keepsLongChainsShallow(String link) {
         assertThat(depth(parser.parseQuery("SELECT a" + link.repeat(20_000)))).isLessThan(25);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SELECT ", "SELECT * FROM ", "SELECT a IN ", ""})
+    void findsAnErrorAtTheBottomOfManyParentheses(String start) {
+        String text = start + "(".repeat(120) + "SELECT 1 +" + ")".repeat(120);
+
+        assertThatThrownBy(() -> parser.parse(text)).hasMessageContaining("expected an expression");
     }
 
     @Test
@@ -62,7 +82,8 @@ class SizeTest {
     void reservesFewWords() {
         SqlParser.keywords().forEach((word, reserved) -> {
             if (!reserved) {
-                assertThat(Trees.of(parser.parseQuery("SELECT %1$s FROM %1$s WHERE %1$s > 1 ORDER BY %1$s".formatted(word))))
+                assertThat(Trees.of(parser.parseQuery(
+                                "SELECT %1$s FROM %1$s WHERE %1$s > 1 ORDER BY %1$s".formatted(word))))
                         .isEqualTo("SELECT(%1$s FROM %1$s WHERE >(%1$s 1) ORDER [%1$s])".formatted(word));
             }
         });

@@ -46,13 +46,16 @@ class StatementTest {
         assertThat(create.columns())
                 .containsExactly(
                         new ColumnDefinition("key", ColumnType.INT, true, false, new Default.Constant("-1"), "id"),
-                        new ColumnDefinition("at", ColumnType.datetime(3), false, true, new Default.CurrentTimestamp(3), ""),
+                        new ColumnDefinition(
+                                "at", ColumnType.datetime(3), false, true, new Default.CurrentTimestamp(3), ""),
                         new ColumnDefinition("note", ColumnType.STRING, false, true, new Default.Constant(null), ""));
         assertThat(create.keys()).isEqualTo(new TableStatement.Keys(true, List.of("key")));
         assertThat(create.partitioning().items())
                 .containsExactly(
-                        new PartitionClause.Named("a", new PartitionClause.LessThan(List.of("0")), Map.of("replication_num", "1")),
-                        new PartitionClause.Named("b", new PartitionClause.Between(List.of("0"), List.of("10")), Map.of()),
+                        new PartitionClause.Named(
+                                "a", new PartitionClause.LessThan(List.of("0")), Map.of("replication_num", "1")),
+                        new PartitionClause.Named(
+                                "b", new PartitionClause.Between(List.of("0"), List.of("10")), Map.of()),
                         new PartitionClause.Series("10", "50", 20, null),
                         new PartitionClause.Named("c", new PartitionClause.LessThan(null), Map.of()));
         assertThat(create.distribution()).isEqualTo(new DistributionClause(List.of("key"), 4));
@@ -90,8 +93,9 @@ class StatementTest {
 
     @Test
     void keepsAViewsText() {
-        var view = (ViewStatement.CreateMaterializedView) parser.parse(
-                "CREATE MATERIALIZED VIEW v (a) BUILD DEFERRED REFRESH INCREMENTAL ON MANUAL AS select  '😀' /* c */ from t;");
+        var view = (ViewStatement.CreateMaterializedView)
+                parser.parse(
+                        "CREATE MATERIALIZED VIEW v (a) BUILD DEFERRED REFRESH INCREMENTAL ON MANUAL AS select  '😀' /* c */ from t;");
 
         assertThat(view.sql()).isEqualTo("select  '😀' /* c */ from t");
         assertThat(view.deferred()).isTrue();
@@ -100,8 +104,9 @@ class StatementTest {
 
     @Test
     void readsRowsOfLiteralsAndOfExpressionsAlike() {
-        var insert = (WriteStatement.Insert) parser.parse(
-                "INSERT INTO t PARTITION (p) WITH LABEL l (a, value) VALUES (-1, 'x'), (1 + 2, DEFAULT), (NULL, -?), (), (-'a', (2))");
+        var insert = (WriteStatement.Insert)
+                parser.parse(
+                        "INSERT INTO t PARTITION (p) WITH LABEL l (a, value) VALUES (-1, 'x'), (1 + 2, DEFAULT), (NULL, -?), (), (-'a', (2))");
 
         assertThat(insert.rows().stream().map(Trees::of))
                 .containsExactly("-1 'x'", "+(1 2) DEFAULT()", "null -(?0)", "", "-('a') 2");
@@ -124,8 +129,11 @@ class StatementTest {
         var delete = (WriteStatement.Delete) parser.parse("DELETE FROM t PARTITIONS (p, q) USING u WHERE p");
 
         assertThat(update.alias()).isEqualTo("x");
-        assertThat(update.assignments()).extracting(WriteStatement.Assignment::column).containsExactly("a");
-        assertThat(Trees.of(Arrays.asList(update.from(), update.where(), delete.using()))).isEqualTo("u p u");
+        assertThat(update.assignments())
+                .extracting(WriteStatement.Assignment::column)
+                .containsExactly("a");
+        assertThat(Trees.of(Arrays.asList(update.from(), update.where(), delete.using())))
+                .isEqualTo("u p u");
         assertThat(delete.partitions()).containsExactly("p", "q");
     }
 
@@ -135,7 +143,8 @@ class StatementTest {
                 LOAD DATA LOCAL INFILE 'f' INTO TABLE t COLUMNS TERMINATED BY '\\x01' OPTIONALLY ENCLOSED BY '"'
                 LINES TERMINATED BY '\\r\\n' IGNORE 1 LINES (a, @B) SET (c = @b + @other)""");
 
-        assertThat(List.of(load.columnSeparator(), load.enclose(), load.lineDelimiter())).containsExactly("\1", "\"", "\r\n");
+        assertThat(List.of(load.columnSeparator(), load.enclose(), load.lineDelimiter()))
+                .containsExactly("\1", "\"", "\r\n");
         assertThat(load.skipLines()).isEqualTo(1);
         assertThat(load.fields()).containsExactly("a", "@b");
         assertThat(Trees.of(load.assignments().get(0).value())).isEqualTo("+(@b USER:other)");
@@ -149,8 +158,8 @@ class StatementTest {
             SET SESSION TRANSACTION ISOLATION LEVEL read committed, READ ONLY => SESSION:transaction_isolation='READ-COMMITTED' SESSION:transaction_read_only=1
             """)
     void turnsEveryFormOfSetIntoAssignments(String text, String assignments) {
-        assertThat(((SessionStatement.SetVariables) parser.parse(text)).assignments().stream()
-                        .map(item -> Trees.of(item.variable()) + "=" + Trees.of(item.value())))
+        assertThat(((SessionStatement.SetVariables) parser.parse(text))
+                        .assignments().stream().map(item -> Trees.of(item.variable()) + "=" + Trees.of(item.value())))
                 .containsExactly(assignments.split(" "));
     }
 
@@ -164,7 +173,8 @@ class StatementTest {
                 REPLICA STATUS FROM t PARTITION (p), ROLES, FUNCTION STATUS, STATUS, STREAMS, TABLES, TABLET 1,
                 TABLETS FROM t, TABLE STATUS, TRIGGERS, SESSION VARIABLES, VIEWS, WARNINGS""";
 
-        assertThat(Arrays.stream(subjects.split(",\\s+")).map(subject -> ((Show) parser.parse("SHOW " + subject)).kind()))
+        assertThat(Arrays.stream(subjects.split(",\\s+"))
+                        .map(subject -> ((Show) parser.parse("SHOW " + subject)).kind()))
                 .containsExactlyElementsOf(EnumSet.complementOf(EnumSet.of(Show.Kind.DESCRIBE)));
     }
 
@@ -175,9 +185,13 @@ class StatementTest {
         assertThat(show.object()).isEqualTo(new ObjectName("d", "t"));
         assertThat(show.full()).isTrue();
         assertThat(show.filter().like()).isEqualTo("a%");
-        assertThat(Trees.of(Arrays.asList(show.filter().where(), show.filter().orderBy().get(0), show.filter().limit())))
+        assertThat(Trees.of(Arrays.asList(
+                        show.filter().where(),
+                        show.filter().orderBy().get(0),
+                        show.filter().limit())))
                 .isEqualTo("p DESC(q) 3");
         assertThat(((Show) parser.parse("DESC t")).object()).isEqualTo(T);
-        assertThat(((Explain) parser.parse("EXPLAIN VERBOSE SELECT 1")).verbose()).isTrue();
+        assertThat(((Explain) parser.parse("EXPLAIN VERBOSE SELECT 1")).verbose())
+                .isTrue();
     }
 }

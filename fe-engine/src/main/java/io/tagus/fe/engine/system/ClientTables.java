@@ -7,15 +7,25 @@ final class ClientTables {
     private ClientTables() {}
 
     static void register(TableDeclarations tables) {
-        tables.add("engines", "ENGINE SUPPORT COMMENT TRANSACTIONS XA SAVEPOINTS",
+        tables.add(
+                "engines",
+                "ENGINE SUPPORT COMMENT TRANSACTIONS XA SAVEPOINTS",
                 (reader, rows) -> rows.add(ServerFacts.ENGINE_ROW.toArray()));
-        tables.add("character_sets", "CHARACTER_SET_NAME DEFAULT_COLLATE_NAME DESCRIPTION MAXLEN:int",
+        tables.add(
+                "character_sets",
+                "CHARACTER_SET_NAME DEFAULT_COLLATE_NAME DESCRIPTION MAXLEN:int",
                 (reader, rows) -> rows.add(ServerFacts.CHARACTER_SET_ROW.toArray()));
-        tables.add("collations", "COLLATION_NAME CHARACTER_SET_NAME ID:int IS_DEFAULT IS_COMPILED SORTLEN:int",
+        tables.add(
+                "collations",
+                "COLLATION_NAME CHARACTER_SET_NAME ID:int IS_DEFAULT IS_COMPILED SORTLEN:int",
                 (reader, rows) -> rows.add(ServerFacts.COLLATION_ROW.toArray()));
-        tables.add("collation_character_set_applicability", "COLLATION_NAME CHARACTER_SET_NAME",
+        tables.add(
+                "collation_character_set_applicability",
+                "COLLATION_NAME CHARACTER_SET_NAME",
                 (reader, rows) -> rows.add(ServerFacts.COLLATION, ServerFacts.CHARACTER_SET));
-        tables.add("keywords", "WORD RESERVED:int",
+        tables.add(
+                "keywords",
+                "WORD RESERVED:int",
                 (reader, rows) -> SqlParser.keywords().forEach((word, reserved) -> rows.add(word, reserved ? 1 : 0)));
         registerEmpty(tables);
     }

@@ -18,7 +18,9 @@ public final class Columns {
 
     /** Names between blanks. Each is text, unless it ends in {@code :int} or {@code :time}. */
     public static List<OutputColumn> of(String declaration) {
-        return Arrays.stream(declaration.strip().split("\\s+")).map(Columns::column).toList();
+        return Arrays.stream(declaration.strip().split("\\s+"))
+                .map(Columns::column)
+                .toList();
     }
 
     /** A row whose values have the classes of their columns' types. */
@@ -42,7 +44,8 @@ public final class Columns {
         if (word.endsWith(":int")) {
             return OutputColumn.of(word.replace(":int", ""), ColumnType.BIGINT);
         }
-        return OutputColumn.of(word.replace(":time", ""), word.endsWith(":time") ? ColumnType.DATETIME : ColumnType.VARCHAR);
+        return OutputColumn.of(
+                word.replace(":time", ""), word.endsWith(":time") ? ColumnType.DATETIME : ColumnType.VARCHAR);
     }
 
     private static @Nullable Object fit(@Nullable Object value, TypeKind kind) {

@@ -20,7 +20,8 @@ import org.jspecify.annotations.Nullable;
  * @param columns the hidden ones too
  * @param keyCount how many leading columns are keys
  */
-public record Described(String database, String name, @Nullable Relation relation, List<Column> columns, int keyCount) {
+public record Described(
+        String database, String name, @Nullable Relation relation, List<Column> columns, int keyCount) {
     /** The only catalog. */
     public static final String CATALOG = "internal";
 
@@ -29,15 +30,22 @@ public record Described(String database, String name, @Nullable Relation relatio
     static Described of(CatalogState state, Relation relation) {
         String database = state.databaseOf(relation).name();
         if (relation instanceof Table table) {
-            return new Described(database, table.name(), table, table.schema().columns(), table.schema().keyCount());
+            return new Described(
+                    database,
+                    table.name(),
+                    table,
+                    table.schema().columns(),
+                    table.schema().keyCount());
         }
         List<Column> columns = new ArrayList<>();
         if (relation instanceof View view) {
             for (View.Output output : view.columns()) {
-                columns.add(new Column(0, output.name(), output.type(), output.nullable(), null, false, false, output.comment()));
+                columns.add(new Column(
+                        0, output.name(), output.type(), output.nullable(), null, false, false, output.comment()));
             }
         } else if (relation instanceof Stream stream) {
-            state.find(Table.class, stream.tableId()).ifPresent(table -> columns.addAll(table.schema().visibleColumns()));
+            state.find(Table.class, stream.tableId())
+                    .ifPresent(table -> columns.addAll(table.schema().visibleColumns()));
         }
         return new Described(database, relation.name(), relation, columns, 0);
     }

@@ -36,10 +36,32 @@ record PlacementTables(TableDeclarations declarations, Cluster cluster) {
         int position = 0;
         for (Partition partition : reader.state().partitions(table)) {
             Size size = Size.of(reader.state(), List.of(partition));
-            rows.add(Described.CATALOG, database, table.name(), partition.name(), null, ++position, null,
-                    partitioned ? partitioning.kind() : null, null, partitioned ? columns : null, null,
-                    partitioned ? SqlText.bounds(partition.bounds()) : null, size.rows(), size.bytesPerRow(), size.bytes(),
-                    null, 0, 0, null, size.updatedAt(reader.session().timeZone()), null, null, "", "", null);
+            rows.add(
+                    Described.CATALOG,
+                    database,
+                    table.name(),
+                    partition.name(),
+                    null,
+                    ++position,
+                    null,
+                    partitioned ? partitioning.kind() : null,
+                    null,
+                    partitioned ? columns : null,
+                    null,
+                    partitioned ? SqlText.bounds(partition.bounds()) : null,
+                    size.rows(),
+                    size.bytesPerRow(),
+                    size.bytes(),
+                    null,
+                    0,
+                    0,
+                    null,
+                    size.updatedAt(reader.session().timeZone()),
+                    null,
+                    null,
+                    "",
+                    "",
+                    null);
         }
     }
 
@@ -48,9 +70,20 @@ record PlacementTables(TableDeclarations declarations, Cluster cluster) {
         for (Described table : declarations.visibleTo(reader).tables()) {
             List<Partition> partitions = table.table().map(state::partitions).orElse(List.of());
             for (ReplicaState replica : ReplicaState.of(state, cluster, partitions)) {
-                String group = state.find(Node.class, replica.backendId()).map(Node::group).orElse(null);
-                rows.add(table.database(), table.name(), replica.partition().name(), replica.tablet().id(), replica.backendId(),
-                        group, "LOCAL", replica.status(), replica.replica().version(), replica.bytes());
+                String group = state.find(Node.class, replica.backendId())
+                        .map(Node::group)
+                        .orElse(null);
+                rows.add(
+                        table.database(),
+                        table.name(),
+                        replica.partition().name(),
+                        replica.tablet().id(),
+                        replica.backendId(),
+                        group,
+                        "LOCAL",
+                        replica.status(),
+                        replica.replica().version(),
+                        replica.bytes());
             }
         }
     }

@@ -26,7 +26,9 @@ public final class PrivilegeTables {
     }
 
     public static List<Role> rolesOf(CatalogState state, User user) {
-        return user.roleIds().stream().flatMap(id -> state.find(Role.class, id).stream()).toList();
+        return user.roleIds().stream()
+                .flatMap(id -> state.find(Role.class, id).stream())
+                .toList();
     }
 
     /** What the user may do with a table's columns, in MySQL's words. */
@@ -47,17 +49,34 @@ public final class PrivilegeTables {
                 rows.add(held.account(), CATALOG, held.grant().privilege(), held.grantable());
             }
         });
-        tables.add("schema_privileges", "GRANTEE TABLE_CATALOG TABLE_SCHEMA PRIVILEGE_TYPE IS_GRANTABLE", (reader, rows) -> {
-            for (Held held : held(reader, grant -> grant.database() != null && grant.table() == null)) {
-                rows.add(held.account(), CATALOG, held.grant().database(), held.grant().privilege(), held.grantable());
-            }
-        });
-        tables.add("table_privileges", "GRANTEE TABLE_CATALOG TABLE_SCHEMA TABLE_NAME PRIVILEGE_TYPE IS_GRANTABLE", (reader, rows) -> {
-            for (Held held : held(reader, grant -> grant.table() != null)) {
-                Grant grant = held.grant();
-                rows.add(held.account(), CATALOG, grant.database(), grant.table(), grant.privilege(), held.grantable());
-            }
-        });
+        tables.add(
+                "schema_privileges",
+                "GRANTEE TABLE_CATALOG TABLE_SCHEMA PRIVILEGE_TYPE IS_GRANTABLE",
+                (reader, rows) -> {
+                    for (Held held : held(reader, grant -> grant.database() != null && grant.table() == null)) {
+                        rows.add(
+                                held.account(),
+                                CATALOG,
+                                held.grant().database(),
+                                held.grant().privilege(),
+                                held.grantable());
+                    }
+                });
+        tables.add(
+                "table_privileges",
+                "GRANTEE TABLE_CATALOG TABLE_SCHEMA TABLE_NAME PRIVILEGE_TYPE IS_GRANTABLE",
+                (reader, rows) -> {
+                    for (Held held : held(reader, grant -> grant.table() != null)) {
+                        Grant grant = held.grant();
+                        rows.add(
+                                held.account(),
+                                CATALOG,
+                                grant.database(),
+                                grant.table(),
+                                grant.privilege(),
+                                held.grantable());
+                    }
+                });
     }
 
     private record Held(String account, Grant grant, String grantable) {}

@@ -56,7 +56,8 @@ record SchemaTables(TableDeclarations declarations) {
 
     private void tables(Reader reader, Rows rows) {
         for (Described table : declarations.visibleTo(reader).tables()) {
-            List<@Nullable Object> row = new ArrayList<>(List.of(CATALOG, table.database(), table.name(), table.type()));
+            List<@Nullable Object> row =
+                    new ArrayList<>(List.of(CATALOG, table.database(), table.name(), table.type()));
             row.addAll(TableStatus.of(table, reader.state(), reader.session().timeZone()));
             rows.add(row.toArray());
         }
@@ -73,11 +74,31 @@ record SchemaTables(TableDeclarations declarations) {
                 Integer precision = precision(type);
                 Integer scale = type.kind().isInteger() || type.kind() == TypeKind.DECIMAL ? type.scale() : null;
                 String columnType = type.kind() == TypeKind.BOOLEAN ? "tinyint(1)" : SqlText.type(type);
-                rows.add(CATALOG, table.database(), table.name(), column.name(), ++position, SqlText.defaultOf(column),
-                        column.nullable() ? "YES" : "NO", columnType.replaceFirst("\\(.*", ""), length, length, precision, scale,
+                rows.add(
+                        CATALOG,
+                        table.database(),
+                        table.name(),
+                        column.name(),
+                        ++position,
+                        SqlText.defaultOf(column),
+                        column.nullable() ? "YES" : "NO",
+                        columnType.replaceFirst("\\(.*", ""),
+                        length,
+                        length,
+                        precision,
+                        scale,
                         type.kind() == TypeKind.DATETIME ? type.scale() : null,
-                        text ? ServerFacts.CHARACTER_SET : null, text ? ServerFacts.COLLATION : null,
-                        columnType, table.keyKind(column), "", privileges, column.comment(), text ? length : precision, scale, "", null);
+                        text ? ServerFacts.CHARACTER_SET : null,
+                        text ? ServerFacts.COLLATION : null,
+                        columnType,
+                        table.keyKind(column),
+                        "",
+                        privileges,
+                        column.comment(),
+                        text ? length : precision,
+                        scale,
+                        "",
+                        null);
             }
         }
     }
@@ -86,8 +107,17 @@ record SchemaTables(TableDeclarations declarations) {
         for (Described table : declarations.visibleTo(reader).tables()) {
             if (table.relation() instanceof View view) {
                 boolean mayRead = reader.access().has(Grant.Privilege.SHOW_VIEW, table.database(), table.name());
-                rows.add(CATALOG, table.database(), table.name(), mayRead ? view.sql() : "", "NONE", "NO", null, "DEFINER",
-                        ServerFacts.CHARACTER_SET, ServerFacts.COLLATION);
+                rows.add(
+                        CATALOG,
+                        table.database(),
+                        table.name(),
+                        mayRead ? view.sql() : "",
+                        "NONE",
+                        "NO",
+                        null,
+                        "DEFINER",
+                        ServerFacts.CHARACTER_SET,
+                        ServerFacts.COLLATION);
             }
         }
     }
@@ -96,8 +126,23 @@ record SchemaTables(TableDeclarations declarations) {
         for (Described table : declarations.visibleTo(reader).tables()) {
             int position = 0;
             for (Column key : table.primaryKey()) {
-                rows.add(CATALOG, table.database(), table.name(), 0, table.database(), PRIMARY, ++position, key.name(), "A",
-                        null, null, null, key.nullable() ? "YES" : "", "", "", "");
+                rows.add(
+                        CATALOG,
+                        table.database(),
+                        table.name(),
+                        0,
+                        table.database(),
+                        PRIMARY,
+                        ++position,
+                        key.name(),
+                        "A",
+                        null,
+                        null,
+                        null,
+                        key.nullable() ? "YES" : "",
+                        "",
+                        "",
+                        "");
             }
         }
     }
@@ -106,8 +151,19 @@ record SchemaTables(TableDeclarations declarations) {
         for (Described table : declarations.visibleTo(reader).tables()) {
             int position = 0;
             for (Column key : table.primaryKey()) {
-                rows.add(CATALOG, table.database(), PRIMARY, CATALOG, table.database(), table.name(), key.name(), ++position,
-                        null, null, null, null);
+                rows.add(
+                        CATALOG,
+                        table.database(),
+                        PRIMARY,
+                        CATALOG,
+                        table.database(),
+                        table.name(),
+                        key.name(),
+                        ++position,
+                        null,
+                        null,
+                        null,
+                        null);
             }
         }
     }

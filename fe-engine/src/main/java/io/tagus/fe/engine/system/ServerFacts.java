@@ -18,7 +18,8 @@ public final class ServerFacts {
     private static final int COLLATION_ID = 309;
 
     /** Name, description, default collation, most bytes a character: the order of SHOW CHARSET. */
-    public static final List<Object> SHOWN_CHARACTER_SET_ROW = List.of(CHARACTER_SET, DESCRIPTION, COLLATION, MOST_BYTES);
+    public static final List<Object> SHOWN_CHARACTER_SET_ROW =
+            List.of(CHARACTER_SET, DESCRIPTION, COLLATION, MOST_BYTES);
 
     static final List<Object> CHARACTER_SET_ROW = List.of(CHARACTER_SET, COLLATION, DESCRIPTION, MOST_BYTES);
 

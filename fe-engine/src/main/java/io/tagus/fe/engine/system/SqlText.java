@@ -43,7 +43,9 @@ public final class SqlText {
         if (column.type().kind() == TypeKind.DATE) {
             return "CURRENT_DATE";
         }
-        return column.type().scale() == 0 ? "CURRENT_TIMESTAMP" : "CURRENT_TIMESTAMP(" + column.type().scale() + ")";
+        return column.type().scale() == 0
+                ? "CURRENT_TIMESTAMP"
+                : "CURRENT_TIMESTAMP(" + column.type().scale() + ")";
     }
 
     /** What follows VALUES; empty for a partition that takes the rest. */
@@ -66,6 +68,9 @@ public final class SqlText {
     }
 
     private static String escaped(String text) {
-        return text.replace("\\", "\\\\").replace("\n", "\\n").replace("\r", "\\r").replace("\0", "\\0");
+        return text.replace("\\", "\\\\")
+                .replace("\n", "\\n")
+                .replace("\r", "\\r")
+                .replace("\0", "\\0");
     }
 }

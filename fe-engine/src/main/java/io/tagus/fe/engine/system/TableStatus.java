@@ -23,8 +23,23 @@ public final class TableStatus {
         }
         Size size = Size.of(state, state.partitions(table));
         boolean partitioned = table.partitioning().kind() != Table.Partitioning.Kind.NONE;
-        return Arrays.asList(Described.ENGINE, null, null, size.rows(), size.bytesPerRow(), size.bytes(), null, 0L, 0L, null,
-                Columns.time(table.createdAtMillis(), zone), size.updatedAt(zone), null, ServerFacts.COLLATION, null,
-                partitioned ? "partitioned" : "", table.comment());
+        return Arrays.asList(
+                Described.ENGINE,
+                null,
+                null,
+                size.rows(),
+                size.bytesPerRow(),
+                size.bytes(),
+                null,
+                0L,
+                0L,
+                null,
+                Columns.time(table.createdAtMillis(), zone),
+                size.updatedAt(zone),
+                null,
+                ServerFacts.COLLATION,
+                null,
+                partitioned ? "partitioned" : "",
+                table.comment());
     }
 }

@@ -89,7 +89,8 @@ public final class Visible {
     private void check(String database, String name) {
         if (!access.canSee(database, name)) {
             throw ErrorCode.TABLE_ACCESS_DENIED.error(
-                    "Access denied for user %s to '%s.%s': this needs a privilege on it", access.user().account(), database, name);
+                    "Access denied for user %s to '%s.%s': this needs a privilege on it",
+                    access.user().account(), database, name);
         }
     }
 }

@@ -6,7 +6,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Users, roles and rights. */
 public sealed interface AccountStatement extends Statement {
-    record CreateUser(Account account, boolean ifNotExists, @Nullable Secret password, List<String> roles)
+    record CreateUser(
+            Account account, boolean ifNotExists, @Nullable Secret password, List<String> roles)
             implements AccountStatement {}
 
     /** {@code ALTER USER ... IDENTIFIED BY}. */

@@ -7,8 +7,10 @@ import org.jspecify.annotations.Nullable;
 /** One clause of ALTER TABLE. */
 public sealed interface AlterAction {
     /** The partition's properties hold those written before and after the distribution. */
-    record AddPartition(PartitionClause.Named partition, boolean ifNotExists, @Nullable DistributionClause distribution)
-            implements AlterAction {}
+    record AddPartition(
+            PartitionClause.Named partition,
+            boolean ifNotExists,
+            @Nullable DistributionClause distribution) implements AlterAction {}
 
     record DropPartition(String name, boolean ifExists) implements AlterAction {}
 

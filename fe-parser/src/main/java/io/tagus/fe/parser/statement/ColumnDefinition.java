@@ -10,7 +10,12 @@ import org.jspecify.annotations.Nullable;
  * @param defaultValue null if there is no DEFAULT clause
  */
 public record ColumnDefinition(
-        String name, ColumnType type, boolean key, boolean nullable, @Nullable Default defaultValue, String comment) {
+        String name,
+        ColumnType type,
+        boolean key,
+        boolean nullable,
+        @Nullable Default defaultValue,
+        String comment) {
 
     /** What follows DEFAULT. */
     public sealed interface Default {

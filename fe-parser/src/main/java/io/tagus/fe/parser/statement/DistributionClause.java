@@ -9,4 +9,5 @@ import org.jspecify.annotations.Nullable;
  * @param hashColumns empty for RANDOM
  * @param buckets null if omitted or AUTO
  */
-public record DistributionClause(List<String> hashColumns, @Nullable Integer buckets) {}
+public record DistributionClause(
+        List<String> hashColumns, @Nullable Integer buckets) {}

@@ -23,7 +23,8 @@ public record PartitionClause(Kind kind, List<String> columns, List<Item> items)
      *
      * @param unit YEAR, MONTH, WEEK, DAY or HOUR; null for numbers
      */
-    public record Series(String from, String to, long step, @Nullable String unit) implements Item {}
+    public record Series(
+            String from, String to, long step, @Nullable String unit) implements Item {}
 
     /** What follows VALUES. */
     public sealed interface Bound {}

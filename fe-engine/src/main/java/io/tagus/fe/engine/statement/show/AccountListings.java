@@ -37,8 +37,16 @@ public final class AccountListings {
         Report report = Report.of("UserIdentity", "Password", "Roles", "GlobalPrivs", "DatabasePrivs", "TablePrivs");
         for (User user : grantees(show, execution)) {
             List<Grant> grants = PrivilegeTables.grantsOf(state, user);
-            String roles = PrivilegeTables.rolesOf(state, user).stream().map(Role::name).collect(Collectors.joining(","));
-            report.add(user.account(), user.password() == null ? "No" : "Yes", roles, global(grants), onDatabases(grants), onTables(grants));
+            String roles = PrivilegeTables.rolesOf(state, user).stream()
+                    .map(Role::name)
+                    .collect(Collectors.joining(","));
+            report.add(
+                    user.account(),
+                    user.password() == null ? "No" : "Yes",
+                    roles,
+                    global(grants),
+                    onDatabases(grants),
+                    onTables(grants));
         }
         return report;
     }
@@ -46,14 +54,18 @@ public final class AccountListings {
     private static List<User> grantees(Show show, Execution execution) {
         User self = execution.access().user();
         Account account = show.account();
-        if (account == null ? !show.full() : account.name().equals(self.name()) && account.host().equals(self.host())) {
+        if (account == null
+                ? !show.full()
+                : account.name().equals(self.name()) && account.host().equals(self.host())) {
             return List.of(self);
         }
         execution.access().check(Privilege.GRANT);
         if (account == null) {
             return users(execution.state());
         }
-        return List.of(execution.state().find(User.class, User.nameKey(account.name(), account.host()))
+        return List.of(execution
+                .state()
+                .find(User.class, User.nameKey(account.name(), account.host()))
                 .orElseThrow(() -> noSuchUser(account.toString())));
     }
 
@@ -66,7 +78,13 @@ public final class AccountListings {
                     .filter(user -> user.roleIds().contains(role.id()))
                     .map(User::account)
                     .collect(Collectors.joining(", "));
-            report.add(role.name(), role.comment(), members, global(role.grants()), onDatabases(role.grants()), onTables(role.grants()));
+            report.add(
+                    role.name(),
+                    role.comment(),
+                    members,
+                    global(role.grants()),
+                    onDatabases(role.grants()),
+                    onTables(role.grants()));
         }
         return report;
     }
@@ -114,12 +132,15 @@ public final class AccountListings {
     }
 
     private static @Nullable String global(List<Grant> grants) {
-        List<Grant> global = grants.stream().filter(grant -> grant.database() == null).toList();
+        List<Grant> global =
+                grants.stream().filter(grant -> grant.database() == null).toList();
         return global.isEmpty() ? null : names(global);
     }
 
     private static @Nullable String onDatabases(List<Grant> grants) {
-        return byObject(grants.stream().filter(grant -> grant.database() != null && grant.table() == null).toList());
+        return byObject(grants.stream()
+                .filter(grant -> grant.database() != null && grant.table() == null)
+                .toList());
     }
 
     private static @Nullable String onTables(List<Grant> grants) {
@@ -130,16 +151,23 @@ public final class AccountListings {
     private static @Nullable String byObject(List<Grant> grants) {
         Map<String, List<Grant>> objects = new TreeMap<>();
         for (Grant grant : grants) {
-            String object = Described.CATALOG + "." + grant.database() + (grant.table() == null ? "" : "." + grant.table());
+            String object =
+                    Described.CATALOG + "." + grant.database() + (grant.table() == null ? "" : "." + grant.table());
             objects.computeIfAbsent(object, key -> new ArrayList<>()).add(grant);
         }
         return objects.isEmpty()
                 ? null
-                : objects.entrySet().stream().map(object -> object.getKey() + ": " + names(object.getValue())).collect(Collectors.joining("; "));
+                : objects.entrySet().stream()
+                        .map(object -> object.getKey() + ": " + names(object.getValue()))
+                        .collect(Collectors.joining("; "));
     }
 
     private static String names(List<Grant> grants) {
-        return grants.stream().map(Grant::privilege).sorted().map(AccountListings::name).collect(Collectors.joining(","));
+        return grants.stream()
+                .map(Grant::privilege)
+                .sorted()
+                .map(AccountListings::name)
+                .collect(Collectors.joining(","));
     }
 
     private static String name(Privilege privilege) {

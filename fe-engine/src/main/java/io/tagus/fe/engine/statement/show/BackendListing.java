@@ -16,7 +16,8 @@ import java.util.stream.Collectors;
 /** SHOW BACKENDS. A backend has one port, so the columns for Doris's other ports hold -1. */
 public record BackendListing(Cluster cluster) implements Listing {
     private static final int NO_PORT = -1;
-    private static final BackendStatus NEVER_HEARD = new BackendStatus(0, 0, 0, 0, 0, 0, new BackendStatus.Counters(0, 0, 0, 0));
+    private static final BackendStatus NEVER_HEARD =
+            new BackendStatus(0, 0, 0, 0, 0, 0, new BackendStatus.Counters(0, 0, 0, 0));
 
     @Override
     public Report list(Show show, Execution execution) {
@@ -35,14 +36,36 @@ public record BackendListing(Cluster cluster) implements Listing {
             boolean heard = health.status() != null;
             BackendStatus status = Objects.requireNonNullElse(health.status(), NEVER_HEARD);
             String used = Amounts.percent(status.diskTotalBytes() - status.diskFreeBytes(), status.diskTotalBytes());
-            report.add(node.id(), node.host(), node.port(), node.port(), NO_PORT, NO_PORT, NO_PORT,
+            report.add(
+                    node.id(),
+                    node.host(),
+                    node.port(),
+                    node.port(),
+                    NO_PORT,
+                    NO_PORT,
+                    NO_PORT,
                     heard ? Columns.time(status.startedAtMillis(), execution.timeZone()) : null,
                     heard ? Columns.time(health.answeredAtMillis(), execution.timeZone()) : null,
-                    health.isAlive(), false, state.replicaCount(node.id()), Amounts.bytes(dataBytes.getOrDefault(node.id(), 0L)),
-                    Amounts.bytes(0), Amounts.bytes(status.diskFreeBytes()), Amounts.bytes(status.diskTotalBytes()), used, used,
-                    Amounts.bytes(0), tag(node.group()), health.error(), "",
-                    "{\"isQueryDisabled\":%s,\"isLoadDisabled\":%s}".formatted(node.queryDisabled(), node.loadDisabled()),
-                    health.failures(), status.cpuCores(), Amounts.bytes(status.memoryLimitBytes()), status.runningTasks(), roles(node));
+                    health.isAlive(),
+                    false,
+                    state.replicaCount(node.id()),
+                    Amounts.bytes(dataBytes.getOrDefault(node.id(), 0L)),
+                    Amounts.bytes(0),
+                    Amounts.bytes(status.diskFreeBytes()),
+                    Amounts.bytes(status.diskTotalBytes()),
+                    used,
+                    used,
+                    Amounts.bytes(0),
+                    tag(node.group()),
+                    health.error(),
+                    "",
+                    "{\"isQueryDisabled\":%s,\"isLoadDisabled\":%s}"
+                            .formatted(node.queryDisabled(), node.loadDisabled()),
+                    health.failures(),
+                    status.cpuCores(),
+                    Amounts.bytes(status.memoryLimitBytes()),
+                    status.runningTasks(),
+                    roles(node));
         }
         return report;
     }
@@ -67,7 +90,8 @@ public record BackendListing(Cluster cluster) implements Listing {
         state.tables().stream()
                 .flatMap(table -> state.partitions(table).stream())
                 .flatMap(partition -> state.tablets(partition).stream())
-                .forEach(tablet -> tablet.completeBackendIds().forEach(id -> bytes.merge(id, tablet.contents().bytes(), Long::sum)));
+                .forEach(tablet -> tablet.completeBackendIds()
+                        .forEach(id -> bytes.merge(id, tablet.contents().bytes(), Long::sum)));
         return bytes;
     }
 }

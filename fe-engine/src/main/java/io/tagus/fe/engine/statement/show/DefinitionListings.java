@@ -3,11 +3,11 @@ package io.tagus.fe.engine.statement.show;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.Grant;
-import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.Relation;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
+import io.tagus.fe.catalog.stream.MaterializedViews;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Described;
 import io.tagus.fe.engine.system.ServerFacts;
@@ -35,7 +35,8 @@ public record DefinitionListings(SystemTables systemTables, SqlParser parser) {
     }
 
     private Report relation(Show show, Execution execution) {
-        Described described = visible(execution).describe(execution.database(show.database()), show.object().name());
+        Described described = visible(execution)
+                .describe(execution.database(show.database()), show.object().name());
         Relation relation = described.relation();
         if (relation instanceof View view) {
             return view(view, described.database(), execution);
@@ -43,13 +44,16 @@ public record DefinitionListings(SystemTables systemTables, SqlParser parser) {
         if (relation instanceof Stream) {
             throw wrongKind(described, "stream");
         }
-        if (relation instanceof Table table && MaterializedView.of(execution.state(), table).isPresent()) {
+        if (relation instanceof Table table
+                && MaterializedViews.of(execution.state(), table).isPresent()) {
             throw wrongKind(described, "materialized view");
         }
         if (show.kind() == Show.Kind.CREATE_VIEW) {
             throw wrongKind(described, "table");
         }
-        String sql = relation instanceof Table table ? Definitions.table(execution.state(), table) : Definitions.head(described.name(), described.columns());
+        String sql = relation instanceof Table table
+                ? Definitions.table(execution.state(), table)
+                : Definitions.head(described.name(), described.columns());
         return Report.of("Table", "Create Table").add(described.name(), sql);
     }
 
@@ -64,7 +68,9 @@ public record DefinitionListings(SystemTables systemTables, SqlParser parser) {
     }
 
     private static TagusException wrongKind(Described object, String kind) {
-        return ErrorCode.INVALID.error("'%s.%s' is a %s. Use SHOW CREATE %s.", object.database(), object.name(), kind, kind.toUpperCase(Locale.ROOT));
+        return ErrorCode.INVALID.error(
+                "'%s.%s' is a %s. Use SHOW CREATE %s.",
+                object.database(), object.name(), kind, kind.toUpperCase(Locale.ROOT));
     }
 
     private Visible visible(Execution execution) {

@@ -39,14 +39,21 @@ final class Definitions {
         String columns = view.columns().stream()
                 .map(column -> SqlText.name(column.name()) + comment(" ", column.comment()))
                 .collect(Collectors.joining(", "));
-        return "CREATE VIEW " + SqlText.name(view.name()) + " (" + columns + ")" + comment(" ", view.comment()) + " AS " + query;
+        return "CREATE VIEW " + SqlText.name(view.name()) + " (" + columns + ")" + comment(" ", view.comment()) + " AS "
+                + query;
     }
 
     static String table(CatalogState state, Table table) {
         Schema schema = table.schema();
-        StringBuilder sql = new StringBuilder(head(table.name(), schema.visibleColumns())).append(" ENGINE=").append(Described.ENGINE);
+        StringBuilder sql = new StringBuilder(head(table.name(), schema.visibleColumns()))
+                .append(" ENGINE=")
+                .append(Described.ENGINE);
         if (schema.keyCount() > 0) {
-            sql.append('\n').append(schema.model()).append(" KEY(").append(SqlText.names(schema.keys())).append(')');
+            sql.append('\n')
+                    .append(schema.model())
+                    .append(" KEY(")
+                    .append(SqlText.names(schema.keys()))
+                    .append(')');
         }
         List<Column> hashed = schema.columnsOf(table.distribution().hashFieldIds());
         return sql.append(comment("\n", table.comment()))
@@ -67,7 +74,8 @@ final class Definitions {
     }
 
     private static String column(Column column) {
-        String text = SqlText.name(column.name()) + " " + SqlText.type(column.type()) + (column.nullable() ? " NULL" : " NOT NULL");
+        String text = SqlText.name(column.name()) + " " + SqlText.type(column.type())
+                + (column.nullable() ? " NULL" : " NOT NULL");
         String value = SqlText.defaultOf(column);
         if (value != null) {
             text += " DEFAULT " + (column.defaultsToNow() ? value : SqlText.string(value));
@@ -92,7 +100,9 @@ final class Definitions {
     private static int compareStarts(Bounds a, Bounds b, List<Column> columns) {
         if (a instanceof Bounds.Range first && b instanceof Bounds.Range second) {
             return Arrays.compare(
-                    Bounds.typed(first.lower(), columns).toArray(), Bounds.typed(second.lower(), columns).toArray(), Values::compare);
+                    Bounds.typed(first.lower(), columns).toArray(),
+                    Bounds.typed(second.lower(), columns).toArray(),
+                    Values::compare);
         }
         return 0;
     }
@@ -102,7 +112,10 @@ final class Definitions {
         String text = "PARTITION " + SqlText.name(partition.name()) + (bounds.isEmpty() ? "" : " VALUES " + bounds);
         return partition.allocation().equals(table.defaultAllocation())
                 ? text
-                : text + " (" + property(AllocationProperty.ALLOCATION, partition.allocation().toString()) + ")";
+                : text + " ("
+                        + property(
+                                AllocationProperty.ALLOCATION,
+                                partition.allocation().toString()) + ")";
     }
 
     private static Map<String, String> tableProperties(CatalogState state, Table table) {

@@ -52,6 +52,8 @@ final class LikePattern {
     }
 
     private int[] codePoints(String text) {
-        return text.codePoints().map(c -> caseSensitive ? c : Character.toLowerCase(c)).toArray();
+        return text.codePoints()
+                .map(c -> caseSensitive ? c : Character.toLowerCase(c))
+                .toArray();
     }
 }

@@ -19,7 +19,8 @@ public final class Listings {
     Report list(Show show, Execution execution) {
         Listing listing = listings.get(show.kind());
         if (listing == null) {
-            throw ErrorCode.UNSUPPORTED.error("SHOW %s is not supported", show.kind().name().replace('_', ' '));
+            throw ErrorCode.UNSUPPORTED.error(
+                    "SHOW %s is not supported", show.kind().name().replace('_', ' '));
         }
         return listing.list(show, execution);
     }

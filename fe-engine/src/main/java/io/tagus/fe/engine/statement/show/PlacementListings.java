@@ -5,11 +5,11 @@ import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Contents;
-import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.catalog.stream.MaterializedViews;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Columns;
@@ -50,14 +50,32 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
                 DistributionKey Buckets:int ReplicationNum:int StorageMedium CooldownTime:time RemoteStoragePolicy
                 LastConsistencyCheckTime:time DataSize IsInMemory ReplicaAllocation IsMutable SyncWithBaseTables
                 UnsyncTables CommittedVersion:int RowCount:int"""));
-        boolean isView = MaterializedView.of(execution.state(), table).isPresent();
+        boolean isView = MaterializedViews.of(execution.state(), table).isPresent();
         for (Partition partition : execution.state().partitions(table)) {
             Size size = Size.of(execution.state(), List.of(partition));
-            report.add(partition.id(), partition.name(), partition.version(), size.updatedAt(execution.timeZone()), NORMAL, keys,
-                    SqlText.bounds(partition.bounds()), hashed.isEmpty() ? "RANDOM" : hashed, partition.tabletIds().size(),
-                    partition.allocation().total(), table.properties().getOrDefault("storage_medium", "HDD").toUpperCase(Locale.ROOT),
-                    null, "", null, Amounts.bytes(size.bytes()), false, partition.allocation(), true, isView ? null : true, null,
-                    partition.version(), size.rows());
+            report.add(
+                    partition.id(),
+                    partition.name(),
+                    partition.version(),
+                    size.updatedAt(execution.timeZone()),
+                    NORMAL,
+                    keys,
+                    SqlText.bounds(partition.bounds()),
+                    hashed.isEmpty() ? "RANDOM" : hashed,
+                    partition.tabletIds().size(),
+                    partition.allocation().total(),
+                    table.properties().getOrDefault("storage_medium", "HDD").toUpperCase(Locale.ROOT),
+                    null,
+                    "",
+                    null,
+                    Amounts.bytes(size.bytes()),
+                    false,
+                    partition.allocation(),
+                    true,
+                    isView ? null : true,
+                    null,
+                    partition.version(),
+                    size.rows());
         }
         return report.likeOn(1, false);
     }
@@ -71,9 +89,28 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
         for (ReplicaState replica : ReplicaState.of(execution.state(), cluster, selected(show, execution))) {
             Contents contents = replica.contents();
             long version = replica.replica().version();
-            report.add(replica.tablet().id(), NONE, replica.backendId(), NONE, version, version, failedVersion(replica), null,
-                    replica.bytes(), 0, contents == null ? null : contents.liveRows(), NORMAL, null, NONE, segments(replica),
-                    null, NONE, null, null, NONE, null);
+            report.add(
+                    replica.tablet().id(),
+                    NONE,
+                    replica.backendId(),
+                    NONE,
+                    version,
+                    version,
+                    failedVersion(replica),
+                    null,
+                    replica.bytes(),
+                    0,
+                    contents == null ? null : contents.liveRows(),
+                    NORMAL,
+                    null,
+                    NONE,
+                    segments(replica),
+                    null,
+                    NONE,
+                    null,
+                    null,
+                    NONE,
+                    null);
         }
         return report;
     }
@@ -94,8 +131,18 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
         return Report.of(Columns.of("""
                         DbName TableName PartitionName IndexName DbId:int TableId:int PartitionId:int IndexId:int IsSync
                         Order:int DetailCmd"""))
-                .add(database, table.name(), partition.name(), table.name(), table.databaseId(), table.id(), partition.id(),
-                        table.id(), true, partition.tabletIds().indexOf(id), detail);
+                .add(
+                        database,
+                        table.name(),
+                        partition.name(),
+                        table.name(),
+                        table.databaseId(),
+                        table.id(),
+                        partition.id(),
+                        table.id(),
+                        true,
+                        partition.tabletIds().indexOf(id),
+                        detail);
     }
 
     private Report replicaStatus(Show show, Execution execution) {
@@ -106,11 +153,36 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
             for (Tablet tablet : execution.state().tablets(partition)) {
                 for (ReplicaState replica : ReplicaState.of(cluster, partition, tablet)) {
                     long version = replica.replica().version();
-                    report.add(tablet.id(), NONE, replica.backendId(), version, failedVersion(replica), version, tablet.version(),
-                            NONE, segments(replica), false, NORMAL, replica.status());
+                    report.add(
+                            tablet.id(),
+                            NONE,
+                            replica.backendId(),
+                            version,
+                            failedVersion(replica),
+                            version,
+                            tablet.version(),
+                            NONE,
+                            segments(replica),
+                            false,
+                            NORMAL,
+                            replica.status());
                 }
-                for (int held = tablet.replicas().size(); held < partition.allocation().total(); held++) {
-                    report.add(tablet.id(), NONE, NONE, NONE, NONE, NONE, tablet.version(), NONE, null, false, null, "MISSING");
+                for (int held = tablet.replicas().size();
+                        held < partition.allocation().total();
+                        held++) {
+                    report.add(
+                            tablet.id(),
+                            NONE,
+                            NONE,
+                            NONE,
+                            NONE,
+                            NONE,
+                            tablet.version(),
+                            NONE,
+                            null,
+                            false,
+                            null,
+                            "MISSING");
                 }
             }
         }
@@ -119,7 +191,8 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
 
     private Report replicaDistribution(Show show, Execution execution) {
         List<ReplicaState> replicas = ReplicaState.of(execution.state(), cluster, selected(show, execution));
-        Map<Long, Long> counts = replicas.stream().collect(Collectors.groupingBy(ReplicaState::backendId, Collectors.counting()));
+        Map<Long, Long> counts =
+                replicas.stream().collect(Collectors.groupingBy(ReplicaState::backendId, Collectors.counting()));
         Report report = Report.of(Columns.of("BackendId:int ReplicaNum:int Graph Percent"));
         for (Node node : execution.state().nodes()) {
             long count = counts.getOrDefault(node.id(), 0L);
@@ -137,7 +210,10 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
         Table table = table(show, execution);
         return show.partitions().isEmpty()
                 ? execution.state().partitions(table)
-                : show.partitions().stream().map(name -> execution.state().partition(table, name)).distinct().toList();
+                : show.partitions().stream()
+                        .map(name -> execution.state().partition(table, name))
+                        .distinct()
+                        .toList();
     }
 
     private static long failedVersion(ReplicaState replica) {
@@ -154,6 +230,8 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
     }
 
     private static TagusException noSuchTablet(long id) {
-        return ErrorCode.INVALID.error("Tablet %s does not exist, or access to its table is denied. SHOW TABLETS FROM a table lists its tablets.", id);
+        return ErrorCode.INVALID.error(
+                "Tablet %s does not exist, or access to its table is denied. SHOW TABLETS FROM a table lists its tablets.",
+                id);
     }
 }

@@ -22,7 +22,9 @@ public final class Report {
 
     /** Columns of text. */
     public static Report of(String... names) {
-        return of(Arrays.stream(names).map(name -> OutputColumn.of(name, ColumnType.VARCHAR)).toList());
+        return of(Arrays.stream(names)
+                .map(name -> OutputColumn.of(name, ColumnType.VARCHAR))
+                .toList());
     }
 
     public static Report of(List<OutputColumn> columns) {

@@ -24,7 +24,9 @@ public record SchemaListings(SystemTables systemTables) {
     public void register(Listings listings) {
         listings.register(Show.Kind.DATABASES, this::databases);
         listings.register(Show.Kind.TABLES, (show, execution) -> tables(show, execution, table -> true));
-        listings.register(Show.Kind.VIEWS, (show, execution) -> tables(show, execution, table -> table.relation() instanceof View));
+        listings.register(
+                Show.Kind.VIEWS,
+                (show, execution) -> tables(show, execution, table -> table.relation() instanceof View));
         listings.register(Show.Kind.TABLE_STATUS, this::tableStatus);
         listings.register(Show.Kind.COLUMNS, this::columns);
         listings.register(Show.Kind.DESCRIBE, this::describe);
@@ -77,7 +79,16 @@ public record SchemaListings(SystemTables systemTables) {
             String key = table.keyKind(column);
             if (show.full()) {
                 String collation = column.type().kind().isText() ? ServerFacts.COLLATION : null;
-                report.add(column.name(), type, collation, nullable, key, SqlText.defaultOf(column), "", privileges, column.comment());
+                report.add(
+                        column.name(),
+                        type,
+                        collation,
+                        nullable,
+                        key,
+                        SqlText.defaultOf(column),
+                        "",
+                        privileges,
+                        column.comment());
             } else {
                 report.add(column.name(), type, nullable, key, SqlText.defaultOf(column), "");
             }
@@ -90,8 +101,13 @@ public record SchemaListings(SystemTables systemTables) {
         Described table = described(show, execution);
         Report report = Report.of("Field", "Type", "Null", "Key", "Default", "Extra");
         for (Column column : shownColumns(table, execution)) {
-            report.add(column.name(), SqlText.type(column.type()), column.nullable() ? "Yes" : "No",
-                    !table.keyKind(column).isEmpty(), SqlText.defaultOf(column), "");
+            report.add(
+                    column.name(),
+                    SqlText.type(column.type()),
+                    column.nullable() ? "Yes" : "No",
+                    !table.keyKind(column).isEmpty(),
+                    SqlText.defaultOf(column),
+                    "");
         }
         return report;
     }
@@ -103,7 +119,20 @@ public record SchemaListings(SystemTables systemTables) {
                 Null Index_type Comment Index_comment"""));
         int position = 0;
         for (Column key : table.primaryKey()) {
-            report.add(table.name(), 0, "PRIMARY", ++position, key.name(), "A", null, null, null, key.nullable() ? "YES" : "", "", "", "");
+            report.add(
+                    table.name(),
+                    0,
+                    "PRIMARY",
+                    ++position,
+                    key.name(),
+                    "A",
+                    null,
+                    null,
+                    null,
+                    key.nullable() ? "YES" : "",
+                    "",
+                    "",
+                    "");
         }
         return report;
     }
@@ -113,9 +142,11 @@ public record SchemaListings(SystemTables systemTables) {
     }
 
     private Described described(Show show, Execution execution) {
-        Described described = visible(execution).describe(execution.database(show.database()), show.object().name());
+        Described described = visible(execution)
+                .describe(execution.database(show.database()), show.object().name());
         if (described.relation() instanceof Stream && described.columns().isEmpty()) {
-            throw ErrorCode.INVALID.error("Stream '%s' has no columns: its base table does not exist. Drop the stream.", described.name());
+            throw ErrorCode.INVALID.error(
+                    "Stream '%s' has no columns: its base table does not exist. Drop the stream.", described.name());
         }
         return described;
     }

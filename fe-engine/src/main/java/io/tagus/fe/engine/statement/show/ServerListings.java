@@ -20,15 +20,30 @@ public record ServerListings(Settings settings) {
 
     public void register(Listings listings) {
         listings.register(Show.Kind.FRONTEND_CONFIG, (show, execution) -> config(execution));
-        listings.register(Show.Kind.CATALOGS, (show, execution) -> Report.of(Columns.of("CatalogId:int CatalogName Type IsCurrent"))
-                .add(0, Described.CATALOG, Described.CATALOG, "Yes").likeOn(1, true));
-        one(listings, Show.Kind.ENGINES, ServerFacts.ENGINE_ROW, Columns.of("Engine Support Comment Transactions XA Savepoints"));
-        one(listings, Show.Kind.COLLATION, ServerFacts.COLLATION_ROW, Columns.of("Collation Charset Id:int Default Compiled Sortlen:int"));
-        one(listings, Show.Kind.CHARSET, ServerFacts.SHOWN_CHARACTER_SET_ROW, List.of(
-                OutputColumn.of("Charset", ColumnType.VARCHAR),
-                OutputColumn.of("Description", ColumnType.VARCHAR),
-                OutputColumn.of("Default collation", ColumnType.VARCHAR),
-                OutputColumn.of("Maxlen", ColumnType.BIGINT)));
+        listings.register(
+                Show.Kind.CATALOGS,
+                (show, execution) -> Report.of(Columns.of("CatalogId:int CatalogName Type IsCurrent"))
+                        .add(0, Described.CATALOG, Described.CATALOG, "Yes")
+                        .likeOn(1, true));
+        one(
+                listings,
+                Show.Kind.ENGINES,
+                ServerFacts.ENGINE_ROW,
+                Columns.of("Engine Support Comment Transactions XA Savepoints"));
+        one(
+                listings,
+                Show.Kind.COLLATION,
+                ServerFacts.COLLATION_ROW,
+                Columns.of("Collation Charset Id:int Default Compiled Sortlen:int"));
+        one(
+                listings,
+                Show.Kind.CHARSET,
+                ServerFacts.SHOWN_CHARACTER_SET_ROW,
+                List.of(
+                        OutputColumn.of("Charset", ColumnType.VARCHAR),
+                        OutputColumn.of("Description", ColumnType.VARCHAR),
+                        OutputColumn.of("Default collation", ColumnType.VARCHAR),
+                        OutputColumn.of("Maxlen", ColumnType.BIGINT)));
         none(listings, Show.Kind.PLUGINS, "Name, Status, Type, Library, License");
         none(listings, Show.Kind.TRIGGERS, """
                 Trigger, Event, Table, Statement, Timing, Created, sql_mode, Definer, character_set_client,
@@ -46,9 +61,17 @@ public record ServerListings(Settings settings) {
         Report report = Report.of("Key", "Value", "Type", "IsMutable", "MasterOnly", "Comment");
         for (Setting<?> setting : settings.all()) {
             Object value = settings.get(setting);
-            boolean secret = value instanceof String text && !text.isEmpty() && SECRET_NAME.matcher(setting.name()).find();
+            boolean secret = value instanceof String text
+                    && !text.isEmpty()
+                    && SECRET_NAME.matcher(setting.name()).find();
             String type = setting.type().getSimpleName().toLowerCase(Locale.ROOT);
-            report.add(setting.listedName(), secret ? "***" : value, type, setting.mutable(), false, setting.description());
+            report.add(
+                    setting.listedName(),
+                    secret ? "***" : value,
+                    type,
+                    setting.mutable(),
+                    false,
+                    setting.description());
         }
         return report;
     }

@@ -36,12 +36,16 @@ public record ShowHandler(Listings listings, Queries queries) implements Handler
             return new Result.Rows(report.columns(), RowCursor.of(rows));
         }
         PlanOptions options = PlanOptions.READ.bind(ROWS, numbered(report.columns(), rows));
-        return new Result.Rows(report.columns(), queries.run(execution, query(report.columns(), filter), options).cursor());
+        return new Result.Rows(
+                report.columns(),
+                queries.run(execution, query(report.columns(), filter), options).cursor());
     }
 
     /** The position is the last sort key, so that rows otherwise stay in the listing's order. */
     private static SqlSelect query(List<OutputColumn> columns, Show.Filter filter) {
-        List<SqlNode> items = columns.stream().<SqlNode>map(column -> Nodes.column(column.name())).toList();
+        List<SqlNode> items = columns.stream()
+                .<SqlNode>map(column -> Nodes.column(column.name()))
+                .toList();
         SqlSelect select = Nodes.select(items, TableReference.of(new ObjectName(null, ROWS)), filter.where());
         SqlNodeList order = new SqlNodeList(filter.orderBy(), SqlParserPos.ZERO);
         order.add(Nodes.column(POSITION));
