@@ -1,0 +1,55 @@
+package io.tagus.fe.server.write;
+
+import io.tagus.be.api.Backend;
+import io.tagus.common.ErrorCode;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Proxy;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+
+/** Lets a test act in the middle of the server's work with real backends. */
+final class BackendTaps {
+    private final Map<String, Runnable> afterNext = new ConcurrentHashMap<>();
+    private final Set<Backend> fullDisks = ConcurrentHashMap.newKeySet();
+
+    Backend wrap(Backend real) {
+        return (Backend) Proxy.newProxyInstance(
+                Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
+                    if (method.getName().equals("fetch") && fullDisks.contains((Backend) proxy)) {
+                        throw ErrorCode.BACKEND_FAILED.error("the disk is full");
+                    }
+                    Object result;
+                    try {
+                        result = method.getName().equals("equals")
+                                ? proxy == arguments[0]
+                                : method.invoke(real, arguments);
+                    } catch (InvocationTargetException e) {
+                        throw e.getCause();
+                    }
+                    Runnable action = afterNext.remove(method.getName());
+                    if (action != null) {
+                        action.run();
+                    }
+                    return result;
+                });
+    }
+
+    /** Runs an action once, when the next call of a method has done its work but not yet returned. */
+    void afterNext(String method, Runnable action) {
+        afterNext.put(method, action);
+    }
+
+    boolean allRan() {
+        return afterNext.isEmpty();
+    }
+
+    void fillDisk(Backend backend) {
+        fullDisks.add(backend);
+    }
+
+    void reset() {
+        afterNext.clear();
+        fullDisks.clear();
+    }
+}

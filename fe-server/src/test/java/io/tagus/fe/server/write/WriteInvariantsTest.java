@@ -1,0 +1,247 @@
+package io.tagus.fe.server.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tagus.be.api.Backend;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.server.SqlClient;
+import io.tagus.fe.server.TestServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Forces a second actor into the middle of a write, a compaction or a collection. */
+class WriteInvariantsTest {
+    private static final BackendTaps TAPS = new BackendTaps();
+    private static TestServer server;
+    private SqlClient other;
+
+    @BeforeAll
+    static void start(@TempDir Path folder) {
+        server = TestServer.builder(folder)
+                .backends("default=3")
+                .set("compaction_min_files", "2")
+                .wrapBackends((name, backend) -> TAPS.wrap(backend))
+                .manualJobs()
+                .start();
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @BeforeEach
+    void createTable() {
+        server.execute(
+                "DROP DATABASE IF EXISTS d",
+                "CREATE DATABASE d",
+                "USE d",
+                "CREATE TABLE t (k INT NOT NULL, n INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES"
+                        + " ('changelog.enable' = 'true', 'changelog.need_historical_value' = 'true')",
+                "INSERT INTO t VALUES (1, 0), (2, 0)",
+                "INSERT INTO t VALUES (3, 0)");
+        other = server.client("root", "");
+        other.execute("USE d");
+    }
+
+    @AfterEach
+    void checkTheInterleavingHappened() {
+        boolean allRan = TAPS.allRan();
+        TAPS.reset();
+        other.close();
+        server.execute(
+                "ROLLBACK",
+                "ADMIN SET FRONTEND CONFIG ('transaction_idle_timeout_second' = '3600', 'max_tablet_files' = '200')");
+        assertThat(allRan).isTrue();
+    }
+
+    private static List<String> rows() {
+        return server.rows("SELECT k, n FROM t ORDER BY k");
+    }
+
+    private static Tablet tablet() {
+        CatalogState state = server.core().sequencer().current();
+        return state.tablets(state.partitions(state.table("d", "t")).get(0)).get(0);
+    }
+
+    private static List<String> fileIds() {
+        return tablet().contents().files().stream().map(Contents.File::id).toList();
+    }
+
+    private static List<Backend> backends() {
+        List<Node> nodes = server.core().sequencer().current().nodes();
+        return nodes.stream().map(server.core().cluster()::backend).toList();
+    }
+
+    private static void run(String job) {
+        server.core().jobs().runNow(job);
+    }
+
+    @Test
+    void anUpdateRunsAgainWhenItsRowChanged() {
+        TAPS.afterNext("stage", () -> other.execute("UPDATE t SET n = n + 1 WHERE k = 1"));
+        server.execute("UPDATE t SET n = n + 1 WHERE k = 1");
+        assertThat(rows()).containsExactly("1|2", "2|0", "3|0");
+    }
+
+    @Test
+    void anUpdateDoesNotReviveARowThatWasDeleted() {
+        TAPS.afterNext("stage", () -> other.execute("DELETE FROM t WHERE k = 1"));
+        assertThat(server.update("UPDATE t SET n = 5 WHERE k <= 2")).isEqualTo(1);
+        assertThat(rows()).containsExactly("2|5", "3|0");
+    }
+
+    @Test
+    void aDeleteRunsAgainWhenItsRowChanged() {
+        TAPS.afterNext("stageDeletion", () -> other.execute("INSERT INTO t VALUES (1, 9), (2, 0)"));
+        assertThat(server.update("DELETE FROM t WHERE n = 0")).isEqualTo(2);
+        assertThat(rows()).containsExactly("1|9");
+    }
+
+    @Test
+    void concurrentIncrementsAllCount() {
+        IntStream.range(0, 4)
+                .mapToObj(writer -> CompletableFuture.runAsync(
+                        () -> {
+                            try (SqlClient client = server.client("root", "")) {
+                                IntStream.range(0, 5)
+                                        .forEach(i -> client.execute("UPDATE d.t SET n = n + 1 WHERE k = 2"));
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        assertThat(rows()).containsExactly("1|0", "2|20", "3|0");
+    }
+
+    @Test
+    void anIdleTransactionBlocksNobodyAndFailsOnlyIfItsOwnRowsChanged() {
+        server.execute("BEGIN", "UPDATE t SET n = n + 1 WHERE k = 1");
+        other.execute("UPDATE t SET n = 7 WHERE k = 2");
+        server.execute("COMMIT", "BEGIN", "UPDATE t SET n = n + 1 WHERE k = 3");
+        other.execute("UPDATE t SET n = 8 WHERE k = 3");
+        assertThat(server.error("COMMIT").getMessage()).contains("Another write changed rows of table 't'");
+        assertThat(rows()).containsExactly("1|1", "2|7", "3|8");
+    }
+
+    @Test
+    void aWriteDoesNotLandInAPartitionThatWasTruncated() {
+        TAPS.afterNext("stage", () -> other.execute("TRUNCATE TABLE t"));
+        assertThat(server.error("INSERT INTO t VALUES (4, 4)").getMessage()).contains("dropped or replaced");
+        assertThat(rows()).isEmpty();
+    }
+
+    @Test
+    void anUpsertStagedBeforeACompactionReplacesTheMergedRow() {
+        TAPS.afterNext("stage", () -> run("compaction"));
+        server.execute("INSERT INTO t VALUES (1, 5)");
+        assertThat(tablet().contents().segments()).hasSize(2);
+        assertThat(rows()).containsExactly("1|5", "2|0", "3|0");
+    }
+
+    @Test
+    void deletesThatComeDuringACompactionStayDeletedAndStayInTheChangelog() {
+        server.execute("CREATE STREAM s ON TABLE t PROPERTIES ('type' = 'detail')");
+        TAPS.afterNext("compact", () -> other.execute("DELETE FROM t WHERE k = 2", "INSERT INTO t VALUES (3, 6)"));
+        run("compaction");
+        run("collection");
+
+        assertThat(tablet().contents().segments()).anyMatch(segment -> segment.commit() == null);
+        for (int round = 0; round < 2; round++) {
+            assertThat(rows()).containsExactly("1|0", "3|6");
+            assertThat(server.rows("SELECT k, n, __DORIS_STREAM_CHANGE_TYPE_COL__ FROM s ORDER BY k, n"))
+                    .containsExactly("2|0|DELETE", "3|0|UPDATE_BEFORE", "3|6|UPDATE_AFTER");
+            run("compaction");
+        }
+        assertThat(tablet().contents().segments()).hasSize(1);
+    }
+
+    @Test
+    void collectionSparesAWriteInFlight() {
+        TAPS.afterNext("stage", () -> run("collection"));
+        server.execute("INSERT INTO t VALUES (4, 4)");
+        assertThat(rows()).contains("4|4");
+    }
+
+    @Test
+    void collectionSparesAWriteThatCommitsWhileItLooks() {
+        server.execute("BEGIN", "INSERT INTO t VALUES (4, 4)");
+        TAPS.afterNext("listFiles", () -> server.execute("COMMIT"));
+        run("collection");
+        assertThat(backends()).allSatisfy(b -> assertThat(b.listFiles()).hasSameElementsAs(fileIds()));
+    }
+
+    @Test
+    void collectionSparesPinnedFilesAndThenLeavesOnlyTheCatalogs() {
+        List<String> before = fileIds();
+        try (Snapshot reader = server.core().sequencer().snapshot()) {
+            run("compaction");
+            run("collection");
+            assertThat(reader.state().get(Tablet.class, tablet().id())).isNotEqualTo(tablet());
+            assertThat(backends()).allSatisfy(b -> assertThat(b.listFiles()).containsAll(before));
+        }
+        assertThat(fileIds()).doesNotContainAnyElementsOf(before);
+        await().untilAsserted(() -> {
+            run("collection");
+            assertThat(backends()).allSatisfy(b -> assertThat(b.listFiles()).hasSameElementsAs(fileIds()));
+        });
+    }
+
+    @Test
+    void aTransactionWhoseLeaseRanOutLosesItsFilesAndCannotCommit() {
+        server.execute(
+                "ADMIN SET FRONTEND CONFIG ('transaction_idle_timeout_second' = '1')",
+                "BEGIN",
+                "INSERT INTO t VALUES (4, 4)");
+        await().untilAsserted(() -> {
+            run("collection");
+            assertThat(backends().get(0).listFiles()).hasSameElementsAs(fileIds());
+        });
+        assertThat(server.error("COMMIT").getMessage()).contains("transaction_idle_timeout_second");
+        assertThat(rows()).hasSize(3);
+    }
+
+    @Test
+    void aWriterCompactsWhenFilesPileUp() {
+        server.execute("ADMIN SET FRONTEND CONFIG ('max_tablet_files' = '6')");
+        for (int n = 1; n <= 10; n++) {
+            server.execute("INSERT INTO t VALUES (1, " + n + ")");
+            assertThat(fileIds()).hasSizeLessThanOrEqualTo(6);
+        }
+        assertThat(rows()).containsExactly("1|10", "2|0", "3|0");
+    }
+
+    @Test
+    void aMajorityCommitsAndAReplicaThatFellBehindNeverCountsAgain() {
+        List<Node> nodes = server.core().sequencer().current().nodes();
+        String modify = "ALTER SYSTEM MODIFY BACKEND '%s', '%s' SET ('disable_load' = '%s')";
+        server.execute(modify.formatted(nodes.get(1).id(), nodes.get(2).id(), true));
+        try {
+            TAPS.fillDisk(backends().get(2));
+            server.execute("INSERT INTO t VALUES (1, 1)");
+            assertThat(tablet().completeBackendIds())
+                    .containsExactlyInAnyOrder(nodes.get(0).id(), nodes.get(1).id());
+
+            TAPS.reset();
+            TAPS.fillDisk(backends().get(1));
+            assertThat(server.error("INSERT INTO t VALUES (1, 2)").getMessage())
+                    .contains("needs 2 of its 3 replicas", "the disk is full", "its replica is behind");
+            assertThat(rows()).containsExactly("1|1", "2|0", "3|0");
+        } finally {
+            server.execute(modify.formatted(nodes.get(1).id(), nodes.get(2).id(), false));
+        }
+    }
+}
