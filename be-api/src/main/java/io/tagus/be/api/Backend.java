@@ -1,6 +1,7 @@
 package io.tagus.be.api;
 
 import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;

@@ -1,5 +1,7 @@
 package io.tagus.be.api;
 
+import io.tagus.be.api.node.BackendAddress;
+
 /** Finds the backend at an address, for a frontend or a peer. */
 @FunctionalInterface
 public interface BackendDirectory {

@@ -1,6 +1,6 @@
 package io.tagus.be.node;
 
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.settings.Settings;
 import java.nio.file.Path;
 import java.time.Clock;

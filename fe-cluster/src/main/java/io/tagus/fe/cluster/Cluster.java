@@ -2,7 +2,7 @@ package io.tagus.fe.cluster;
 
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.common.TagusException;

@@ -1,6 +1,6 @@
 package io.tagus.be.api.query;
 
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.TabletFiles;
 import io.tagus.common.type.ColumnType;

@@ -1,7 +1,7 @@
 package io.tagus.be.node.query;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;

@@ -1,6 +1,6 @@
 package io.tagus.fe.planner.fragment;
 
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.fe.catalog.model.Node;

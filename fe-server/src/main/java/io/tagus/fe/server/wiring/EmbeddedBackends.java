@@ -1,7 +1,7 @@
 package io.tagus.fe.server.wiring;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.BackendAddress;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.node.BackendNode;
 import io.tagus.common.ErrorCode;

@@ -1,4 +1,4 @@
-package io.tagus.be.api;
+package io.tagus.be.api.node;
 
 /** Where a backend listens. */
 public record BackendAddress(String host, int port) {
