@@ -1,7 +1,7 @@
 package io.tagus.fe.engine;
 
-import io.tagus.common.TagusException;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import java.util.List;
@@ -40,7 +40,8 @@ public final class Answer implements AutoCloseable {
     public @Nullable List<@Nullable Object> nextRow() {
         checkCancelled();
         try {
-            List<@Nullable Object> row = result instanceof Result.Rows rows ? rows.cursor().next() : null;
+            List<@Nullable Object> row =
+                    result instanceof Result.Rows rows ? rows.cursor().next() : null;
             settled = row == null;
             return row;
         } catch (RuntimeException | Error e) {

@@ -107,8 +107,8 @@ public final class Engine {
 
     /** One line for the {@code status} command of a client. */
     public String statistics() {
-        return "Uptime: " + sessions.uptimeSeconds() + "  Threads: " + sessions.all().size() + "  Questions: "
-                + sessions.statementCount();
+        return "Uptime: " + sessions.uptimeSeconds() + "  Threads: "
+                + sessions.all().size() + "  Questions: " + sessions.statementCount();
     }
 
     private void limitTime(Statement statement, Execution execution) {

@@ -26,7 +26,8 @@ final class ConfigFiles {
             }
         }
         Map<String, String> settings = new TreeMap<>();
-        properties.forEach((name, value) -> settings.put(name.toString(), value.toString().strip()));
+        properties.forEach(
+                (name, value) -> settings.put(name.toString(), value.toString().strip()));
         return settings;
     }
 }

@@ -143,7 +143,8 @@ final class StartCommand implements Callable<Integer> {
                         + cluster.health(node.id()).error()));
         InetAddress address = frontend.address().getAddress();
         String host = NetUtil.toAddressString(address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address);
-        out.println("  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
+        out.println(
+                "  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
         out.flush();
     }
 

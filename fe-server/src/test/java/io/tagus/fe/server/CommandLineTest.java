@@ -25,7 +25,8 @@ class CommandLineTest {
     @Test
     void helpListsTheOptions() {
         StringWriter out = new StringWriter();
-        assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute("start", "--help")).isZero();
+        assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute("start", "--help"))
+                .isZero();
         assertThat(out.toString()).contains("--data-dir", "--backends", "--search-nodes", "--set", "TAGUS_JAVA_OPTS");
     }
 
@@ -56,14 +57,22 @@ class CommandLineTest {
         Process server = launch();
         try {
             BufferedReader out = server.inputReader(UTF_8);
-            String hint = out.lines().filter(line -> line.contains("mysql -h127.0.0.1")).findFirst().orElseThrow();
+            String hint = out.lines()
+                    .filter(line -> line.contains("mysql -h127.0.0.1"))
+                    .findFirst()
+                    .orElseThrow();
             String url = "jdbc:mysql://127.0.0.1:" + hint.replaceAll(".*-P(\\d+).*", "$1");
             try (SqlClient root = new SqlClient(DriverManager.getConnection(url, "root", ""))) {
-                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'query_log_size'", "Value")).containsExactly("11");
-                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'qe_max_connection'", "Value")).containsExactly("33");
+                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'query_log_size'", "Value"))
+                        .containsExactly("11");
+                assertThat(root.column("SHOW FRONTEND CONFIG LIKE 'qe_max_connection'", "Value"))
+                        .containsExactly("33");
 
                 Process second = launch();
-                assertThat(second.inputReader(UTF_8).lines()).singleElement().asString().contains("is in use");
+                assertThat(second.inputReader(UTF_8).lines())
+                        .singleElement()
+                        .asString()
+                        .contains("is in use");
                 assertThat(second.waitFor()).isEqualTo(1);
 
                 server.toHandle().destroy();
@@ -78,7 +87,8 @@ class CommandLineTest {
 
     @Test
     void theShippedConfigurationShowsRealSettingsAtTheirDefaults() throws IOException {
-        String shipped = Files.readString(HOME.resolve("conf/fe.conf")) + Files.readString(HOME.resolve("conf/be.conf"));
+        String shipped =
+                Files.readString(HOME.resolve("conf/fe.conf")) + Files.readString(HOME.resolve("conf/be.conf"));
         assertThat(ConfigFiles.read(HOME.resolve("conf"))).isEmpty();
         try (TestServer server = TestServer.builder(folder).start()) {
             assertThat(shipped.lines().filter(line -> line.matches("# \\w+ =.*")))

@@ -43,7 +43,8 @@ public interface SqlCalls {
     /** Each row as one text, such as {@code 1|Evora|NULL}. */
     default List<String> rows(String sql) {
         return query(sql).stream()
-                .map(row -> row.stream().map(cell -> cell == null ? "NULL" : cell).collect(Collectors.joining("|")))
+                .map(row ->
+                        row.stream().map(cell -> cell == null ? "NULL" : cell).collect(Collectors.joining("|")))
                 .toList();
     }
 

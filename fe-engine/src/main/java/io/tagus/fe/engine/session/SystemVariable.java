@@ -57,10 +57,13 @@ public record SystemVariable(String name, Kind kind, Object defaultValue, Rule r
 
     /** The first choice is the default. */
     static SystemVariable choice(String name, List<String> choices) {
-        return text(name, choices.get(0), text -> choices.stream()
-                .filter(text::equalsIgnoreCase)
-                .findFirst()
-                .orElseThrow(() -> badValue(name, text, "it takes " + String.join(", ", choices))));
+        return text(
+                name,
+                choices.get(0),
+                text -> choices.stream()
+                        .filter(text::equalsIgnoreCase)
+                        .findFirst()
+                        .orElseThrow(() -> badValue(name, text, "it takes " + String.join(", ", choices))));
     }
 
     static TagusException badValue(String name, @Nullable String text, String why) {

@@ -78,7 +78,9 @@ public final class Variables {
     /** Every system variable under each of its names, as SHOW VARIABLES prints it. */
     public SortedMap<String, String> listing() {
         SortedMap<String, String> listing = new TreeMap<>();
-        SystemVariables.all().forEach((name, variable) -> listing.put(name, variable.show(get(variable).value())));
+        SystemVariables.all()
+                .forEach((name, variable) ->
+                        listing.put(name, variable.show(get(variable).value())));
         return listing;
     }
 

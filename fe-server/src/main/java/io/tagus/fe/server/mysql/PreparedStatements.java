@@ -76,7 +76,10 @@ final class PreparedStatements {
                     "The parameters are longer than 'max_allowed_packet' (%s bytes)", MOST_BYTES);
         } else {
             heldBytes += bytes.readableBytes();
-            statement.longData.computeIfAbsent(parameter, unused -> Unpooled.buffer()).writeBytes(bytes);
+            statement
+                    .longData
+                    .computeIfAbsent(parameter, unused -> Unpooled.buffer())
+                    .writeBytes(bytes);
         }
     }
 

@@ -59,7 +59,11 @@ final class EmbeddedBackends implements BackendDirectory {
 
     private List<Node> readded(CatalogState state) {
         return running.entrySet().stream()
-                .flatMap(entry -> state.find(Node.class, Node.nameKey(entry.getKey().host(), entry.getKey().port()))
+                .flatMap(entry -> state
+                        .find(
+                                Node.class,
+                                Node.nameKey(
+                                        entry.getKey().host(), entry.getKey().port()))
                         .filter(node -> node.embeddedName() == null)
                         .map(node -> embedded(node, entry.getValue().name))
                         .stream())

@@ -72,14 +72,16 @@ class CommandsTest {
 
     @Test
     void stopsAtTheFirstStatementThatFails() throws IOException {
-        assertThat(describe(client.query("SET @a = 'one'; SELEC; SET @a = 'three'"))).isEqualTo("OK");
+        assertThat(describe(client.query("SET @a = 'one'; SELEC; SET @a = 'three'")))
+                .isEqualTo("OK");
         assertThat(describe(client.read())).startsWith("1064 #42000");
         assertThat(onlyRow("SELECT @a")).endsWith("one");
     }
 
     @Test
     void takesOneStatementAtATimeWhenAskedTo() throws IOException {
-        assertThat(describe(client.command(SET_OPTION, Unpooled.buffer().writeShortLE(1)))).isEqualTo("EOF");
+        assertThat(describe(client.command(SET_OPTION, Unpooled.buffer().writeShortLE(1))))
+                .isEqualTo("EOF");
         assertThat(describe(client.query("SET @a = 1; SET @a = 2"))).startsWith("1064");
         assertThat(describe(client.query("SET @a = 1;"))).isEqualTo("OK");
     }
@@ -105,7 +107,11 @@ class CommandsTest {
         client.start(FIELD_LIST, text("t\0"));
         assertThat(client.readUntilEof()).hasSize(2);
         client.start(FIELD_LIST, text("t\0it%"));
-        assertThat(client.readUntilEof()).map(RawClient::describe).singleElement().asString().contains("item");
+        assertThat(client.readUntilEof())
+                .map(RawClient::describe)
+                .singleElement()
+                .asString()
+                .contains("item");
         assertThat(describe(client.command(FIELD_LIST, text("t` JOIN `t\0")))).startsWith("1146");
     }
 
@@ -120,7 +126,8 @@ class CommandsTest {
         assertThat(describe(client.command(EXECUTE, text("ab")))).contains("Malformed packet");
         assertThat(describe(client.command(EXECUTE, execution(99)))).startsWith("1243");
         assertThat(describe(client.command(FETCH, execution(99)))).contains("not supported");
-        assertThat(describe(client.command(RawClient.QUERY, text("SELECT '").writeByte(0xE9).writeByte('\''))))
+        assertThat(describe(client.command(
+                        RawClient.QUERY, text("SELECT '").writeByte(0xE9).writeByte('\''))))
                 .contains("not valid UTF-8");
         assertThat(describe(client.query("SELECT ?"))).matches("(?s)1\\d{3} .*").doesNotContain("Internal");
         assertThat(client.ping()).isEqualTo("OK");
@@ -135,7 +142,8 @@ class CommandsTest {
 
     @Test
     void refusesAPacketOverTheLimit() throws IOException {
-        ByteBuf answer = client.command(RawClient.QUERY, Unpooled.wrappedBuffer(new byte[SystemVariables.MAX_PACKET_BYTES]));
+        ByteBuf answer =
+                client.command(RawClient.QUERY, Unpooled.wrappedBuffer(new byte[SystemVariables.MAX_PACKET_BYTES]));
         assertThat(describe(answer)).startsWith("1153").contains("max_allowed_packet");
     }
 
@@ -146,7 +154,13 @@ class CommandsTest {
                 .contains("never sent");
 
         int unsignedBigint = 0x8000 | WireType.LONGLONG;
-        client.command(EXECUTE, execution(id).writeByte(0).writeByte(1).writeShortLE(unsignedBigint).writeLongLE(7));
+        client.command(
+                EXECUTE,
+                execution(id)
+                        .writeByte(0)
+                        .writeByte(1)
+                        .writeShortLE(unsignedBigint)
+                        .writeLongLE(7));
         assertThat(onlyRow("SELECT @a")).endsWith("7");
         client.command(EXECUTE, execution(id).writeZero(2).writeLongLE(-1));
         assertThat(onlyRow("SELECT @a")).endsWith("18446744073709551615");
@@ -157,7 +171,8 @@ class CommandsTest {
         int id = prepare("SET @a = ?");
         ByteBuf asBlob = execution(id).writeByte(0).writeByte(1).writeShortLE(WireType.BLOB);
         client.start(LONG_DATA, longData(id, 0).writeBytes(text("stale")));
-        assertThat(describe(client.command(RESET_STATEMENT, Unpooled.buffer().writeIntLE(id)))).isEqualTo("OK");
+        assertThat(describe(client.command(RESET_STATEMENT, Unpooled.buffer().writeIntLE(id))))
+                .isEqualTo("OK");
         // The two bytes of é arrive apart.
         client.start(LONG_DATA, longData(id, 0).writeBytes(text("caf")).writeByte(0xC3));
         client.start(LONG_DATA, longData(id, 0).writeByte(0xA9));

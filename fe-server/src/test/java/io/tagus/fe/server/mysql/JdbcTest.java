@@ -84,7 +84,9 @@ class JdbcTest {
                 select.setInt(1, id);
                 List<Object> row = rows(select.executeQuery()).get(0);
                 assertThat(row.subList(1, row.size()))
-                        .isEqualTo(VALUES.stream().map(value -> nulls ? null : value).toList());
+                        .isEqualTo(VALUES.stream()
+                                .map(value -> nulls ? null : value)
+                                .toList());
             }
         }
     }
@@ -117,7 +119,8 @@ class JdbcTest {
     @Test
     void bindsALimitGivenAsTextAndAReader() throws SQLException {
         try (Connection connection = connect("useServerPrepStmts=true");
-                PreparedStatement select = connection.prepareStatement("SELECT id, ? FROM digits ORDER BY id LIMIT ?")) {
+                PreparedStatement select =
+                        connection.prepareStatement("SELECT id, ? FROM digits ORDER BY id LIMIT ?")) {
             assertThat(select).isInstanceOf(ServerPreparedStatement.class);
             select.setCharacterStream(1, new StringReader("streamed"));
             select.setString(2, "2");
@@ -162,7 +165,8 @@ class JdbcTest {
 
     @Test
     void takesAStatementThatSpansFrames() {
-        assertThat(server.value("SELECT /*" + " ".repeat(Packet.FULL_FRAME_BYTES) + "*/ 'end' AS v")).isEqualTo("end");
+        assertThat(server.value("SELECT /*" + " ".repeat(Packet.FULL_FRAME_BYTES) + "*/ 'end' AS v"))
+                .isEqualTo("end");
     }
 
     @Test
@@ -183,7 +187,8 @@ class JdbcTest {
             statement.execute("SET max_execution_time = 200");
             assertThatThrownBy(() -> statement.executeQuery(sql)).hasMessageContaining("max_execution_time");
             statement.execute("SET max_execution_time = DEFAULT");
-            assertThat(rows(statement.executeQuery("SELECT COUNT(*) FROM digits"))).containsExactly(List.of(10L));
+            assertThat(rows(statement.executeQuery("SELECT COUNT(*) FROM digits")))
+                    .containsExactly(List.of(10L));
         }
     }
 

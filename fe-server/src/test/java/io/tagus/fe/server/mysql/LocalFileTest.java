@@ -51,7 +51,8 @@ class LocalFileTest {
     @Test
     void joinsPacketsThatCutALineAndGoesOnToTheNextStatement() throws IOException {
         try (RawClient client = RawClient.root(server.port())) {
-            assertThat(describe(client.query(LOAD + "; INSERT INTO d.t VALUES (3, 'after')"))).endsWith("rows.tsv");
+            assertThat(describe(client.query(LOAD + "; INSERT INTO d.t VALUES (3, 'after')")))
+                    .endsWith("rows.tsv");
             client.send(text("1\tone\n2\tt"));
             client.send(text("wo\n"));
             client.send(text(""));
@@ -87,7 +88,12 @@ class LocalFileTest {
             client.query(LOAD);
             client.send(text("1\tone\n"));
             server.execute("KILL QUERY " + client.connectionId());
-            await().until(() -> server.core().sessions().find(client.connectionId()).orElseThrow().running().isEmpty());
+            await().until(() -> server.core()
+                    .sessions()
+                    .find(client.connectionId())
+                    .orElseThrow()
+                    .running()
+                    .isEmpty());
 
             // Enough packets for their numbers to wrap through 0, which would start a command.
             for (int i = 0; i < 300; i++) {

@@ -78,7 +78,8 @@ class LoginTest {
     @Test
     void takesOneNulByteAsNoPassword() throws IOException {
         try (RawClient client = new RawClient(server.port())) {
-            assertThat(describe(client.login("root", new byte[1], "caching_sha2_password"))).isEqualTo("OK");
+            assertThat(describe(client.login("root", new byte[1], "caching_sha2_password")))
+                    .isEqualTo("OK");
         }
     }
 
@@ -86,8 +87,7 @@ class LoginTest {
     void givesAClientTheMostSpecificAccountOnly() {
         server.execute(
                 "CREATE USER 'rui'@'%' IDENTIFIED BY 'anywhere'",
-                "CREATE USER 'rui'@'127.0.%' IDENTIFIED BY 'near'",
-                "CREATE USER 'eva'@'127.9.%' IDENTIFIED BY 'far'");
+                "CREATE USER 'rui'@'127.0.%' IDENTIFIED BY 'near'", "CREATE USER 'eva'@'127.9.%' IDENTIFIED BY 'far'");
         try (SqlClient rui = server.client("rui", "near")) {
             assertThat(rui.value("SELECT CURRENT_USER()")).isEqualTo("'rui'@'127.0.%'");
         }
@@ -128,8 +128,12 @@ class LoginTest {
 
     @Test
     void refusesHandshakesThatItCannotRead() throws IOException {
-        assertThat(handshake(Unpooled.buffer().writeShortLE(1))).startsWith("1043").contains("Malformed");
-        assertThat(handshake(Unpooled.buffer().writeZero(40))).startsWith("1043").contains("older than");
+        assertThat(handshake(Unpooled.buffer().writeShortLE(1)))
+                .startsWith("1043")
+                .contains("Malformed");
+        assertThat(handshake(Unpooled.buffer().writeZero(40)))
+                .startsWith("1043")
+                .contains("older than");
         assertThat(handshake(Unpooled.buffer()
                         .writeIntLE(RawClient.USUAL_CAPABILITIES | Capabilities.SSL)
                         .writeZero(28)))
@@ -149,7 +153,8 @@ class LoginTest {
 
     @Test
     void limitsConnectionsAndFreesThePlaceOfOneThatEnds(@TempDir Path folder) throws IOException {
-        try (TestServer small = TestServer.builder(folder).set("qe_max_connection", "2").start()) {
+        try (TestServer small =
+                TestServer.builder(folder).set("qe_max_connection", "2").start()) {
             try (RawClient second = RawClient.root(small.port())) {
                 assertThatThrownBy(() -> small.connect("root", "", "")).hasMessageContaining("Too many connections");
                 assertThat(second.ping()).isEqualTo("OK");
@@ -165,7 +170,8 @@ class LoginTest {
     private static void assertRefused(String user, String password, String message) {
         assertThatThrownBy(() -> server.connect(user, password, ""))
                 .hasMessageContaining(message)
-                .isInstanceOfSatisfying(SQLException.class, e -> assertThat(e.getErrorCode()).isEqualTo(1045));
+                .isInstanceOfSatisfying(
+                        SQLException.class, e -> assertThat(e.getErrorCode()).isEqualTo(1045));
     }
 
     private static String nativeLogin(String password) throws IOException {

@@ -43,7 +43,8 @@ final class RawClient implements AutoCloseable {
 
     static RawClient root(int port) throws IOException {
         RawClient client = new RawClient(port);
-        assertThat(describe(client.login("root", new byte[0], "caching_sha2_password"))).isEqualTo("OK");
+        assertThat(describe(client.login("root", new byte[0], "caching_sha2_password")))
+                .isEqualTo("OK");
         return client;
     }
 
@@ -114,7 +115,10 @@ final class RawClient implements AutoCloseable {
         int length;
         do {
             length = Math.min(payload.readableBytes(), Packet.FULL_FRAME_BYTES);
-            sendBytes(Unpooled.buffer().writeMediumLE(length).writeByte(sequence++).writeBytes(payload, length));
+            sendBytes(Unpooled.buffer()
+                    .writeMediumLE(length)
+                    .writeByte(sequence++)
+                    .writeBytes(payload, length));
         } while (length == Packet.FULL_FRAME_BYTES);
     }
 

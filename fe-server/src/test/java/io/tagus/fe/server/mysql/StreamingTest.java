@@ -72,7 +72,8 @@ class StreamingTest {
         handlers.add(Query.class, (query, execution) -> result(execution));
         handlers.add(SessionStatement.Kill.class, new KillHandler(sessions));
         server = new MysqlServer(new Engine(sequencer, sessions, handlers), settings, new Random());
-        port = server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)).getPort();
+        port = server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
+                .getPort();
         client = RawClient.root(port);
     }
 
@@ -160,7 +161,8 @@ class StreamingTest {
     void splitsARowOverFrames(int length) throws IOException {
         rows = (number, execution) -> number == 1 ? "y".repeat(length) : null;
         startQuery();
-        assertThat(new PayloadReader(client.read()).lengthEncodedBytes().readableBytes()).isEqualTo(length);
+        assertThat(new PayloadReader(client.read()).lengthEncodedBytes().readableBytes())
+                .isEqualTo(length);
         assertThat(describe(client.read())).isEqualTo("EOF");
     }
 

@@ -82,7 +82,8 @@ class SessionsTest {
     @Test
     void theQueryLogHoldsNoPassword() {
         server.execute("CREATE USER eva IDENTIFIED BY 'hunter2'", "SET PASSWORD FOR eva = PASSWORD('hunter3')");
-        assertThat(server.error("CREATE USER IDENTIFIED BY 'hunter4' oops").getMessage()).doesNotContain("hunter");
+        assertThat(server.error("CREATE USER IDENTIFIED BY 'hunter4' oops").getMessage())
+                .doesNotContain("hunter");
         assertThat(server.rows("SELECT SQL_TEXT FROM information_schema.query_log"))
                 .anyMatch(text -> text.startsWith("CREATE USER eva"))
                 .noneMatch(text -> text.contains("hunter"));

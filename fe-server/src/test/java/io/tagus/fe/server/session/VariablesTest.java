@@ -108,19 +108,24 @@ class VariablesTest {
     @Test
     void aGlobalValueReachesNewSessionsAndDefault() {
         server.execute("SET GLOBAL net_read_timeout = 77");
-        assertThat(client.rows("SELECT @@net_read_timeout, @@global.net_read_timeout")).containsExactly("600|77");
+        assertThat(client.rows("SELECT @@net_read_timeout, @@global.net_read_timeout"))
+                .containsExactly("600|77");
         try (SqlClient later = server.client("plain", "")) {
             assertThat(later.value("SELECT @@net_read_timeout")).isEqualTo("77");
         }
         client.execute("SET net_read_timeout = DEFAULT");
         server.execute("SET GLOBAL net_read_timeout = DEFAULT");
-        assertThat(client.rows("SELECT @@net_read_timeout, @@global.net_read_timeout")).containsExactly("77|600");
+        assertThat(client.rows("SELECT @@net_read_timeout, @@global.net_read_timeout"))
+                .containsExactly("77|600");
     }
 
     @Test
     void warnsThatRepeatableReadIsNotGiven() throws SQLException {
         client.connection().setTransactionIsolation(Connection.TRANSACTION_REPEATABLE_READ);
-        assertThat(client.column("SHOW WARNINGS", "Message")).singleElement().asString().contains("READ COMMITTED");
+        assertThat(client.column("SHOW WARNINGS", "Message"))
+                .singleElement()
+                .asString()
+                .contains("READ COMMITTED");
     }
 
     @Test

@@ -24,10 +24,16 @@ class StartupTest {
 
     @Test
     void aRestartKeepsIdsAddressesAndRetags() {
-        try (TestServer server = TestServer.builder(folder).backends("default=1,a=1").searchNodes("default=1").start()) {
-            server.execute("ALTER SYSTEM MODIFY BACKEND '" + nodes(server).get(1).id() + "' SET ('tag.location' = 'b')");
+        try (TestServer server = TestServer.builder(folder)
+                .backends("default=1,a=1")
+                .searchNodes("default=1")
+                .start()) {
+            server.execute(
+                    "ALTER SYSTEM MODIFY BACKEND '" + nodes(server).get(1).id() + "' SET ('tag.location' = 'b')");
             List<Node> before = nodes(server);
-            assertThat(before).map(Node::embeddedName).containsExactly("data-default-1", "data-a-1", "search-default-1");
+            assertThat(before)
+                    .map(Node::embeddedName)
+                    .containsExactly("data-default-1", "data-a-1", "search-default-1");
 
             server.restart();
             assertThat(nodes(server)).isEqualTo(before).map(Node::group).containsExactly("default", "b", "default");
@@ -59,7 +65,9 @@ class StartupTest {
         }
         TestServer.builder(folder).backends("only=1").start().close();
         try (Frontend again = Frontend.start(options(folder, 0), Surroundings.real())) {
-            assertThat(again.core().sequencer().current().nodes()).map(Node::group).containsExactly("only");
+            assertThat(again.core().sequencer().current().nodes())
+                    .map(Node::group)
+                    .containsExactly("only");
         }
     }
 
@@ -76,14 +84,17 @@ class StartupTest {
 
     @Test
     void anAddressWithNoEmbeddedBackendIsNotAlive() throws IOException {
-        try (TestServer server = TestServer.builder(folder).backends("").manualJobs().start();
+        try (TestServer server =
+                        TestServer.builder(folder).backends("").manualJobs().start();
                 ServerSocket listener = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             server.execute("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + listener.getLocalPort() + "'");
             server.core().jobs().runNow("heartbeat");
             assertThat(server.column("SHOW BACKENDS", "Alive")).containsExactly("false");
             assertThat(server.column("SHOW BACKENDS", "ErrMsg").get(0)).contains("No embedded backend");
             listener.setSoTimeout(1);
-            assertThatThrownBy(listener::accept).as("a connection from the server").hasMessageContaining("timed out");
+            assertThatThrownBy(listener::accept)
+                    .as("a connection from the server")
+                    .hasMessageContaining("timed out");
         }
     }
 
@@ -112,11 +123,14 @@ class StartupTest {
     void facesANetworkOnlyOnceRootAndAdminHavePasswords() {
         InetAddress everywhere = new InetSocketAddress(0).getAddress();
         try (TestServer server = TestServer.builder(folder).start()) {
-            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server))).hasMessageContaining("'root'@");
+            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server)))
+                    .hasMessageContaining("'root'@");
             server.execute("SET PASSWORD FOR root = PASSWORD('one')");
-            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server))).hasMessageContaining("'admin'@");
+            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server)))
+                    .hasMessageContaining("'admin'@");
             server.execute("SET PASSWORD FOR admin = PASSWORD('two')");
-            assertThatCode(() -> Frontend.checkExposure(everywhere, state(server))).doesNotThrowAnyException();
+            assertThatCode(() -> Frontend.checkExposure(everywhere, state(server)))
+                    .doesNotThrowAnyException();
         }
     }
 

@@ -37,7 +37,9 @@ public final class SessionListings {
     }
 
     public void addTo(Listings listings) {
-        listings.register(Show.Kind.VARIABLES, (show, execution) -> variables(execution.session().variables()));
+        listings.register(
+                Show.Kind.VARIABLES,
+                (show, execution) -> variables(execution.session().variables()));
         listings.register(Show.Kind.GLOBAL_VARIABLES, (show, execution) -> variables(sessions.globals()));
         listings.register(Show.Kind.STATUS, (show, execution) -> status());
         listings.register(Show.Kind.GLOBAL_STATUS, (show, execution) -> status());

@@ -67,7 +67,9 @@ public record SetHandler(Queries queries, Variables globals) implements Handler<
         Result.Rows rows = queries.run(execution, Nodes.select(List.of(Nodes.as(value, "value")), null, null));
         return new Change(
                 variable,
-                new Constant(rows.cursor().drain().get(0).get(0), rows.columns().get(0).type()));
+                new Constant(
+                        rows.cursor().drain().get(0).get(0),
+                        rows.columns().get(0).type()));
     }
 
     private static boolean asksForRepeatableRead(Variables variables) {
