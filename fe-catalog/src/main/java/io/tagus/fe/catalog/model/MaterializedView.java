@@ -20,8 +20,7 @@ public record MaterializedView(
         long ownerId,
         Definition definition,
         boolean incremental,
-        @Nullable Baseline baseline)
-        implements Entity {
+        @Nullable Baseline baseline) implements Entity {
 
     /** How a refresh is asked for. */
     public enum Method {

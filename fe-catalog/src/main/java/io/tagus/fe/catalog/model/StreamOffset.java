@@ -17,8 +17,7 @@ public record StreamOffset(
         long partitionId,
         long tso,
         long consumedAtMillis,
-        @Nullable KeepAlive keepAlive)
-        implements Entity {
+        @Nullable KeepAlive keepAlive) implements Entity {
     /** Stands for the offset of a partition that has no row. */
     public static final long NONE = -1;
 

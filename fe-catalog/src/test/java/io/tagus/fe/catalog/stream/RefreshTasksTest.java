@@ -42,7 +42,9 @@ class RefreshTasksTest {
 
         catalog.commit(RefreshTasks::failInterrupted);
 
-        assertThat(tasks()).extracting(RefreshTask::status).containsExactly(Status.SUCCESS, Status.FAILED, Status.FAILED);
+        assertThat(tasks())
+                .extracting(RefreshTask::status)
+                .containsExactly(Status.SUCCESS, Status.FAILED, Status.FAILED);
     }
 
     @Test

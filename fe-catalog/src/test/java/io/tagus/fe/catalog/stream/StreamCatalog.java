@@ -75,8 +75,8 @@ final class StreamCatalog {
     }
 
     void createStream(boolean showInitialRows) {
-        commit(draft ->
-                Streams.add(draft, new Stream(STREAM, 1, "s", "", TABLE, Stream.Type.MIN_DELTA, showInitialRows, null)));
+        commit(draft -> Streams.add(
+                draft, new Stream(STREAM, 1, "s", "", TABLE, Stream.Type.MIN_DELTA, showInitialRows, null)));
     }
 
     static ConsumeStream consume(long partitionId, long from, long to) {

@@ -13,9 +13,7 @@ public final class KeepAliveJob implements Runnable {
     public static final String NAME = "stream-keepalive";
 
     public static final Setting<Boolean> ENABLED = Setting.flag(
-                    "enable_ivm_stream_keepalive",
-                    true,
-                    "Whether streams on idle partitions are kept from expiring.")
+                    "enable_ivm_stream_keepalive", true, "Whether streams on idle partitions are kept from expiring.")
             .asMutable()
             .asExperimental();
 

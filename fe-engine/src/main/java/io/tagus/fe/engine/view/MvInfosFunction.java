@@ -39,9 +39,10 @@ public final class MvInfosFunction implements SystemTable.Function {
         }
         return new SystemTable(
                 COLUMNS,
-                reader -> StoredView.visible(reader.state(), reader.state().database(database), reader.access()).stream()
-                        .map(view -> row(reader.state(), view))
-                        .toList());
+                reader ->
+                        StoredView.visible(reader.state(), reader.state().database(database), reader.access()).stream()
+                                .map(view -> row(reader.state(), view))
+                                .toList());
     }
 
     private static List<@Nullable Object> row(CatalogState state, StoredView stored) {

@@ -47,7 +47,11 @@ public final class Refresher {
             fail(task, null, e.getMessage());
         } catch (RuntimeException | Error e) {
             LOG.error("Refresh task {} failed", task.queuedTso(), e);
-            fail(task, null, "Internal error (%s). See the server's log.".formatted(e.getClass().getSimpleName()));
+            fail(
+                    task,
+                    null,
+                    "Internal error (%s). See the server's log."
+                            .formatted(e.getClass().getSimpleName()));
         }
     }
 
@@ -60,11 +64,15 @@ public final class Refresher {
                         storage.name()));
         String database = view.definition().defaultDatabase();
         String text = "REFRESH MATERIALIZED VIEW %s.%s %s"
-                .formatted(state.databaseOf(storage).name(), storage.name(), task.method().sql());
+                .formatted(
+                        state.databaseOf(storage).name(),
+                        storage.name(),
+                        task.method().sql());
         try (Session session = sessions.background(owner, database.isEmpty() ? null : database);
                 Execution execution = session.start(text)) {
             try {
-                session.variables().set(SystemVariables.TIME_ZONE, view.definition().timeZone());
+                session.variables()
+                        .set(SystemVariables.TIME_ZONE, view.definition().timeZone());
                 sequencer.commit(RefreshTasks.start(task.id(), execution.queryId()));
                 new Refresh(sequencer, queries, writes, execution, task).run();
             } catch (RefreshFailure failure) {

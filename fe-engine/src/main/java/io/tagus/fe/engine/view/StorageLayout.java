@@ -95,7 +95,8 @@ public final class StorageLayout {
         return columns.stream()
                 .filter(column -> !column.hidden() && column.name().equalsIgnoreCase(name))
                 .findFirst()
-                .orElseThrow(() -> ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in the materialized view", name));
+                .orElseThrow(
+                        () -> ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in the materialized view", name));
     }
 
     private void addHidden(String role, List<ColumnType> types) {

@@ -19,8 +19,7 @@ public record StoredView(Database database, Table storage, MaterializedView view
     public static StoredView named(CatalogState state, String database, String name) {
         Relation relation = state.relation(database, name);
         Optional<StoredView> found = relation instanceof Table table ? of(state, table) : Optional.empty();
-        return found.orElseThrow(
-                () -> ErrorCode.INVALID.error("'%s.%s' is not a materialized view", database, name));
+        return found.orElseThrow(() -> ErrorCode.INVALID.error("'%s.%s' is not a materialized view", database, name));
     }
 
     /** The views of a database on which a user has any privilege. */
@@ -39,14 +38,17 @@ public record StoredView(Database database, Table storage, MaterializedView view
     public String refreshClauses() {
         MaterializedView.Definition definition = view.definition();
         return "BUILD %s REFRESH %s ON MANUAL"
-                .formatted(definition.deferred() ? "DEFERRED" : "IMMEDIATE", definition.method().sql());
+                .formatted(
+                        definition.deferred() ? "DEFERRED" : "IMMEDIATE",
+                        definition.method().sql());
     }
 
     /** Those that would create it again. */
     public SortedMap<String, String> properties() {
         SortedMap<String, String> properties = new TreeMap<>(storage.properties());
         properties.putAll(view.definition().properties());
-        properties.put(AllocationProperty.ALLOCATION, storage.defaultAllocation().toString());
+        properties.put(
+                AllocationProperty.ALLOCATION, storage.defaultAllocation().toString());
         return properties;
     }
 

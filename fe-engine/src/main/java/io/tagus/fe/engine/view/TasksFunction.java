@@ -73,8 +73,8 @@ public final class TasksFunction implements SystemTable.Function {
         ZoneId zone = reader.session().timeZone();
         return state.databases().stream()
                 .flatMap(database -> StoredView.visible(state, database, reader.access()).stream())
-                .flatMap(view ->
-                        state.ownedBy(view.storage().id(), RefreshTask.class).stream().map(task -> row(view, task, zone)))
+                .flatMap(view -> state.ownedBy(view.storage().id(), RefreshTask.class).stream()
+                        .map(task -> row(view, task, zone)))
                 .toList();
     }
 
@@ -85,7 +85,10 @@ public final class TasksFunction implements SystemTable.Function {
         boolean unasked = rebuilt && view.view().incremental() && task.method() != MaterializedView.Method.COMPLETE;
         boolean wrote = outcome.filter(ended -> ended.work() != Work.NONE).isPresent();
         String partitions = wrote
-                ? JsonNodeFactory.instance.arrayNode().add(view.storage().name()).toString()
+                ? JsonNodeFactory.instance
+                        .arrayNode()
+                        .add(view.storage().name())
+                        .toString()
                 : UNSET;
         return List.of(
                 Long.toString(task.queuedTso()),

@@ -42,7 +42,8 @@ final class AggregateRule {
             throw Deltas.refusal("plan node: ROLLUP, CUBE or GROUPING SETS");
         }
         ScanRule.checkNoRowFacts(
-                aggregate.getInput(), Rows.over(aggregate.getInput()).fields(List.copyOf(RelOptUtil.getAllFields(aggregate))));
+                aggregate.getInput(),
+                Rows.over(aggregate.getInput()).fields(List.copyOf(RelOptUtil.getAllFields(aggregate))));
         Delta input = deltas.of(aggregate.getInput());
         if (input.form() == Delta.Form.GROUPS) {
             throw ErrorCode.UNSUPPORTED.error(

@@ -79,8 +79,7 @@ public final class IncrementalPlan {
     }
 
     private static RelNode stored(Delta delta, List<RexNode> more) {
-        return Rows.project(
-                delta.rel(), List.of(delta.identityFields(), delta.ownFields(), delta.stateFields(), more));
+        return Rows.project(delta.rel(), List.of(delta.identityFields(), delta.ownFields(), delta.stateFields(), more));
     }
 
     /**

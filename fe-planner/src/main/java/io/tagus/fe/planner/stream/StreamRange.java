@@ -47,8 +47,8 @@ public record StreamRange(Partition partition, Kind kind, long offset, long keep
         long ttlCutoff = Tso.cutoff(now, requireNonNull(table.changelog()).ttlSeconds());
         long cutoff = Math.max(ttlCutoff, partition.reclaimedThrough());
         boolean internal = stream.viewId() != null;
-        boolean strict =
-                internal || (stream.type() == Stream.Type.MIN_DELTA && table.schema().isUnique());
+        boolean strict = internal
+                || (stream.type() == Stream.Type.MIN_DELTA && table.schema().isUnique());
 
         Kind kind;
         if (partition.tso() <= offset) {

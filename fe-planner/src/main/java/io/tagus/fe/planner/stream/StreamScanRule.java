@@ -29,7 +29,11 @@ final class StreamScanRule {
 
     private StreamScanRule(StreamScan scan) {
         this.scan = scan;
-        this.read = PendingRead.of(scan.reader().state(), scan.stream(), scan.partitions(), scan.reader().now());
+        this.read = PendingRead.of(
+                scan.reader().state(),
+                scan.stream(),
+                scan.partitions(),
+                scan.reader().now());
         this.rows = new ChangeRows(scan.getCluster(), scan.table());
     }
 
@@ -43,19 +47,25 @@ final class StreamScanRule {
     }
 
     private RelNode reset() {
-        return rows.columnsOnly(noted(live(scan.partitions()), read.consumption().moves()));
+        return rows.columnsOnly(
+                noted(live(scan.partitions()), read.consumption().moves()));
     }
 
     private RelNode changes() {
         read.checkNotExpired();
         for (StreamRange range : read.ranges(Kind.SKIPPING)) {
-            scan.reader().session().warn(("Stream '%s' skipped changes of partition '%s' up to TSO %s, which have expired according to "
-                            + "changelog.ttl_seconds. Read its @reset() for the table's rows.")
-                    .formatted(scan.stream().name(), range.partition().name(), range.cutoff()));
+            scan.reader()
+                    .session()
+                    .warn(
+                            ("Stream '%s' skipped changes of partition '%s' up to TSO %s, which have expired according to "
+                                            + "changelog.ttl_seconds. Read its @reset() for the table's rows.")
+                                    .formatted(
+                                            scan.stream().name(),
+                                            range.partition().name(),
+                                            range.cutoff()));
         }
         RelOptCluster cluster = scan.getCluster();
-        TabletScan changes =
-                noted(read.changes(cluster), read.consumption().moves());
+        TabletScan changes = noted(read.changes(cluster), read.consumption().moves());
         RelNode folded = !scan.table().schema().isUnique()
                 ? rows.appends(changes)
                 : switch (scan.stream().type()) {

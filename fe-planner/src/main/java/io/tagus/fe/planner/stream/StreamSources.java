@@ -35,8 +35,7 @@ public final class StreamSources implements StreamScans {
                         .distinct()
                         .toList();
         return new Source(
-                StreamScan.columns(table, form),
-                cluster -> new StreamScan(cluster, reader, stream, partitions, form));
+                StreamScan.columns(table, form), cluster -> new StreamScan(cluster, reader, stream, partitions, form));
     }
 
     @Override

@@ -56,7 +56,8 @@ public final class ViewWiring {
         sequencer.commit(RefreshTasks::failInterrupted);
         RefreshQueue queue = new RefreshQueue(
                 sequencer,
-                core.jobs().executor("refresh", core.settings().get(RUNNING_TASKS).intValue()),
+                core.jobs()
+                        .executor("refresh", core.settings().get(RUNNING_TASKS).intValue()),
                 new Refresher(sequencer, core.sessions(), queries, writes)::run);
         core.systemTables().addFunction("tasks", new TasksFunction());
         core.systemTables().addFunction("mv_infos", new MvInfosFunction());

@@ -107,7 +107,8 @@ class MaterializedViewTest {
     void aRecreatedInputIsFollowedIfItFitsAndRefusedIfNot() {
         build(TOTALS);
         server.execute("DROP TABLE t");
-        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage()).contains("does not exist");
+        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage())
+                .contains("does not exist");
         assertThat(info()).isEqualTo("SCHEMA_CHANGE|FAIL|0");
 
         views.createUniqueTable();
@@ -166,10 +167,7 @@ class MaterializedViewTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = ';',
-            textBlock =
-                    """
+    @CsvSource(delimiter = ';', textBlock = """
                     SELECT a.k FROM t a LEFT JOIN t b ON a.k = b.v      ; join type: LEFT
                     SELECT k FROM t UNION SELECT v FROM t               ; UNION DISTINCT
                     SELECT g FROM t GROUP BY g HAVING COUNT(*) > 0      ; must be the top-level operator
@@ -185,7 +183,8 @@ class MaterializedViewTest {
                     SELECT k FROM t WHERE __DORIS_COMMIT_TSO_COL__ > 0  ; hidden column
                     """)
     void otherShapesAreRefusedOrRebuilt(String query, String refusal) {
-        assertThat(server.error(createView("mv", "INCREMENTAL", query)).getMessage()).contains(refusal);
+        assertThat(server.error(createView("mv", "INCREMENTAL", query)).getMessage())
+                .contains(refusal);
 
         server.execute(createView("mv", "AUTO", query));
 
@@ -200,18 +199,26 @@ class MaterializedViewTest {
         build(TOTALS);
         server.execute("CREATE STREAM s ON TABLE t");
 
-        assertThat(server.error(createView("x", "INCREMENTAL", "SELECT g FROM mv")).getMessage())
+        assertThat(server.error(createView("x", "INCREMENTAL", "SELECT g FROM mv"))
+                        .getMessage())
                 .contains("changelog is not enabled for table");
-        assertThat(server.error(createView("x", "AUTO", "SELECT k FROM s")).getMessage()).contains("over a stream");
-        assertThat(server.error(createView("x", "AUTO", "SELECT k, v AS K FROM t")).getMessage())
+        assertThat(server.error(createView("x", "AUTO", "SELECT k FROM s")).getMessage())
+                .contains("over a stream");
+        assertThat(server.error(createView("x", "AUTO", "SELECT k, v AS K FROM t"))
+                        .getMessage())
                 .contains("Duplicate column");
-        assertThat(server.error(createView("x", "AUTO", "SELECT k AS __DORIS_K FROM t")).getMessage())
+        assertThat(server.error(createView("x", "AUTO", "SELECT k AS __DORIS_K FROM t"))
+                        .getMessage())
                 .contains("can't start with '__DORIS_'");
-        assertThat(server.error("CREATE MATERIALIZED VIEW x PROPERTIES ('excluded_trigger_tables'='t') AS " + TOTALS).getMessage())
+        assertThat(server.error("CREATE MATERIALIZED VIEW x PROPERTIES ('excluded_trigger_tables'='t') AS " + TOTALS)
+                        .getMessage())
                 .contains("excluded_trigger_tables is not supported");
         assertThat(server.error("DROP MATERIALIZED VIEW t").getMessage()).contains("not a materialized view");
         for (String write : List.of(
-                "INSERT INTO mv VALUES ('x', 1, 1)", "DELETE FROM mv WHERE n = 1", "TRUNCATE TABLE mv", "DROP TABLE mv")) {
+                "INSERT INTO mv VALUES ('x', 1, 1)",
+                "DELETE FROM mv WHERE n = 1",
+                "TRUNCATE TABLE mv",
+                "DROP TABLE mv")) {
             assertThat(server.error(write).getMessage()).as(write).contains("materialized view");
         }
     }
@@ -226,7 +233,8 @@ class MaterializedViewTest {
         server.execute("DROP MATERIALIZED VIEW mv", text);
 
         assertThat(text).contains("'first'", "DUPLICATE KEY(`a b`)", "HASH(`c`) BUCKETS 3", "ivm_minmax_top_k");
-        assertThat(server.query("SHOW CREATE MATERIALIZED VIEW mv").get(0).get(1)).isEqualTo(text);
+        assertThat(server.query("SHOW CREATE MATERIALIZED VIEW mv").get(0).get(1))
+                .isEqualTo(text);
     }
 
     @Test
@@ -247,7 +255,8 @@ class MaterializedViewTest {
                     "CREATE MATERIALIZED VIEW mv BUILD DEFERRED "
                             + "PROPERTIES ('replication_allocation'='tag.location.batch: 1') AS SELECT k FROM shared",
                     "REFRESH MATERIALIZED VIEW mv AUTO SYNC");
-            assertThat(client.error(createView("x", "AUTO", TOTALS)).getMessage()).contains("denied");
+            assertThat(client.error(createView("x", "AUTO", TOTALS)).getMessage())
+                    .contains("denied");
         }
         server.execute("INSERT INTO shared VALUES (1)");
 
@@ -257,9 +266,11 @@ class MaterializedViewTest {
                 .containsExactly(owner + "|batch", owner + "|batch");
 
         server.execute("REVOKE SELECT_PRIV ON " + database + ".shared FROM " + owner);
-        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage()).contains("denied");
+        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage())
+                .contains("denied");
         server.execute("DROP USER " + owner);
-        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage()).contains("has been dropped");
+        assertThat(server.error("REFRESH MATERIALIZED VIEW mv AUTO SYNC").getMessage())
+                .contains("has been dropped");
     }
 
     @Test
@@ -279,7 +290,8 @@ class MaterializedViewTest {
         server.execute("INSERT INTO t VALUES (2, 'a', 5)");
         long view = views.state().table(database, "mv").id();
         server.core().sequencer().commit(draft -> {
-            RefreshTask task = RefreshTasks.queue(draft, view, RefreshTask.Trigger.MANUAL, MaterializedView.Method.AUTO);
+            RefreshTask task =
+                    RefreshTasks.queue(draft, view, RefreshTask.Trigger.MANUAL, MaterializedView.Method.AUTO);
             RefreshTasks.start(task.id(), "lost").applyTo(draft);
         });
 
@@ -317,7 +329,8 @@ class MaterializedViewTest {
     }
 
     private String info() {
-        return server.rows("SELECT State, RefreshState, SyncWithBaseTables FROM mv_infos('database'='" + database + "')")
+        return server.rows(
+                        "SELECT State, RefreshState, SyncWithBaseTables FROM mv_infos('database'='" + database + "')")
                 .get(0);
     }
 }

@@ -68,7 +68,8 @@ class StreamTest {
                             "12|5|APPEND",
                             "12|5|DELETE");
             assertThat(changes("net WHERE v = 9")).containsExactly("1|9|UPDATE_AFTER");
-            assertThat(server.rows("SELECT * FROM net@snapshot()")).containsExactlyInAnyOrder("1|a|1", "2|b|2", "3|NULL|3");
+            assertThat(server.rows("SELECT * FROM net@snapshot()"))
+                    .containsExactlyInAnyOrder("1|a|1", "2|b|2", "3|NULL|3");
             views.compact();
         }
     }
@@ -116,7 +117,8 @@ class StreamTest {
     void aFailedOrRolledBackConsumerMovesNothing() {
         server.execute("CREATE STREAM s ON TABLE t", "INSERT INTO t VALUES (1, 'a', 1)", "BEGIN", CONSUME, "ROLLBACK");
 
-        assertThat(server.error("INSERT INTO t SELECT k + 100, g, v FROM s").getMessage()).contains("no partition");
+        assertThat(server.error("INSERT INTO t SELECT k + 100, g, v FROM s").getMessage())
+                .contains("no partition");
         assertThat(changes("s")).containsExactly("1|1|APPEND");
     }
 
@@ -164,7 +166,10 @@ class StreamTest {
 
         assertThat(server.error("SELECT * FROM s").getMessage()).contains("Changelog offset has expired");
         assertThat(changes("every")).containsExactly("3|3|APPEND");
-        assertThat(server.column("SHOW WARNINGS", "Message")).singleElement().asString().contains("skipped changes");
+        assertThat(server.column("SHOW WARNINGS", "Message"))
+                .singleElement()
+                .asString()
+                .contains("skipped changes");
         assertThat(staleness()).containsExactlyInAnyOrder("s|1", "every|1");
 
         assertThat(server.update("INSERT INTO sink SELECT * FROM s@reset()")).isEqualTo(3);
@@ -185,7 +190,8 @@ class StreamTest {
 
     @Test
     void aLongerTtlDoesNotPassOverReclaimedChanges() {
-        server.execute("CREATE STREAM s ON TABLE t", "INSERT INTO t VALUES (1, 'a', 1)", "INSERT INTO t VALUES (1, 'a', 2)");
+        server.execute(
+                "CREATE STREAM s ON TABLE t", "INSERT INTO t VALUES (1, 'a', 1)", "INSERT INTO t VALUES (1, 'a', 2)");
         views.pass(TTL_SECONDS + 1);
         views.compact();
 
@@ -217,7 +223,8 @@ class StreamTest {
         server.execute(
                 "CREATE STREAM `my s` ON TABLE t PROPERTIES ('type'='detail', 'show_initial_rows'='TRUE')",
                 "ALTER STREAM `my s` SET COMMENT 'it''s \\\\ mine'");
-        String text = server.column("SHOW CREATE STREAM `my s`", "Create Stream").get(0);
+        String text =
+                server.column("SHOW CREATE STREAM `my s`", "Create Stream").get(0);
         assertThat(text).contains("internal." + database + ".t", "\"DETAIL\"", "mine");
 
         server.execute("DROP STREAM `my s`", text);
@@ -231,9 +238,11 @@ class StreamTest {
 
         assertThat(server.error("CREATE STREAM s ON TABLE t").getMessage()).contains("already exists");
         assertThat(server.error("CREATE STREAM x ON TABLE s").getMessage()).contains("not supported for create table");
-        assertThat(server.error("CREATE STREAM x ON TABLE t PROPERTIES ('colour'='red')").getMessage())
+        assertThat(server.error("CREATE STREAM x ON TABLE t PROPERTIES ('colour'='red')")
+                        .getMessage())
                 .contains("colour");
-        assertThat(server.error("CREATE STREAM x ON TABLE t PROPERTIES ('show_initial_rows'='1')").getMessage())
+        assertThat(server.error("CREATE STREAM x ON TABLE t PROPERTIES ('show_initial_rows'='1')")
+                        .getMessage())
                 .contains("must be `true` or `false`");
         assertThat(server.error("SELECT * FROM s@reset('a'='b')").getMessage()).contains("does not accept parameters");
         assertThat(server.error("DROP STREAM t").getMessage()).contains("is not a stream");

@@ -106,7 +106,8 @@ final class ViewServer implements AutoCloseable {
     /** Its status, the work that it committed, and its reason or a dash. */
     String lastTask(String view) {
         return server.rows("SELECT Status, IvmRefreshMethod, IvmFallbackReason FROM tasks('type'='mv') "
-                        + "WHERE MvDatabaseName = '%s' AND MvName = '%s' ORDER BY TaskId DESC".formatted(database, view))
+                        + "WHERE MvDatabaseName = '%s' AND MvName = '%s' ORDER BY TaskId DESC"
+                                .formatted(database, view))
                 .get(0)
                 .replace("\\N", "-");
     }
@@ -183,7 +184,9 @@ final class ViewServer implements AutoCloseable {
             if (current != null && batch.written().stream().anyMatch(current.written)) {
                 hold.set(null);
                 current.reached.complete(null);
-                current.released.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
+                current.released
+                        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                        .join();
             }
             store.save(batch);
         }

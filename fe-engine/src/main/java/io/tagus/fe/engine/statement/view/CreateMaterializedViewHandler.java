@@ -41,7 +41,8 @@ public record CreateMaterializedViewHandler(
         String database = execution.database(statement.name().database());
         String name = statement.name().name();
         execution.access().check(Privilege.CREATE, database, name);
-        if (statement.ifNotExists() && execution.state().findRelation(database, name).isPresent()) {
+        if (statement.ifNotExists()
+                && execution.state().findRelation(database, name).isPresent()) {
             return Result.ok();
         }
         ViewProperties properties = ViewProperties.of(statement.properties());
@@ -50,7 +51,11 @@ public record CreateMaterializedViewHandler(
         Definition definition = new Definition(
                 statement.sql(),
                 Objects.requireNonNullElse(execution.database(), ""),
-                String.valueOf(execution.session().variables().get(SystemVariables.TIME_ZONE).value()),
+                String.valueOf(execution
+                        .session()
+                        .variables()
+                        .get(SystemVariables.TIME_ZONE)
+                        .value()),
                 statement.columns().stream().map(ViewColumn::name).toList(),
                 statement.keys(),
                 distribution.hashColumns(),
@@ -81,7 +86,8 @@ public record CreateMaterializedViewHandler(
 
         List<RefreshTask> queued = new ArrayList<>();
         sequencer.commit(draft -> {
-            if (statement.ifNotExists() && draft.state().findRelation(database, name).isPresent()) {
+            if (statement.ifNotExists()
+                    && draft.state().findRelation(database, name).isPresent()) {
                 return;
             }
             long id = tables.create(draft, storage, execution.access()).id();

@@ -53,7 +53,8 @@ public record MaterializedViewStatements(Sequencer sequencer, RefreshQueue queue
     public Result alter(AlterMaterializedView statement, Execution execution) {
         String database = execution.database(statement.name().database());
         execution.access().check(Privilege.ALTER, database, statement.name().name());
-        StoredView stored = StoredView.named(execution.state(), database, statement.name().name());
+        StoredView stored =
+                StoredView.named(execution.state(), database, statement.name().name());
         throw ErrorCode.UNSUPPORTED.error(
                 "ALTER MATERIALIZED VIEW is not supported. Drop '%s' and create it again.",
                 stored.storage().name());
@@ -64,7 +65,8 @@ public record MaterializedViewStatements(Sequencer sequencer, RefreshQueue queue
         String name = statement.name().name();
         execution.access().check(Privilege.DROP, database, name);
         sequencer.commit(draft -> {
-            if (!statement.ifExists() || draft.state().findRelation(database, name).isPresent()) {
+            if (!statement.ifExists()
+                    || draft.state().findRelation(database, name).isPresent()) {
                 draft.remove(StoredView.named(draft.state(), database, name).storage());
             }
         });

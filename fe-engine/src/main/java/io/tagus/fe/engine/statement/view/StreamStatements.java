@@ -32,7 +32,9 @@ public record StreamStatements(Sequencer sequencer) {
         String tableDatabase = execution.database(statement.table().database());
         String name = checkName(statement.name().name());
         execution.access().check(Privilege.CREATE, database, name);
-        execution.access().check(Privilege.SELECT, tableDatabase, statement.table().name());
+        execution
+                .access()
+                .check(Privilege.SELECT, tableDatabase, statement.table().name());
 
         Map<String, String> properties = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
         properties.putAll(statement.properties());
@@ -47,7 +49,8 @@ public record StreamStatements(Sequencer sequencer) {
                 return;
             }
             Names.checkFree(state, database, name);
-            long tableId = baseTable(state, tableDatabase, statement.table().name()).id();
+            long tableId =
+                    baseTable(state, tableDatabase, statement.table().name()).id();
             Streams.add(
                     draft,
                     new Stream(draft.newId(), databaseId, name, statement.comment(), tableId, type, initialRows, null));
@@ -80,7 +83,8 @@ public record StreamStatements(Sequencer sequencer) {
         String name = statement.name().name();
         execution.access().check(Privilege.DROP, database, name);
         sequencer.commit(draft -> {
-            if (!statement.ifExists() || draft.state().findRelation(database, name).isPresent()) {
+            if (!statement.ifExists()
+                    || draft.state().findRelation(database, name).isPresent()) {
                 draft.remove(named(draft.state(), database, name));
             }
         });

@@ -48,7 +48,8 @@ public final class ViewListings {
 
     private static Report createStream(Show show, Execution execution) {
         CatalogState state = execution.state();
-        Stream stream = StreamStatements.named(state, visibleDatabase(show, execution), show.object().name());
+        Stream stream = StreamStatements.named(
+                state, visibleDatabase(show, execution), show.object().name());
         List<String> lines = new ArrayList<>();
         lines.add("CREATE STREAM " + SqlText.name(stream.name()));
         lines.add(state.find(Table.class, stream.tableId())
@@ -65,7 +66,10 @@ public final class ViewListings {
     }
 
     private static Report createView(Show show, Execution execution) {
-        StoredView stored = StoredView.named(execution.state(), visibleDatabase(show, execution), show.object().name());
+        StoredView stored = StoredView.named(
+                execution.state(),
+                visibleDatabase(show, execution),
+                show.object().name());
         Table storage = stored.storage();
         Definition definition = stored.view().definition();
         List<String> lines = new ArrayList<>();
@@ -84,7 +88,8 @@ public final class ViewListings {
                         storage.distribution().buckets()));
         lines.add(properties(stored.properties()));
         String database = definition.defaultDatabase();
-        lines.add("AS " + (database.isEmpty() ? definition.sql() : new SqlParser().qualifyTables(definition.sql(), database)));
+        lines.add("AS "
+                + (database.isEmpty() ? definition.sql() : new SqlParser().qualifyTables(definition.sql(), database)));
         return Report.of("Materialized View", "Create Materialized View").add(storage.name(), String.join("\n", lines));
     }
 
@@ -104,7 +109,8 @@ public final class ViewListings {
     }
 
     private static String column(Column column) {
-        return SqlText.name(column.name()) + (column.comment().isEmpty() ? "" : " COMMENT " + SqlText.string(column.comment()));
+        return SqlText.name(column.name())
+                + (column.comment().isEmpty() ? "" : " COMMENT " + SqlText.string(column.comment()));
     }
 
     private static String properties(Map<String, String> properties) {
