@@ -10,8 +10,10 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.planner.QueryPlan;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -53,17 +55,19 @@ final class QueryRunner {
     private QueryCursor firstToAnswer(Execution execution, QueryPlan first) {
         Map<Long, Integer> failures = new HashMap<>();
         QueryPlan plan = first;
-        for (int attempt = 1; ; attempt++) {
+        Set<Set<Long>> tried = new HashSet<>();
+        while (true) {
+            tried.add(plan.nodeIds());
             try {
                 return start(execution, plan);
             } catch (TagusException e) {
                 execution.checkCancelled();
-                if (e.code() != ErrorCode.BACKEND_FAILED || attempt == MOST_ATTEMPTS) {
+                if (e.code() != ErrorCode.BACKEND_FAILED || tried.size() == MOST_ATTEMPTS) {
                     throw e;
                 }
                 plan.nodeIds().forEach(id -> failures.merge(id, 1, Integer::sum));
                 QueryPlan next = plan.placedOn(workload.backends(execution, failures));
-                if (next.nodeIds().equals(plan.nodeIds())) {
+                if (tried.contains(next.nodeIds())) {
                     throw e;
                 }
                 LOG.warn(
