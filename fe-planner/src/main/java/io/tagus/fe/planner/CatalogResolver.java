@@ -137,8 +137,8 @@ final class CatalogResolver implements TableResolver {
         String name = reference.name().name();
         SystemTable table = systemTables
                 .table(name)
-                .orElseThrow(() ->
-                        ErrorCode.NO_SUCH_TABLE.error("Table '%s.%s' does not exist", SystemTables.SCHEMA, name));
+                .orElseThrow(
+                        () -> ErrorCode.NO_SUCH_TABLE.error("Table '%s.%s' does not exist", SystemTables.SCHEMA, name));
         refuseClauses(reference, "system table");
         return systemRows(SystemTables.SCHEMA, name, SystemTables.SCHEMA + "." + name.toLowerCase(Locale.ROOT), table);
     }

@@ -80,13 +80,15 @@ final class ExpressionText {
         String bindings = Subqueries.bindings(subquery).entrySet().stream()
                 .map(binding -> binding.getKey() + " = " + of(binding.getValue()))
                 .collect(Collectors.joining(", "));
-        String text =
-                "(subquery " + subqueryNumbers.applyAsInt(subquery) + (bindings.isEmpty() ? "" : " with " + bindings) + ")";
+        String text = "(subquery " + subqueryNumbers.applyAsInt(subquery)
+                + (bindings.isEmpty() ? "" : " with " + bindings) + ")";
         if (subquery.isA(SqlKind.SCALAR_QUERY)) {
             return text;
         }
-        String compared = list(Subqueries.comparedValues(subquery));
-        return (compared.isEmpty() ? "" : compared + " ") + subquery.getOperator().getName() + " " + text;
+        List<RexNode> compared = Subqueries.comparedValues(subquery);
+        return compared.isEmpty()
+                ? "EXISTS " + text
+                : list(compared) + " " + subquery.getOperator().getName() + " " + text;
     }
 
     private String window(RexWindow window) {
@@ -113,6 +115,8 @@ final class ExpressionText {
         if (value instanceof Boolean truth) {
             return truth ? "TRUE" : "FALSE";
         }
-        return value instanceof Number ? ValueText.of(value) : "'" + ValueText.of(value).replace("'", "''") + "'";
+        return value instanceof Number
+                ? ValueText.of(value)
+                : "'" + ValueText.of(value).replace("'", "''") + "'";
     }
 }

@@ -78,7 +78,9 @@ final class OperatorText {
             List<RexNode> computed = project.getProjects().stream()
                     .filter(output -> !(output instanceof RexInputRef))
                     .toList();
-            return computed.isEmpty() ? "" : (project.containsOver() ? "WINDOW " : "COMPUTE ") + expressions.list(computed);
+            return computed.isEmpty()
+                    ? ""
+                    : (project.containsOver() ? "WINDOW " : "COMPUTE ") + expressions.list(computed);
         }
         if (node instanceof Join join) {
             RexNode on = join.getCondition();
@@ -111,7 +113,8 @@ final class OperatorText {
         List<String> parts = new ArrayList<>();
         if (!sort.getCollation().getKeys().isEmpty()) {
             parts.add(sort.getCollation().getFieldCollations().stream()
-                    .map(key -> input.get(key.getFieldIndex()) + (key.getDirection().isDescending() ? " DESC" : ""))
+                    .map(key ->
+                            input.get(key.getFieldIndex()) + (key.getDirection().isDescending() ? " DESC" : ""))
                     .collect(Collectors.joining(", ", "SORT ", "")));
         }
         if (sort.fetch != null) {

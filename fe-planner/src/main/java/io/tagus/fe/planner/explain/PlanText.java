@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /** The lines of EXPLAIN: each fragment with its backend, and under it each operator above its inputs. */
@@ -87,9 +86,7 @@ public final class PlanText {
         add(depth, "tablets=" + share(tablets, buckets, MOST_TABLETS_LISTED));
         List<String> names = operators.names(scan);
         add(depth, "columns: " + scan.columnsRead().stream().map(names::get).collect(Collectors.joining(", ")));
-        if (!scan.demand().filters().isEmpty()) {
-            add(depth, "filter: " + operators.condition(RexUtil.composeConjunction(scan.getCluster().getRexBuilder(), scan.demand().filters()), names));
-        }
+        scan.filter().ifPresent(filter -> add(depth, "filter: " + operators.condition(filter, names)));
     }
 
     private void exchange(TabletScan scan, int depth) {

@@ -14,6 +14,7 @@ import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
@@ -77,11 +78,11 @@ final class NarrowScan {
 
     /** Drops, from narrow rows, those that the query has no use for. */
     RelNode filter(RelNode narrow) {
-        List<RexNode> filters = scan.demand().filters();
-        if (filters.isEmpty()) {
+        Optional<RexNode> filter = scan.filter();
+        if (filter.isEmpty()) {
             return narrow;
         }
-        RexNode condition = RexUtil.composeConjunction(builder, filters).accept(new RexShuttle() {
+        RexNode condition = filter.get().accept(new RexShuttle() {
             @Override
             public RexNode visitInputRef(RexInputRef column) {
                 return RexInputRef.of(places.indexOf(column.getIndex()), rowType);

@@ -10,6 +10,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps only the buckets that a condition's keys hash to, when it leaves each distribution column a few values. */
@@ -50,7 +52,7 @@ final class BucketPruning {
     Slice prune(Slice slice) {
         List<Long> byBucket = slice.partition().tabletIds();
         BitSet kept = keptByBucketCount.computeIfAbsent(byBucket.size(), this::bucketsAmong);
-        List<Long> keptIds = kept.stream().mapToObj(byBucket::get).toList();
+        Set<Long> keptIds = kept.stream().mapToObj(byBucket::get).collect(Collectors.toSet());
         return slice.withTablets(slice.tablets().stream()
                 .filter(tablet -> keptIds.contains(tablet.id()))
                 .toList());

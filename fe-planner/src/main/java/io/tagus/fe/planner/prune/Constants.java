@@ -1,7 +1,7 @@
 package io.tagus.fe.planner.prune;
 
-import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.RowCursor;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;

@@ -44,7 +44,8 @@ final class Conversions {
         return switch (to.kind()) {
             case BOOLEAN, FLOAT, DATE -> from.kind() == to.kind();
             case TINYINT, SMALLINT, INT, BIGINT ->
-                from.kind() == TypeKind.BOOLEAN || (from.kind().isInteger() && Types.wholeDigits(from) <= Types.wholeDigits(to));
+                from.kind() == TypeKind.BOOLEAN
+                        || (from.kind().isInteger() && Types.wholeDigits(from) <= Types.wholeDigits(to));
             case DECIMAL ->
                 Types.isExact(from) && Types.wholeDigits(from) <= Types.wholeDigits(to) && from.scale() <= to.scale();
             case DOUBLE -> from.kind().isInteger();

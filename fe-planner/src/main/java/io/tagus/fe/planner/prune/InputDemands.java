@@ -28,7 +28,12 @@ import org.apache.calcite.util.ImmutableBitSet;
 /** Works out what an operator needs of its inputs, from what is needed of it. An unknown operator needs everything. */
 final class InputDemands {
     private static final Set<JoinRelType> KNOWN_JOINS = Set.of(
-            JoinRelType.INNER, JoinRelType.LEFT, JoinRelType.RIGHT, JoinRelType.FULL, JoinRelType.SEMI, JoinRelType.ANTI);
+            JoinRelType.INNER,
+            JoinRelType.LEFT,
+            JoinRelType.RIGHT,
+            JoinRelType.FULL,
+            JoinRelType.SEMI,
+            JoinRelType.ANTI);
 
     private InputDemands() {}
 

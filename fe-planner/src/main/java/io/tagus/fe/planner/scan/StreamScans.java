@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 public interface StreamScans {
     /** For a planner that reads no streams. */
     StreamScans NONE = (request, reader) -> {
-        throw ErrorCode.UNSUPPORTED.error("Reading the stream '%s' is not supported", request.stream().name());
+        throw ErrorCode.UNSUPPORTED.error(
+                "Reading the stream '%s' is not supported", request.stream().name());
     };
 
     /**
@@ -25,7 +26,11 @@ public interface StreamScans {
      * @param modifier the word after {@code @}, if any
      * @param arguments the modifier's
      */
-    record Request(Stream stream, List<String> partitions, @Nullable String modifier, Map<String, String> arguments) {}
+    record Request(
+            Stream stream,
+            List<String> partitions,
+            @Nullable String modifier,
+            Map<String, String> arguments) {}
 
     /** @param rel makes the operators, which yield the columns in order */
     record Source(List<Column> columns, Function<RelOptCluster, RelNode> rel) {}

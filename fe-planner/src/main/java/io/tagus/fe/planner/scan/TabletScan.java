@@ -5,6 +5,7 @@ import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.apache.calcite.plan.Convention;
 import org.apache.calcite.plan.RelOptCluster;
@@ -13,6 +14,8 @@ import org.apache.calcite.rel.AbstractRelNode;
 import org.apache.calcite.rel.RelWriter;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rel.type.RelDataTypeFactory;
+import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the live rows of a table's tablets, or their changes. Making one checks no rights. */
@@ -24,7 +27,8 @@ public final class TabletScan extends AbstractRelNode {
     private final List<StreamRead> reads;
 
     /** What stays the same however the scan is narrowed. */
-    private record Subject(String database, Table table, int partitionCount, boolean changes, List<ScanColumn> columns) {
+    private record Subject(
+            String database, Table table, int partitionCount, boolean changes, List<ScanColumn> columns) {
         static Subject of(CatalogState state, Table table, boolean changes) {
             return new Subject(
                     state.databaseOf(table).name(),
@@ -115,6 +119,11 @@ public final class TabletScan extends AbstractRelNode {
 
     public Demand demand() {
         return demand == null ? Demand.everything(this) : demand;
+    }
+
+    /** The demand's filters as one condition, if there are any. */
+    public Optional<RexNode> filter() {
+        return Optional.ofNullable(RexUtil.composeConjunction(getCluster().getRexBuilder(), demand().filters(), true));
     }
 
     /** The places of the columns that must be read. A backend reads one at least, even just to count rows. */

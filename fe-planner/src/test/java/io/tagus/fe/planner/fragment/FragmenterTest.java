@@ -34,7 +34,8 @@ class FragmenterTest {
 
     @Test
     void makesOneFragmentWhenOneBackendHasEverything() {
-        Fragment root = plan("SELECT a.city FROM whole a JOIN whole b ON a.n = b.m").fragment();
+        Fragment root =
+                plan("SELECT a.city FROM whole a JOIN whole b ON a.n = b.m").fragment();
 
         assertThat(root.inputs().values()).hasSize(2).hasOnlyElementsOfType(Input.Scan.class);
         assertThat(only(root, Input.Scan.class).tablets()).hasSameSizeAs(whole.tabletIds());
@@ -46,7 +47,8 @@ class FragmenterTest {
 
         assertThat(plan.root()).isEqualTo(near);
         assertThat(only(plan.fragment(), Input.Scan.class).tablets()).hasSize(2);
-        Input.Source source = only(plan.fragment(), Input.Exchange.class).sources().get(0);
+        Input.Source source =
+                only(plan.fragment(), Input.Exchange.class).sources().get(0);
         assertThat(source.backend().port()).isEqualTo(far.port());
         assertThat(source.fragment().sql()).contains("777").doesNotContain("888");
         assertThat(only(source.fragment(), Input.Scan.class).fields())
@@ -56,16 +58,16 @@ class FragmenterTest {
 
     @Test
     void sendsNoFilterThatReadsTheOuterQuery() {
-        QueryPlan plan = plan(
-                "SELECT n FROM whole w WHERE EXISTS (SELECT 1 FROM spread s WHERE s.n = w.n + 555 AND s.m = 777)");
+        QueryPlan plan =
+                plan("SELECT n FROM whole w WHERE EXISTS (SELECT * FROM spread s WHERE s.n = w.n + 555 AND s.m = 777)");
 
-        assertThat(only(plan.fragment(), Input.Exchange.class)
-                        .sources()
-                        .get(0)
-                        .fragment()
-                        .sql())
-                .contains("777")
-                .doesNotContain("555");
+        Fragment feed =
+                only(plan.fragment(), Input.Exchange.class).sources().get(0).fragment();
+        assertThat(feed.sql()).contains("777").doesNotContain("555");
+        assertThat(feed.columns()).as("EXISTS reads no column for itself").hasSize(2);
+        assertThat(plan.explain(false))
+                .map(String::strip)
+                .contains("FILTER EXISTS (subquery 1 with ?1 = n)", "SUBQUERY 1", "filter: m = 777");
     }
 
     @Test

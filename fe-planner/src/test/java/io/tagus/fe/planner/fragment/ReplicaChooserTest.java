@@ -54,12 +54,7 @@ class ReplicaChooserTest {
         Node a5 = catalog.node("a");
         // a1 has the most tablets, but a2 and a3 are needed anyway, and have all of a1's.
         tablets(List.of(
-                List.of(a1, a2),
-                List.of(a1, a2, a4),
-                List.of(a1, a3),
-                List.of(a1, a3, a5),
-                List.of(a2),
-                List.of(a3)));
+                List.of(a1, a2), List.of(a1, a2, a4), List.of(a1, a3), List.of(a1, a3, a5), List.of(a2), List.of(a3)));
 
         assertThat(place(RootRule.ANY).nodes()).containsExactly(a2, a3);
     }

@@ -229,7 +229,9 @@ class PrunerTest {
                 .flatMap(input -> ((Input.Scan) input).tablets().stream())
                 .map(TabletFiles::tabletId)
                 .map(id -> catalog.state()
-                        .get(Partition.class, catalog.state().get(Tablet.class, id).partitionId())
+                        .get(
+                                Partition.class,
+                                catalog.state().get(Tablet.class, id).partitionId())
                         .tabletIds()
                         .indexOf(id))
                 .toList();

@@ -24,7 +24,9 @@ public final class QueryWiring {
 
         Queries queries = new Queries(core.systemTables(), core.cluster(), core.frontendRunner(), timer, core.random());
         queries.explanations()
-                .add(Query.class, (statement, execution) -> queries.plan(execution, statement.query(), PlanOptions.READ));
+                .add(
+                        Query.class,
+                        (statement, execution) -> queries.plan(execution, statement.query(), PlanOptions.READ));
         core.handlers().add(Query.class, new SelectHandler(queries));
         core.handlers().add(Explain.class, new ExplainHandler(queries.explanations()));
         return queries;

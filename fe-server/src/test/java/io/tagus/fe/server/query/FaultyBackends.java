@@ -21,6 +21,9 @@ final class FaultyBackends {
 
     Backend wrap(String name, Backend backend) {
         return Reflection.newProxy(Backend.class, (proxy, method, arguments) -> {
+            if (method.getName().equals("execute")) {
+                started.add(name);
+            }
             try {
                 Object result = method.invoke(backend, arguments);
                 return result instanceof BatchStream stream ? watch(name, stream) : result;
@@ -54,7 +57,6 @@ final class FaultyBackends {
     }
 
     private BatchStream watch(String name, BatchStream stream) {
-        started.add(name);
         open.incrementAndGet();
         return new BatchStream() {
             private int pulled;

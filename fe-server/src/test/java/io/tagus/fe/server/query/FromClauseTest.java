@@ -80,7 +80,8 @@ class FromClauseTest {
         server.execute("CREATE USER viewer", "GRANT SELECT_PRIV ON d.v TO viewer");
         try (SqlClient viewer = server.client("viewer", "")) {
             assertThat(viewer.value("SELECT SUM(number) FROM d.v")).isEqualTo("24");
-            assertThat(viewer.error("SELECT * FROM d.v WHERE number IN (SELECT n FROM d.t)").getMessage())
+            assertThat(viewer.error("SELECT * FROM d.v WHERE number IN (SELECT n FROM d.t)")
+                            .getMessage())
                     .contains("denied", "d.t");
             assertThat(viewer.error("EXPLAIN SELECT * FROM d.t").getMessage()).contains("denied");
             assertThat(viewer.error("SELECT * FROM d.absent").getMessage()).contains("denied");

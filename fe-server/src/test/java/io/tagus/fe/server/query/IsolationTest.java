@@ -75,16 +75,19 @@ class IsolationTest {
                         List.of("SELECT cents FROM sales WHERE id = 3", "30"),
                         List.of("SELECT COUNT(*) FROM sales JOIN shops ON shop = shops.id", "5"),
                         List.of("SELECT id FROM sales WHERE shop NOT IN (SELECT id FROM shops)", "6"),
-                        List.of("SELECT name FROM shops s WHERE NOT EXISTS (SELECT 1 FROM sales WHERE shop = s.id)", "east"),
+                        List.of(
+                                "SELECT name FROM shops s WHERE NOT EXISTS (SELECT 1 FROM sales WHERE shop = s.id)",
+                                "east"),
                         List.of("SELECT (SELECT MAX(cents) FROM sales)", "60"),
-                        List.of("WITH s AS (SELECT shop FROM sales) SELECT shop FROM s EXCEPT SELECT id FROM shops", "9"),
+                        List.of(
+                                "WITH s AS (SELECT shop FROM sales) SELECT shop FROM s EXCEPT SELECT id FROM shops",
+                                "9"),
                         List.of("SELECT cents FROM takings WHERE name = 'south'", "120"),
                         List.of("SELECT COUNT(*), SUM(cents) FROM sold", "6|211"),
                         List.of("SELECT COUNT(*) FROM sold JOIN shops ON shop = shops.id", "5"),
-                        List.of(
-                                "SELECT COUNT(*) FROM shops, information_schema.schemata WHERE schema_name = 'd'", "4"))
-                .flatMap(query -> Stream.of("online", "offline")
-                        .map(group -> Arguments.of(group, query.get(0), query.get(1))));
+                        List.of("SELECT COUNT(*) FROM shops, information_schema.schemata WHERE schema_name = 'd'", "4"))
+                .flatMap(query ->
+                        Stream.of("online", "offline").map(group -> Arguments.of(group, query.get(0), query.get(1))));
     }
 
     @ParameterizedTest
@@ -115,7 +118,8 @@ class IsolationTest {
         assertThat(server.rows("SELECT BACKEND_IDS, RESOURCE_GROUPS FROM information_schema.query_log"
                         + " WHERE SQL_TEXT LIKE '%AS spread%' AND USER_NAME = 'online_user'"))
                 .containsExactly(String.join(
-                                ",", before.keySet().stream().map(String::valueOf).toList())
+                                ",",
+                                before.keySet().stream().map(String::valueOf).toList())
                         + "|online");
     }
 
@@ -129,7 +133,8 @@ class IsolationTest {
                     "SELECT * FROM staff",
                     "SELECT * FROM shops WHERE id IN (SELECT id FROM payroll)",
                     "INSERT INTO copies SELECT * FROM payroll")) {
-                assertThat(user.error(sql).getMessage()).contains("no queryable replicas", "not in user's resource tags");
+                assertThat(user.error(sql).getMessage())
+                        .contains("no queryable replicas", "not in user's resource tags");
             }
         }
 
@@ -138,7 +143,10 @@ class IsolationTest {
 
     @Test
     void aGroupThatCannotAnswerHasNoFallback() {
-        long id = counters(node -> isDataBackendOf("online", node)).keySet().iterator().next();
+        long id = counters(node -> isDataBackendOf("online", node))
+                .keySet()
+                .iterator()
+                .next();
         String modify = "ALTER SYSTEM MODIFY BACKEND \"" + id + "\" SET (\"disable_query\" = \"%s\")";
         server.execute(modify.formatted(true));
         Map<Long, Counters> before = counters(node -> true);
@@ -212,7 +220,9 @@ class IsolationTest {
         Map<Long, Counters> counters = new TreeMap<>();
         for (Node node : server.core().sequencer().current().nodes()) {
             if (which.test(node)) {
-                counters.put(node.id(), cluster.backend(node).heartbeat(cluster.authority()).counters());
+                counters.put(
+                        node.id(),
+                        cluster.backend(node).heartbeat(cluster.authority()).counters());
             }
         }
         return counters;

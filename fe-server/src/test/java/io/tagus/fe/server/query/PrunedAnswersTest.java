@@ -46,7 +46,8 @@ class PrunedAnswersTest {
 
     @Test
     void equalThoseOfAnEngineThatPrunesNothing(@TempDir Path folder) throws SQLException {
-        try (TestServer server = TestServer.builder(folder).backends("default=3").start();
+        try (TestServer server =
+                        TestServer.builder(folder).backends("default=3").start();
                 Connection plain = DriverManager.getConnection("jdbc:duckdb:")) {
             load(server, plain);
             int pruned = 0;
@@ -54,10 +55,12 @@ class PrunedAnswersTest {
                 String sql = query();
                 assertThat(server.rows(sql).stream().sorted().toList())
                         .as("seed %s: %s", SEED, sql)
-                        .isEqualTo(new SqlClient(plain).rows(sql).stream().sorted().toList());
-                pruned += server.rows("EXPLAIN " + sql).stream().anyMatch(line -> line.matches(" *partitions=[0-3]/4.*"))
-                        ? 1
-                        : 0;
+                        .isEqualTo(
+                                new SqlClient(plain).rows(sql).stream().sorted().toList());
+                pruned +=
+                        server.rows("EXPLAIN " + sql).stream().anyMatch(line -> line.matches(" *partitions=[0-3]/4.*"))
+                                ? 1
+                                : 0;
             }
             assertThat(pruned).as("queries that skip a partition").isGreaterThan(QUERIES / 4);
         }
@@ -91,8 +94,7 @@ class PrunedAnswersTest {
     private static void create(TestServer server, String name, String distribution, String partitioning) {
         server.execute("""
                 CREATE TABLE %s %s DUPLICATE KEY(id, a, b, d, s) PARTITION BY %s
-                DISTRIBUTED BY %s BUCKETS 3 PROPERTIES ("replication_num" = "1")"""
-                .formatted(name, COLUMNS, partitioning, distribution));
+                DISTRIBUTED BY %s BUCKETS 3 PROPERTIES ("replication_num" = "1")""".formatted(name, COLUMNS, partitioning, distribution));
     }
 
     private String query() {

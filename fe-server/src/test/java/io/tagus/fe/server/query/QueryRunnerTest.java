@@ -45,7 +45,8 @@ class QueryRunnerTest {
                 .manualJobs()
                 .start();
         String rows = IntStream.rangeClosed(1, 100).mapToObj(n -> "(" + n + ")").collect(Collectors.joining(", "));
-        String create = "CREATE TABLE %s (n INT) DISTRIBUTED BY HASH(n) BUCKETS 3 PROPERTIES ('replication_num' = '%s')";
+        String create =
+                "CREATE TABLE %s (n INT) DISTRIBUTED BY HASH(n) BUCKETS 3 PROPERTIES ('replication_num' = '%s')";
         server.execute(
                 "CREATE DATABASE d",
                 "USE d",
@@ -163,7 +164,8 @@ class QueryRunnerTest {
             assertThat(client.rows("SELECT n FROM paired LIMIT 3")).hasSize(3);
             assertThat(client.rows("WITH x AS (SELECT n FROM paired) SELECT n FROM x UNION SELECT 0 LIMIT 4"))
                     .hasSize(4);
-            assertThat(client.value("SELECT COUNT(*) FROM (SELECT n FROM paired) x")).isEqualTo("100");
+            assertThat(client.value("SELECT COUNT(*) FROM (SELECT n FROM paired) x"))
+                    .isEqualTo("100");
         }
     }
 
