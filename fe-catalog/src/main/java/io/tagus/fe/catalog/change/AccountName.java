@@ -13,7 +13,8 @@ public record AccountName(String user, String host) {
 
     User get(CatalogState state) {
         return find(state)
-                .orElseThrow(() -> ErrorCode.INVALID.error("User %s does not exist. SHOW ALL GRANTS lists the users.", this));
+                .orElseThrow(() ->
+                        ErrorCode.INVALID.error("User %s does not exist. SHOW ALL GRANTS lists the users.", this));
     }
 
     @Override

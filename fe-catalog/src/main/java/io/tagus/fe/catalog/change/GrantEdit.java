@@ -21,7 +21,8 @@ public record GrantEdit(Access author, List<Grant> grants, boolean revoke) {
             new Delegation(author).checkMayPass(grants);
             User user = account.get(draft.state());
             if (revoke && user.name().equals(BuiltIn.ROOT)) {
-                throw ErrorCode.ACCESS_DENIED.error("Access denied: user %s is built in, and keeps every privilege", account);
+                throw ErrorCode.ACCESS_DENIED.error(
+                        "Access denied: user %s is built in, and keeps every privilege", account);
             }
             draft.put(Users.withRights(user, user.roleIds(), edit(user.grants(), "user " + account)));
         };

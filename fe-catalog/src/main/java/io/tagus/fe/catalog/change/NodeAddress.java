@@ -34,8 +34,9 @@ record NodeAddress(String host, int port) {
     }
 
     private static Node resolve(CatalogState state, String text) {
-        Optional<Node> node =
-                ID.matcher(text).matches() ? state.find(Node.class, Long.parseLong(text)) : parse(text).find(state);
+        Optional<Node> node = ID.matcher(text).matches()
+                ? state.find(Node.class, Long.parseLong(text))
+                : parse(text).find(state);
         return node.orElseThrow(
                 () -> ErrorCode.INVALID.error("backend does not exists: '%s'. SHOW BACKENDS lists them.", text));
     }

@@ -28,7 +28,14 @@ final class NodeProperties {
             }
         }
         return new Node(
-                node.id(), node.host(), node.port(), group, node.roles(), queryDisabled, loadDisabled, node.embeddedName());
+                node.id(),
+                node.host(),
+                node.port(),
+                group,
+                node.roles(),
+                queryDisabled,
+                loadDisabled,
+                node.embeddedName());
     }
 
     private static TagusException refuse(String key) {

@@ -30,7 +30,8 @@ public final class Partitions {
             tablets.add(Tablet.empty(draft.newId(), id, backends));
         }
         List<Long> tabletIds = tablets.stream().map(Tablet::id).toList();
-        Partition partition = new Partition(id, table.id(), name, bounds, allocation, tabletIds, 1, Partition.NO_TSO, 0);
+        Partition partition =
+                new Partition(id, table.id(), name, bounds, allocation, tabletIds, 1, Partition.NO_TSO, 0);
         draft.put(partition);
         tablets.forEach(draft::put);
         return partition;
@@ -58,7 +59,9 @@ public final class Partitions {
         for (Partition partition : state.partitions(table)) {
             if (partition.bounds() instanceof Bounds.Rest) {
                 boolean hasChanges = table.changelog() != null && partition.tso() != Partition.NO_TSO;
-                if (hasChanges || state.tablets(partition).stream().anyMatch(tablet -> tablet.contents().liveRows() > 0)) {
+                if (hasChanges
+                        || state.tablets(partition).stream()
+                                .anyMatch(tablet -> tablet.contents().liveRows() > 0)) {
                     throw ErrorCode.INVALID.error(
                             "Cannot add a partition to '%s': its default partition '%s' may hold rows with the new values. "
                                     + "Copy its rows out, TRUNCATE it, add the partition, and insert them again.",
@@ -73,7 +76,10 @@ public final class Partitions {
     public static List<Partition> named(CatalogState state, Table table, List<String> names) {
         return names.isEmpty()
                 ? state.partitions(table)
-                : names.stream().map(name -> state.partition(table, name)).distinct().toList();
+                : names.stream()
+                        .map(name -> state.partition(table, name))
+                        .distinct()
+                        .toList();
     }
 
     public static boolean exists(CatalogState state, Table table, String name) {
@@ -81,6 +87,7 @@ public final class Partitions {
     }
 
     public static TagusException duplicateName(Table table, String name) {
-        return ErrorCode.INVALID.error("Duplicate partition name '%s': it already exists in table '%s'", name, table.name());
+        return ErrorCode.INVALID.error(
+                "Duplicate partition name '%s': it already exists in table '%s'", name, table.name());
     }
 }

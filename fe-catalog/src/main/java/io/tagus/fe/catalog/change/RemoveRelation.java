@@ -19,7 +19,8 @@ public record RemoveRelation(RelationKind kind, String database, String name, bo
             draft.remove(relation.get());
         } else if (!ifExists) {
             throw ErrorCode.CANNOT_DROP_TABLE.error(
-                    "Unknown table '%s.%s': it does not exist", state.database(database).name(), name);
+                    "Unknown table '%s.%s': it does not exist",
+                    state.database(database).name(), name);
         }
     }
 }

@@ -96,7 +96,8 @@ public final class Roles {
 
     private static List<Role> passable(Access author, CatalogState state, List<String> names) {
         author.check(Grant.Privilege.GRANT);
-        List<Role> roles = names.stream().distinct().map(name -> get(state, name)).toList();
+        List<Role> roles =
+                names.stream().distinct().map(name -> get(state, name)).toList();
         roles.forEach(role -> new Delegation(author).checkMayPass(role.grants()));
         return roles;
     }

@@ -20,7 +20,8 @@ public final class TableEdits {
     public static void rename(Draft draft, Table table, String newName) {
         CatalogState state = draft.state();
         Names.checkFree(state, state.databaseOf(table).name(), Names.check("table", newName));
-        draft.put(copy(table, newName, table.comment(), table.defaultAllocation(), table.changelog(), table.properties()));
+        draft.put(copy(
+                table, newName, table.comment(), table.defaultAllocation(), table.changelog(), table.properties()));
         if (!isPartitioned(table)) {
             state.partitions(table).forEach(partition -> draft.put(renamed(partition, newName)));
         }
@@ -31,7 +32,8 @@ public final class TableEdits {
     }
 
     /** @param properties all but those of the allocation */
-    public static void configure(Draft draft, Table table, Allocation defaultAllocation, Map<String, String> properties) {
+    public static void configure(
+            Draft draft, Table table, Allocation defaultAllocation, Map<String, String> properties) {
         Map<String, String> kept = TableProperties.altered(table, properties);
         Table.Changelog changelog = ChangelogProperties.altered(table, properties);
         draft.put(copy(table, table.name(), table.comment(), defaultAllocation, changelog, kept));

@@ -34,7 +34,8 @@ public final class Users {
             }
             if (BuiltIn.isUser(account.user())) {
                 throw ErrorCode.ACCESS_DENIED.error(
-                        "Access denied: the name '%s' is built in, and has only the account for any host", account.user());
+                        "Access denied: the name '%s' is built in, and has only the account for any host",
+                        account.user());
             }
             List<User> namesakes = named(state, account.user());
             User user = new User(
@@ -62,7 +63,8 @@ public final class Users {
             }
             User user = account.get(draft.state());
             if (BuiltIn.isUser(user.name())) {
-                throw ErrorCode.ACCESS_DENIED.error("Access denied: user %s is built in, and cannot be dropped", account);
+                throw ErrorCode.ACCESS_DENIED.error(
+                        "Access denied: user %s is built in, and cannot be dropped", account);
             }
             checkMayDisplace(author, draft.state(), user);
             draft.remove(user);

@@ -37,7 +37,8 @@ public final class AllocationProperty {
         }
         if (num != null) {
             long replicas = PropertyValues.number(prefix + NUM, num);
-            return Optional.of(Allocation.of(Node.DEFAULT_GROUP, (int) Math.max(0, Math.min(replicas, Integer.MAX_VALUE))));
+            return Optional.of(Allocation.of(
+                    Node.DEFAULT_GROUP, (int) Math.max(0, Math.min(replicas, Integer.MAX_VALUE))));
         }
         return Optional.ofNullable(allocation).map(AllocationProperty::parse);
     }

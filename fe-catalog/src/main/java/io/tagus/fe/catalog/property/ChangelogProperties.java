@@ -38,7 +38,8 @@ public final class ChangelogProperties {
             }
             return null;
         }
-        if (!PropertyValues.flag(TableProperties.MERGE_ON_WRITE, own.getOrDefault(TableProperties.MERGE_ON_WRITE, "true"))
+        if (!PropertyValues.flag(
+                        TableProperties.MERGE_ON_WRITE, own.getOrDefault(TableProperties.MERGE_ON_WRITE, "true"))
                 && schema.isUnique()) {
             throw ErrorCode.INVALID.error(
                     "Only duplicate and mow table model support changelog. Leave out \"%s\" = \"false\".",

@@ -97,7 +97,8 @@ public final class TableProperties {
                             + "the bloom filter properties of '%s' are fixed",
                     table.name());
         }
-        boolean mergeOnWrite = table.schema().isUnique() && !"false".equals(table.properties().get(MERGE_ON_WRITE));
+        boolean mergeOnWrite =
+                table.schema().isUnique() && !"false".equals(table.properties().get(MERGE_ON_WRITE));
         ChangelogProperties.checkUnchanged(changes, MERGE_ON_WRITE, mergeOnWrite);
         Map<String, String> merged = new TreeMap<>(table.properties());
         merged.putAll(kept(changes, table.schema()));
@@ -116,9 +117,11 @@ public final class TableProperties {
             Optional<Refused> refused = REFUSED.stream()
                     .filter(candidate -> key.startsWith(candidate.prefix()))
                     .findFirst();
-            if (refused.isPresent() && !value.strip().equalsIgnoreCase(refused.get().harmless())) {
+            if (refused.isPresent()
+                    && !value.strip().equalsIgnoreCase(refused.get().harmless())) {
                 throw ErrorCode.UNSUPPORTED.error(
-                        "%s is not supported. Leave out the property %s.", refused.get().feature(), key);
+                        "%s is not supported. Leave out the property %s.",
+                        refused.get().feature(), key);
             }
             if (refused.isEmpty()
                     && !NO_EFFECT.contains(key)

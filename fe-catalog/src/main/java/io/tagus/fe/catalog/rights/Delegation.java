@@ -33,7 +33,8 @@ public record Delegation(Access actor) {
     public void checkNotRoot(String userName) {
         if (userName.equals(BuiltIn.ROOT) && !actor.user().name().equals(BuiltIn.ROOT)) {
             throw ErrorCode.ACCESS_DENIED.error(
-                    "Access denied for user %s: only root can change root", actor.user().account());
+                    "Access denied for user %s: only root can change root",
+                    actor.user().account());
         }
     }
 
@@ -47,13 +48,15 @@ public record Delegation(Access actor) {
     public void checkMayRenameDatabase(String name, String newName) {
         actor.grants().stream()
                 .filter(grant -> newName.equals(grant.database()))
-                .forEach(grant -> require(new Grant(grant.privilege(), name, grant.table()), "rename it to " + newName));
+                .forEach(
+                        grant -> require(new Grant(grant.privilege(), name, grant.table()), "rename it to " + newName));
     }
 
     private void require(Grant grant, String purpose) {
         if (!actor.has(grant.privilege(), grant.database(), grant.table())) {
             throw ErrorCode.ACCESS_DENIED.error(
-                    "Access denied for user %s: you need %s to %s", actor.user().account(), Grants.print(grant), purpose);
+                    "Access denied for user %s: you need %s to %s",
+                    actor.user().account(), Grants.print(grant), purpose);
         }
     }
 }

@@ -11,7 +11,11 @@ import org.jspecify.annotations.Nullable;
 /** Reads and prints grants. */
 public final class Grants {
     private static final List<Grant.Privilege> ALL = List.of(
-            Grant.Privilege.SELECT, Grant.Privilege.LOAD, Grant.Privilege.ALTER, Grant.Privilege.CREATE, Grant.Privilege.DROP);
+            Grant.Privilege.SELECT,
+            Grant.Privilege.LOAD,
+            Grant.Privilege.ALTER,
+            Grant.Privilege.CREATE,
+            Grant.Privilege.DROP);
     private static final String SUFFIX = "_PRIV";
 
     private Grants() {}

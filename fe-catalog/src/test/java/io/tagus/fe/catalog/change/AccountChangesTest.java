@@ -151,7 +151,8 @@ class AccountChangesTest {
     }
 
     private void assertDenied(CatalogChange change) {
-        assertThatThrownBy(() -> change.applyTo(new Draft(draft.state(), 2, 1000))).hasMessageContaining("denied");
+        assertThatThrownBy(() -> change.applyTo(new Draft(draft.state(), 2, 1000)))
+                .hasMessageContaining("denied");
     }
 
     private static AccountName account(String user) {

@@ -13,7 +13,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AllocationPropertyTest {
     @Test
     void repeatedGroupsAddUpAndBlanksAreIgnored() {
-        assertThat(AllocationProperty.parse(" tag.location.b :1,tag.location.A: 2 , tag.location.b:2, tag.location.c:0"))
+        assertThat(AllocationProperty.parse(
+                        " tag.location.b :1,tag.location.A: 2 , tag.location.b:2, tag.location.c:0"))
                 .hasToString("tag.location.A: 2, tag.location.b: 3");
     }
 

@@ -14,6 +14,7 @@ record DiskDecider(DiskLimits limits) implements Decider {
     }
 
     private static Decision over(Verdict verdict, long percent, long limit) {
-        return new Decision(verdict, YES.decider(), "its disk is " + percent + "% full, over the limit of " + limit + "%");
+        return new Decision(
+                verdict, YES.decider(), "its disk is " + percent + "% full, over the limit of " + limit + "%");
     }
 }

@@ -26,7 +26,11 @@ final class NodeQueues {
         this.weight = weight;
         for (NodeState node : state.nodes()) {
             if (pool.includes(node.node())) {
-                enqueue(node, weight.of(node.replicas(), tableReplicas.getOrDefault(node.node().id(), 0)));
+                enqueue(
+                        node,
+                        weight.of(
+                                node.replicas(),
+                                tableReplicas.getOrDefault(node.node().id(), 0)));
             }
         }
     }

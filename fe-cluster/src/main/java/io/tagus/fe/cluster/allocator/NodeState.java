@@ -10,8 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param diskTotalBytes 0 if not known
  * @param replicas how many it holds, of all tables
  */
-public record NodeState(
-        Node node, @Nullable String failure, long diskTotalBytes, long diskFreeBytes, int replicas) {
+public record NodeState(Node node, @Nullable String failure, long diskTotalBytes, long diskFreeBytes, int replicas) {
     public boolean isAlive() {
         return failure == null;
     }

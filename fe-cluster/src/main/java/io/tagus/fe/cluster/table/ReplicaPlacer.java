@@ -131,7 +131,8 @@ public final class ReplicaPlacer {
         String group = refused.group();
         List<NodeDecision> nodes = refused.nodes();
         String reasons = nodes.stream()
-                .sorted(Comparator.comparing(decision -> !decision.node().group().equals(group)))
+                .sorted(Comparator.comparing(
+                        decision -> !decision.node().group().equals(group)))
                 .limit(MOST_BACKENDS_EXPLAINED)
                 .map(decision -> "backend %s (%s): %s"
                         .formatted(

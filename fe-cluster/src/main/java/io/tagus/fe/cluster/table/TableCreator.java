@@ -77,7 +77,11 @@ public final class TableCreator {
                 kept,
                 Tso.millis(draft.tso()));
         List<Planned> partitions = table.partitioning().kind() == Table.Partitioning.Kind.NONE
-                ? List.of(new Planned(table.name(), new Bounds.Rest(), allocation, table.distribution().buckets()))
+                ? List.of(new Planned(
+                        table.name(),
+                        new Bounds.Rest(),
+                        allocation,
+                        table.distribution().buckets()))
                 : plan(state, table, definition.partitions(), access);
         if (placer.forced().isEmpty()) {
             placer.check(state, allocation, access);
@@ -88,7 +92,8 @@ public final class TableCreator {
     }
 
     /** @param access must have each group that a partition names; the table's default is open to all who may alter it */
-    public List<Partition> addPartitions(Draft draft, Table table, List<PartitionDefinition> partitions, Access access) {
+    public List<Partition> addPartitions(
+            Draft draft, Table table, List<PartitionDefinition> partitions, Access access) {
         List<Planned> planned = plan(draft.state(), table, partitions, access);
         Partitions.vacateDefault(draft, table);
         return add(draft, table, planned);
@@ -114,7 +119,8 @@ public final class TableCreator {
                     definition.name(),
                     space.claim(definition.name(), definition.extent()),
                     forced.or(() -> named).orElse(table.defaultAllocation()),
-                    checkBuckets(Objects.requireNonNullElse(definition.buckets(), table.distribution().buckets()))));
+                    checkBuckets(Objects.requireNonNullElse(
+                            definition.buckets(), table.distribution().buckets()))));
         }
         return planned;
     }
@@ -130,7 +136,8 @@ public final class TableCreator {
                     table.name(), total, PlacementSettings.MAX_TABLETS.name(), tabletLimit());
         }
         List<Allocation> tablets = new ArrayList<>();
-        partitions.forEach(partition -> tablets.addAll(Collections.nCopies(partition.buckets(), partition.allocation())));
+        partitions.forEach(
+                partition -> tablets.addAll(Collections.nCopies(partition.buckets(), partition.allocation())));
         List<List<Long>> backends = placer.place(draft.state(), table, tablets);
         List<Partition> added = new ArrayList<>();
         int first = 0;

@@ -25,7 +25,8 @@ class AllocatorTest {
 
     @Test
     void fillsEachGroupEvenly() {
-        ClusterState state = cluster(node(1, "a"), node(2, "a"), node(3, "a"), node(4, "b"), node(5, "b"), node(6, "c"));
+        ClusterState state =
+                cluster(node(1, "a"), node(2, "a"), node(3, "a"), node(4, "b"), node(5, "b"), node(6, "c"));
 
         List<List<Long>> tablets = place(state, "tag.location.a: 2, tag.location.b: 1", 12);
 
@@ -67,7 +68,8 @@ class AllocatorTest {
     void prefersDistinctHostsButSharesOneRatherThanFail() {
         ClusterState state = cluster(on(1, "a", "x.invalid"), on(2, "a", "x.invalid"), on(3, "a", "y.invalid"));
 
-        assertThat(place(state, "tag.location.a: 2", 6)).allSatisfy(nodes -> assertThat(nodes).contains(3L));
+        assertThat(place(state, "tag.location.a: 2", 6))
+                .allSatisfy(nodes -> assertThat(nodes).contains(3L));
         Placement.Placed shared =
                 (Placement.Placed) ALLOCATOR.place(state, Pool.LOCAL, Map.of(), List.of(Allocation.of("a", 3)));
         assertThat(shared.tablets().get(0).get(2).decisions())
@@ -78,7 +80,8 @@ class AllocatorTest {
     void letsTheTightestGroupChooseItsHostFirst() {
         ClusterState state = cluster(on(1, "a", "x.invalid"), on(2, "a", "y.invalid"), on(3, "b", "x.invalid"));
 
-        assertThat(counts(place(state, "tag.location.a: 1, tag.location.b: 1", 4))).isEqualTo(Map.of(2L, 4, 3L, 4));
+        assertThat(counts(place(state, "tag.location.a: 1, tag.location.b: 1", 4)))
+                .isEqualTo(Map.of(2L, 4, 3L, 4));
     }
 
     @ParameterizedTest
@@ -102,7 +105,9 @@ class AllocatorTest {
     @Test
     void takesAFillingDiskBeforeASharedHost() {
         ClusterState state = cluster(
-                on(1, "a", "x.invalid"), on(2, "a", "x.invalid"), withDisk(on(3, "a", "y.invalid"), 100 * GIB, 9 * GIB));
+                on(1, "a", "x.invalid"),
+                on(2, "a", "x.invalid"),
+                withDisk(on(3, "a", "y.invalid"), 100 * GIB, 9 * GIB));
 
         assertThat(place(state, "tag.location.a: 2", 1)).containsExactly(List.of(1L, 3L));
     }
@@ -156,7 +161,8 @@ class AllocatorTest {
             List<NodeState> nodes = new ArrayList<>();
             for (int id = random.nextInt(12); id > 0; id--) {
                 Node.Role role = random.nextInt(5) == 0 ? Node.Role.SEARCH : Node.Role.DATA;
-                Node node = node(id, random.nextBoolean() ? "a" : "b", random.nextInt(4) + ".invalid", role).node();
+                Node node = node(id, random.nextBoolean() ? "a" : "b", random.nextInt(4) + ".invalid", role)
+                        .node();
                 nodes.add(0, new NodeState(node, random.nextInt(5) == 0 ? "down" : null, 0, 0, random.nextInt(30)));
             }
             Allocation wanted = new Allocation(new TreeMap<>(Map.of("a", 1 + random.nextInt(3), "b", 1)));
@@ -170,11 +176,16 @@ class AllocatorTest {
             Placement placement =
                     ALLOCATOR.place(new ClusterState(nodes), Pool.LOCAL, Map.of(), Collections.nCopies(9, wanted));
 
-            assertThat(placement instanceof Placement.Placed).as("seed %s", seed).isEqualTo(fits);
+            assertThat(placement instanceof Placement.Placed)
+                    .as("seed %s", seed)
+                    .isEqualTo(fits);
             if (placement instanceof Placement.Placed placed) {
                 for (List<NodeDecision> tablet : placed.tablets()) {
                     List<Node> chosen = tablet.stream().map(NodeDecision::node).toList();
-                    assertThat(chosen).as("seed %s", seed).doesNotHaveDuplicates().isSubsetOf(usable);
+                    assertThat(chosen)
+                            .as("seed %s", seed)
+                            .doesNotHaveDuplicates()
+                            .isSubsetOf(usable);
                     assertThat(byGroup(chosen)).as("seed %s", seed).isEqualTo(wanted.replicas());
                 }
             } else {

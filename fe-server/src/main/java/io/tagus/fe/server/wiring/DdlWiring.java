@@ -54,7 +54,8 @@ public final class DdlWiring {
 
         handlers.addDdl(TableStatement.CreateTable.class, new CreateTableHandler(sequencer, creator));
         handlers.addDdl(
-                TableStatement.AlterTable.class, new AlterTableHandler(sequencer, creator, new AllocationEditor(placer)));
+                TableStatement.AlterTable.class,
+                new AlterTableHandler(sequencer, creator, new AllocationEditor(placer)));
         handlers.addDdl(TableStatement.TruncateTable.class, new TruncateTableHandler(sequencer));
         handlers.addDdl(TableStatement.DropTable.class, new DropTableHandler(sequencer));
 

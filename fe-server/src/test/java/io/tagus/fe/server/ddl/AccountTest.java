@@ -42,7 +42,9 @@ class AccountTest extends DdlFixture {
     @Test
     void aRolesRightsReachItsMembersAtTheirNextStatement() {
         server.execute(
-                "CREATE TABLE t (k INT)", "CREATE ROLE analysts", "CREATE USER ana IDENTIFIED BY 'p' DEFAULT ROLE 'analysts'");
+                "CREATE TABLE t (k INT)",
+                "CREATE ROLE analysts",
+                "CREATE USER ana IDENTIFIED BY 'p' DEFAULT ROLE 'analysts'");
         try (SqlClient ana = server.client("ana", "p")) {
             assertRefused(ana, "SELECT * FROM d.t", "denied");
 
@@ -80,11 +82,7 @@ class AccountTest extends DdlFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             CREATE USER admin | already exists
             CREATE USER '' | Incorrect user name
             CREATE USER eva DEFAULT ROLE 'nope' | Role 'nope' does not exist

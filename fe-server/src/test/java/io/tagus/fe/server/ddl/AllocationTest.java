@@ -12,8 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class AllocationTest extends DdlFixture {
-    private static final String RANGED =
-            """
+    private static final String RANGED = """
             (k INT) PARTITION BY RANGE(k) (
               PARTITION a VALUES LESS THAN ('1'),
               PARTITION b VALUES LESS THAN ('2') ('replication_allocation' = 'tag.location.west: 1')
@@ -35,7 +34,10 @@ class AllocationTest extends DdlFixture {
         assertThat(allocations("unset")).containsExactly("tag.location.default: 2");
         assertThat(allocations("t"))
                 .containsExactly(
-                        "tag.location.east: 1", "tag.location.west: 1", "tag.location.east: 1", "tag.location.default: 1");
+                        "tag.location.east: 1",
+                        "tag.location.west: 1",
+                        "tag.location.east: 1",
+                        "tag.location.default: 1");
     }
 
     @Test
@@ -52,14 +54,19 @@ class AllocationTest extends DdlFixture {
     void theErrorGivesEachBackendsReason() {
         server.execute("ALTER SYSTEM ADD BACKEND '127.0.0.9:9050'");
 
-        assertRefused(server, "CREATE TABLE t (k INT) PROPERTIES ('replication_num' = '3')", 
-                        "Failed to find enough backend",
-                        "group 'default' needs 3 and has 2",
-                        "it already takes one replica",
-                        "it is a search node",
-                        "(127.0.0.9:9050): it is not alive",
-                        "it is in group 'west'");
-        assertRefused(server, "CREATE DATABASE e PROPERTIES ('replication_allocation' = 'tag.location.north: 1')", "Failed to find enough backend");
+        assertRefused(
+                server,
+                "CREATE TABLE t (k INT) PROPERTIES ('replication_num' = '3')",
+                "Failed to find enough backend",
+                "group 'default' needs 3 and has 2",
+                "it already takes one replica",
+                "it is a search node",
+                "(127.0.0.9:9050): it is not alive",
+                "it is in group 'west'");
+        assertRefused(
+                server,
+                "CREATE DATABASE e PROPERTIES ('replication_allocation' = 'tag.location.north: 1')",
+                "Failed to find enough backend");
         assertThat(catalog().findDatabase("e")).isEmpty();
         server.execute("ALTER SYSTEM DROPP BACKEND '127.0.0.9:9050'");
     }
@@ -71,7 +78,10 @@ class AllocationTest extends DdlFixture {
 
         server.execute("ALTER TABLE t MODIFY PARTITION (*) SET ('replication_allocation' = 'tag.location.east: 2')");
 
-        assertThat(server.column("SHOW WARNINGS", "Message")).singleElement().asString().contains("do not move");
+        assertThat(server.column("SHOW WARNINGS", "Message"))
+                .singleElement()
+                .asString()
+                .contains("do not move");
         assertThat(allocations("t")).containsOnly("tag.location.east: 2");
         assertThat(table("t").defaultAllocation()).isEqualTo(Allocation.of("default", 2));
         assertThat(catalog().tablets(partitions("t").get(0))).isEqualTo(before);
@@ -108,7 +118,8 @@ class AllocationTest extends DdlFixture {
                             "ALTER TABLE t ADD PARTITION c VALUES LESS THAN ('3') " + west))
                     .allSatisfy(sql -> assertRefused(eastern, sql, "denied", "resource group"));
             eastern.execute(
-                    "CREATE TABLE mine (k INT) PROPERTIES " + east, "ALTER TABLE t ADD PARTITION c VALUES LESS THAN ('3')");
+                    "CREATE TABLE mine (k INT) PROPERTIES " + east,
+                    "ALTER TABLE t ADD PARTITION c VALUES LESS THAN ('3')");
         }
         assertThat(allocations("mine")).containsExactly("tag.location.east: 1");
         assertThat(allocations("t")).hasSize(3).containsOnly("tag.location.west: 1");
@@ -116,11 +127,15 @@ class AllocationTest extends DdlFixture {
 
     @Test
     void backendsAreAddedModifiedAndDroppedAllOrNothing() {
-        server.execute("ALTER SYSTEM ADD BACKEND \"127.0.0.2:9050, [::1]:9050\" PROPERTIES (\"tag.location\": \"zoneA\")");
+        server.execute(
+                "ALTER SYSTEM ADD BACKEND \"127.0.0.2:9050, [::1]:9050\" PROPERTIES (\"tag.location\": \"zoneA\")");
         long first = nodes("zoneA").get(0).id();
 
         assertRefused(server, "ALTER SYSTEM ADD BACKEND '127.0.0.3:9050', '127.0.0.2:9050'", "already exists");
-        assertRefused(server, "ALTER SYSTEM MODIFY BACKEND '" + first + ", 127.0.0.3:9050' SET ('tag.location' = 'x')", "backend does not exists");
+        assertRefused(
+                server,
+                "ALTER SYSTEM MODIFY BACKEND '" + first + ", 127.0.0.3:9050' SET ('tag.location' = 'x')",
+                "backend does not exists");
         assertThat(nodes("zoneA")).hasSize(2);
 
         server.execute("ALTER SYSTEM MODIFY BACKEND '" + first + "', '[::1]:9050'"
@@ -128,17 +143,17 @@ class AllocationTest extends DdlFixture {
         assertThat(nodes("zoneB")).hasSize(2).allMatch(node -> node.loadDisabled() && !node.queryDisabled());
 
         server.execute("CREATE TABLE t " + RANGED);
-        assertRefused(server, "ALTER SYSTEM DROPP BACKEND '" + first + "," + nodes("west").get(0).id() + "'", "holds 2");
+        assertRefused(
+                server,
+                "ALTER SYSTEM DROPP BACKEND '" + first + ","
+                        + nodes("west").get(0).id() + "'",
+                "holds 2");
         server.execute("ALTER SYSTEM DROPP BACKEND '127.0.0.2:9050, [::1]:9050'");
         assertThat(nodes("zoneB")).isEmpty();
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             ADD BACKEND '127.0.0.2' | Invalid host port
             ADD BACKEND '127.0.0.2:70000' | Invalid host port
             ADD BACKEND '127.0.0.2:1,' | Invalid host port
@@ -159,6 +174,8 @@ class AllocationTest extends DdlFixture {
     }
 
     private List<Node> nodes(String group) {
-        return catalog().nodes().stream().filter(node -> node.group().equals(group)).toList();
+        return catalog().nodes().stream()
+                .filter(node -> node.group().equals(group))
+                .toList();
     }
 }

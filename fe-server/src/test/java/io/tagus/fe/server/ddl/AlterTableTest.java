@@ -15,8 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 class AlterTableTest extends DdlFixture {
     @BeforeEach
     void createTable() {
-        server.execute(
-                """
+        server.execute("""
                 CREATE TABLE t (k INT, v INT) PARTITION BY RANGE(k)
                 (PARTITION a VALUES LESS THAN ('10'), PARTITION b VALUES LESS THAN ('20'))
                 DISTRIBUTED BY HASH(k) BUCKETS 2 PROPERTIES ('changelog.enable' = 'true')""");
@@ -43,11 +42,7 @@ class AlterTableTest extends DdlFixture {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             ADD PARTITION c VALUES [('15'), ('25')) | is intersected with range
             ADD PARTITION B VALUES LESS THAN ('30') | Duplicate partition name
             ADD PARTITION c VALUES LESS THAN ('30') DISTRIBUTED BY HASH(v) BUCKETS 2 | only the bucket count
@@ -83,7 +78,10 @@ class AlterTableTest extends DdlFixture {
         assertThat(table("t").changelog()).isEqualTo(new Table.Changelog(false, 7));
         assertThat(table("t").properties()).isEqualTo(Map.of("in_memory", "false"));
         assertThat(table("t").comment()).isEqualTo("new");
-        assertRefused(server, "ALTER TABLE plain SET ('changelog.ttl_seconds' = '7')", "can not be set because changelog is not enabled for table: plain");
+        assertRefused(
+                server,
+                "ALTER TABLE plain SET ('changelog.ttl_seconds' = '7')",
+                "can not be set because changelog is not enabled for table: plain");
     }
 
     @Test
@@ -103,7 +101,8 @@ class AlterTableTest extends DdlFixture {
                 "ALTER TABLE l ADD PARTITION one VALUES IN (1)",
                 "INSERT INTO l VALUES (1), (2)");
 
-        assertRefused(server, "ALTER TABLE l ADD PARTITION two VALUES IN (2)", "default partition 'others' may hold rows");
+        assertRefused(
+                server, "ALTER TABLE l ADD PARTITION two VALUES IN (2)", "default partition 'others' may hold rows");
         assertThat(server.rows("SELECT k FROM l PARTITION (others)")).containsExactly("2");
     }
 

@@ -15,11 +15,7 @@ class CreateTableTest extends DdlFixture {
     private static final String UNIQUE = "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1";
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             (a INT, A INT) | Duplicate column name 'A'
             (__doris_x INT) | are for hidden columns
             (a INT, b INT) UNIQUE KEY(b) DISTRIBUTED BY HASH(b) | Key columns should be a ordered prefix of the schema
@@ -106,21 +102,20 @@ class CreateTableTest extends DdlFixture {
 
         assertThat(server.error("CREATE TABLE t (b INT)").getErrorCode()).isEqualTo(1050);
         assertThat(table("t").schema().column("a")).isPresent();
-        assertThat(server.error("CREATE TABLE nowhere.t (a INT)").getErrorCode()).isEqualTo(1049);
+        assertThat(server.error("CREATE TABLE nowhere.t (a INT)").getErrorCode())
+                .isEqualTo(1049);
         assertRefused(server, "CREATE TABLE information_schema.t (a INT)", "read-only");
     }
 
     @Test
     void seriesFollowTheCalendarAndStopAtTheirEnd() {
-        server.execute(
-                """
+        server.execute("""
                 CREATE TABLE t (at DATETIME) PARTITION BY RANGE(at) (
                   FROM ('2028') TO ('2031') INTERVAL 2 YEAR,
                   FROM ('2031-01-31') TO ('2031-04-10') INTERVAL 1 MONTH,
                   FROM ('2031-05-01 00') TO ('2031-05-01 12') INTERVAL 6 HOUR,
                   FROM ('2032-01-01') TO ('2033-01-01') INTERVAL 9000000000000000000 DAY
-                ) DISTRIBUTED BY RANDOM BUCKETS 1""",
-                "CREATE TABLE n (k TINYINT) PARTITION BY RANGE(k) (FROM (-5) TO (127) INTERVAL 100)");
+                ) DISTRIBUTED BY RANDOM BUCKETS 1""", "CREATE TABLE n (k TINYINT) PARTITION BY RANGE(k) (FROM (-5) TO (127) INTERVAL 100)");
 
         assertThat(partitions("t"))
                 .map(partition -> partition.name() + " " + ((Bounds.Range) partition.bounds()).upper())
@@ -138,14 +133,12 @@ class CreateTableTest extends DdlFixture {
 
     @Test
     void rowsFollowTupleRangesWithNullLowest() {
-        server.execute(
-                """
+        server.execute("""
                 CREATE TABLE t (a INT, b INT) PARTITION BY RANGE(a, b) (
                   PARTITION low VALUES [('-2147483648'), ('5', '10')),
                   PARTITION mid VALUES LESS THAN ('6'),
                   PARTITION high VALUES LESS THAN MAXVALUE
-                ) DISTRIBUTED BY HASH(a) BUCKETS 1""",
-                "INSERT INTO t VALUES (NULL, 1), (5, 9), (5, 10), (6, NULL)");
+                ) DISTRIBUTED BY HASH(a) BUCKETS 1""", "INSERT INTO t VALUES (NULL, 1), (5, 9), (5, 10), (6, NULL)");
 
         assertThat(server.rows("SELECT * FROM t PARTITION (low)")).containsExactlyInAnyOrder("NULL|1", "5|9");
         assertThat(server.rows("SELECT * FROM t PARTITION (mid)")).containsExactly("5|10");
@@ -160,8 +153,10 @@ class CreateTableTest extends DdlFixture {
                 "CREATE TABLE dup (k INT)",
                 "CREATE TABLE mow " + UNIQUE + " PROPERTIES ('changelog.ttl_seconds' = '9223372036854775807')",
                 "CREATE TABLE quiet (k INT) PROPERTIES ('changelog.enable' = 'false')");
-        assertRefused(server, 
-                        "CREATE TABLE mor " + UNIQUE + " PROPERTIES ('enable_unique_key_merge_on_write' = 'false')", "Only duplicate and mow table model support changelog");
+        assertRefused(
+                server,
+                "CREATE TABLE mor " + UNIQUE + " PROPERTIES ('enable_unique_key_merge_on_write' = 'false')",
+                "Only duplicate and mow table model support changelog");
         server.execute("ALTER DATABASE d SET ('changelog.enable' = '')", "CREATE TABLE later (k INT)");
 
         assertThat(table("dup").changelog()).isEqualTo(new Table.Changelog(false, 60));
@@ -172,8 +167,7 @@ class CreateTableTest extends DdlFixture {
 
     @Test
     void definitionsSurviveARestart() {
-        server.execute(
-                """
+        server.execute("""
                 CREATE TABLE t (k VARCHAR(4) COMMENT 'key', v INT DEFAULT 3) UNIQUE KEY(k) COMMENT 'kept'
                 PARTITION BY LIST(k) (PARTITION p VALUES IN ('a', NULL), PARTITION others)
                 DISTRIBUTED BY HASH(k) BUCKETS 2

@@ -14,7 +14,8 @@ class PlainViewTest extends DdlFixture {
 
     @Test
     void aViewIsCreatedReplacedAlteredAndDropped() {
-        server.execute("CREATE VIEW w (id, amount) AS SELECT k, v + 1 FROM t", "CREATE VIEW IF NOT EXISTS w AS SELECT 1");
+        server.execute(
+                "CREATE VIEW w (id, amount) AS SELECT k, v + 1 FROM t", "CREATE VIEW IF NOT EXISTS w AS SELECT 1");
         assertThat(server.rows("SELECT amount FROM w WHERE id = 2")).containsExactly("21");
         assertRefused(server, "CREATE VIEW w AS SELECT 1", "already exists");
 

@@ -57,7 +57,8 @@ public record UserHandlers(Sequencer sequencer) {
             }
             groups = groups(property.getValue());
         }
-        String user = Objects.requireNonNullElse(statement.user(), execution.access().user().name());
+        String user = Objects.requireNonNullElse(
+                statement.user(), execution.access().user().name());
         return commit(Users.setGroups(execution.access(), user, groups));
     }
 

@@ -43,8 +43,9 @@ public record BackendHandlers(Sequencer sequencer) {
             int replicas = now.replicaCount(before.id());
             now.find(Node.class, before.id())
                     .filter(node -> replicas > 0 && !node.group().equals(before.group()))
-                    .ifPresent(node -> execution.warn("Backend %s takes its %s replicas from group '%s' into '%s': they do not move"
-                            .formatted(node.id(), replicas, before.group(), node.group())));
+                    .ifPresent(node -> execution.warn(
+                            "Backend %s takes its %s replicas from group '%s' into '%s': they do not move"
+                                    .formatted(node.id(), replicas, before.group(), node.group())));
         }
     }
 }

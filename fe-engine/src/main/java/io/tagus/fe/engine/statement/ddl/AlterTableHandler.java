@@ -56,7 +56,8 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
 
     private void applyToPartitions(Draft draft, Table table, AlterAction action, Access access) {
         if (action instanceof AlterAction.AddPartition add) {
-            if (!add.ifNotExists() || !Partitions.exists(draft.state(), table, add.partition().name())) {
+            if (!add.ifNotExists()
+                    || !Partitions.exists(draft.state(), table, add.partition().name())) {
                 Integer buckets = Layouts.partitionBuckets(add.distribution(), table);
                 creator.addPartitions(draft, table, List.of(PartitionDefinitions.of(add.partition(), buckets)), access);
             }

@@ -14,7 +14,8 @@ public record DropTableHandler(Sequencer sequencer) implements Handler<TableStat
     @Override
     public Result execute(TableStatement.DropTable statement, Execution execution) {
         Target target = Target.authorize(statement.name(), Grant.Privilege.DROP, execution);
-        sequencer.commit(new RemoveRelation(RelationKind.TABLE, target.database(), target.name(), statement.ifExists()));
+        sequencer.commit(
+                new RemoveRelation(RelationKind.TABLE, target.database(), target.name(), statement.ifExists()));
         return Result.ok();
     }
 }

@@ -92,7 +92,8 @@ record PartitionSeries(PartitionClause.Series series, Column column) {
 
     private LocalDateTime time(String text) {
         String full = SHORT_TIME.matcher(text).matches() ? text + FULL_TIME.substring(text.length()) : text;
-        return (LocalDateTime) Values.convert(read(full), ColumnType.datetime(column.type().scale()));
+        return (LocalDateTime)
+                Values.convert(read(full), ColumnType.datetime(column.type().scale()));
     }
 
     private Object read(String text) {
@@ -118,6 +119,7 @@ record PartitionSeries(PartitionClause.Series series, Column column) {
 
     private TagusException invalid(String reason) {
         return ErrorCode.INVALID.error(
-                "Invalid FROM (\"%s\") TO (\"%s\") on column '%s': %s", series.from(), series.to(), column.name(), reason);
+                "Invalid FROM (\"%s\") TO (\"%s\") on column '%s': %s",
+                series.from(), series.to(), column.name(), reason);
     }
 }

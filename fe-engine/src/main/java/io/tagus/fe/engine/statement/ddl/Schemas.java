@@ -108,7 +108,8 @@ final class Schemas {
                 throw invalidDefault(column, "CURRENT_TIMESTAMP needs a DATETIME column");
             }
             if (timestamp.scale() > type.scale()) {
-                throw invalidDefault(column, "CURRENT_TIMESTAMP(" + timestamp.scale() + ") is more precise than " + type);
+                throw invalidDefault(
+                        column, "CURRENT_TIMESTAMP(" + timestamp.scale() + ") is more precise than " + type);
             }
         } else if (type.kind() != TypeKind.DATE) {
             throw invalidDefault(column, "CURRENT_DATE needs a DATE column");

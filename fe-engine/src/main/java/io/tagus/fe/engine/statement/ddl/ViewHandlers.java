@@ -89,11 +89,14 @@ public record ViewHandlers(Sequencer sequencer, Queries queries, SqlParser parse
         List<View.Output> outputs = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             OutputColumn column = columns.get(i);
-            String name = names.isEmpty() ? column.name() : Names.check("column", names.get(i).name());
+            String name = names.isEmpty()
+                    ? column.name()
+                    : Names.check("column", names.get(i).name());
             String comment = names.isEmpty() ? "" : names.get(i).comment();
             outputs.add(new View.Output(name, column.type(), column.nullable(), comment));
         }
-        Schemas.checkDistinct(outputs.stream().map(View.Output::name).toList(), "the view. Give each column its own alias");
+        Schemas.checkDistinct(
+                outputs.stream().map(View.Output::name).toList(), "the view. Give each column its own alias");
         return new Body(List.copyOf(outputs), sql, Objects.requireNonNullElse(execution.database(), ""));
     }
 
@@ -113,7 +116,8 @@ public record ViewHandlers(Sequencer sequencer, Queries queries, SqlParser parse
             if (e.code() == ErrorCode.INTERRUPTED) {
                 throw e;
             }
-            throw ErrorCode.INVALID.causedBy(e, "View '%s' cannot read itself, directly or through other views", target);
+            throw ErrorCode.INVALID.causedBy(
+                    e, "View '%s' cannot read itself, directly or through other views", target);
         } finally {
             execution.show(state);
         }
