@@ -152,13 +152,13 @@ final class ExpressionWriter {
 
     private String template(String template, List<RexNode> operands, List<String> columns) {
         List<String> sql = writeAll(operands, columns);
-        // DuckDB allows neither a subquery nor chance inside TRY or a lambda.
+        // DuckDB allows no subquery, window or chance inside TRY or a lambda.
         boolean isPicky = template.contains("try(") || template.contains("lambda ");
         boolean computeOnce = IntStream.range(0, sql.size()).anyMatch(i -> {
             RexNode operand = operands.get(i);
             boolean isCostly = !(operand instanceof RexLiteral) && sql.get(i).length() > LONGEST_REPEATED;
             boolean isSpecial = !RexUtil.isDeterministic(operand) || RexUtil.SubQueryFinder.find(operand) != null;
-            return (isSpecial && isPicky) || ((isCostly || isSpecial) && Templates.repeats(template, i));
+            return (isPicky && (isSpecial || RexOver.containsOver(operand))) || ((isCostly || isSpecial) && Templates.repeats(template, i));
         });
         return computeOnce ? computedOnce(template, operands, sql) : Templates.fill(template, sql);
     }

@@ -45,6 +45,7 @@ final class DateFunctions {
 
         table.add("DATE TO_DATE", of(DATE), call -> call.argument(0));
         table.add("TIMESTAMP", of(DATETIME), call -> call.argument(0));
+        table.addText("TIME", of(DATETIME), "strftime($1, '%H:%M:%S')");
         table.add("LAST_DAY", of(DATE), ColumnType.DATE, "last_day($1)");
         table.add("TO_MONDAY", of(DATE), ColumnType.DATE, "date_trunc('week', $1)");
         table.add("DATE_TRUNC", of(Parameter.ANY, Parameter.ANY), DateFunctions::truncate);

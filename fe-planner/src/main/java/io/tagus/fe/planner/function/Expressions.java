@@ -122,9 +122,9 @@ public final class Expressions {
     }
 
     /** An expression that DuckDB computes anew for each row. */
-    RexNode random(String name, String template, ColumnType type) {
+    RexNode perRow(String name, String template, ColumnType type, List<RexNode> operands) {
         RelDataType result = type(type, false);
-        return builder.makeCall(result, new DuckDbOperator(name, template, result, false), List.of());
+        return builder.makeCall(result, new DuckDbOperator(name, template, result, false), operands);
     }
 
     RelDataType type(ColumnType type, boolean nullable) {

@@ -5,6 +5,7 @@ import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.NUMBER;
 import static io.tagus.fe.planner.function.Signature.of;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
 import io.tagus.fe.planner.types.CommonTypes;
@@ -16,6 +17,8 @@ import org.apache.calcite.rex.RexNode;
 /** Operators and functions over numbers. Outside its domain, a function gives NULL. */
 final class NumberFunctions {
     private static final ColumnType REAL = ColumnType.DOUBLE;
+
+    private static final int MOST_FORMAT_PLACES = 18;
 
     private NumberFunctions() {}
 
@@ -49,10 +52,16 @@ final class NumberFunctions {
         for (String name : List.of("sin", "cos", "tan", "atan", "degrees", "radians")) {
             table.add(name.toUpperCase(Locale.ROOT), of(DOUBLE), REAL, name + "($1)");
         }
+        table.add("COT", of(DOUBLE), REAL, "1 / nullif(tan($1), 0)");
         table.add("ASIN", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END");
         table.add("ACOS", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END");
         table.add("ATAN2", of(DOUBLE, DOUBLE), REAL, "atan2($1, $2)");
-        table.addVolatile("RAND RANDOM", of(), call -> call.expressions().random("RAND", "random()", REAL));
+        table.addVolatile("RAND RANDOM", of(), call -> call.expressions().perRow("RAND", "random()", REAL, List.of()));
+
+        table.addVolatile("RAND RANDOM", of(INTEGER), call -> {
+            throw ErrorCode.UNSUPPORTED.error("RAND with a seed is not supported");
+        });
+        table.add("FORMAT", of(NUMBER, INTEGER), NumberFunctions::format);
 
         defineBits(table);
     }
@@ -64,6 +73,7 @@ final class NumberFunctions {
         table.add("BITNOT", of(INTEGER), ColumnType.BIGINT, "~ $1");
         table.add("BIT_SHIFT_LEFT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"));
         table.add("BIT_SHIFT_RIGHT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"));
+        table.add("BIT_COUNT", of(INTEGER), ColumnType.TINYINT, "bit_count($1)");
         table.addText("BIN", of(INTEGER), "bin($1)");
     }
 
@@ -109,6 +119,19 @@ final class NumberFunctions {
         ColumnType result = type.kind().isInteger() ? ColumnType.BIGINT : roundedType(type, Math.max(places, 0));
         RexNode value = call.expressions().widen(call.argument(0), CommonTypes.of(type, result));
         return call.as(function + "($1, " + places + ")", result, value);
+    }
+
+    /** Groups of three digits get a comma before them, from the right; hence the reversals. */
+    private static RexNode format(Call call) {
+        if (!(call.constant(1) instanceof Long wanted)) {
+            return call.value(null, ColumnType.VARCHAR);
+        }
+        int places = (int) Math.max(0, Math.min(wanted, MOST_FORMAT_PLACES));
+        Expressions expressions = call.expressions();
+        RexNode rounded = expressions.widen(call.argument(0), ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, places));
+        return call.as("""
+                regexp_replace(reverse(regexp_replace(reverse(split_part($1, '.', 1)), '(\\d{3})', '\\1,', 'g')), '^(-?),', '\\1') \
+                || regexp_extract($1, '\\..*')""", ColumnType.VARCHAR, expressions.casts().toText(rounded));
     }
 
     /** Rounding up may add a whole digit. */

@@ -14,7 +14,7 @@ import java.util.function.Function;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that tell of the session and the clock. Each is one constant for the whole statement. */
+/** The functions that tell of the session and the clock. Each but SLEEP is one constant for the whole statement. */
 final class SessionFunctions {
     private SessionFunctions() {}
 
@@ -26,11 +26,13 @@ final class SessionFunctions {
         text(table, "CURTIME CURRENT_TIME", session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
         table.addVolatile("CONNECTION_ID", of(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
         table.addVolatile(
-                "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP",
+                "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
                 of(INTEGER).needing(0),
                 call -> timestamp(call, call.session().timeZone()));
         table.addVolatile("UTC_TIMESTAMP", of(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
         table.addVolatile("CURDATE CURRENT_DATE", of(), call -> date(call, call.session().timeZone()));
+        table.addVolatile("SLEEP", of(Parameter.DOUBLE), call -> call.expressions()
+                .perRow("SLEEP", "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1", ColumnType.TINYINT, call.arguments()));
         table.addVolatile("UTC_DATE", of(), call -> date(call, ZoneOffset.UTC));
         table.addVolatile("UNIX_TIMESTAMP", of(), call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
     }

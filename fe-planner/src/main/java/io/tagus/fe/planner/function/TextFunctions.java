@@ -9,6 +9,7 @@ import static io.tagus.fe.planner.function.Signature.repeating;
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rex.RexNode;
@@ -53,7 +54,10 @@ final class TextFunctions {
         table.addText("LOWER LCASE", of(TEXT), "lower($1)");
         table.addText("REVERSE", of(TEXT), "reverse($1)");
         table.addText("REPLACE", of(TEXT, TEXT, TEXT), "replace($1, $2, $3)");
-        table.addText("TRIM", of(TEXT), "trim($1, ' ')");
+        table.addText("INSERT", of(TEXT, INTEGER, INTEGER, TEXT), """
+                CASE WHEN $2 IS NULL OR $3 IS NULL OR $4 IS NULL THEN NULL WHEN $2 NOT BETWEEN 1 AND length($1) THEN $1 \
+                ELSE left($1, $2 - 1) || $4 || CASE WHEN $3 BETWEEN 0 AND length($1) THEN substring($1, $2 + $3) ELSE '' END END""");
+        table.addText("TRIM", of(TEXT),  "trim($1, ' ')");
         table.addText("LTRIM", of(TEXT), "ltrim($1, ' ')");
         table.addText("RTRIM", of(TEXT), "rtrim($1, ' ')");
         table.addText("TRIM", of(TEXT, TEXT), without(without("$1", "^", ""), "", "$"));
@@ -98,8 +102,14 @@ final class TextFunctions {
         table.addText("FROM_BASE64", of(TEXT), "try(decode(from_base64($1)))");
         table.add("MD5", of(TEXT), ColumnType.varchar(32), "md5($1)");
         table.add("SHA1 SHA", of(TEXT), ColumnType.varchar(40), "sha1($1)");
+        table.add("SHA2", of(TEXT, INTEGER), call -> {
+            if (call.constant(1) instanceof Long bits && bits != 256) {
+                throw ErrorCode.UNSUPPORTED.error("SHA2 of %s bits is not supported; use 256", bits);
+            }
+            return call.as("CASE WHEN $2 IS NOT NULL THEN sha256($1) END", ColumnType.varchar(64));
+        });
         table.addVolatile("UUID", of(), call -> call.expressions()
-                .random("UUID", "CAST(uuid() AS VARCHAR)", ColumnType.varchar(36)));
+                .perRow("UUID", "CAST(uuid() AS VARCHAR)", ColumnType.varchar(36), List.of()));
     }
 
     /** With no ESCAPE clause, DuckDB can turn a pattern into a prefix or substring search. */
