@@ -45,10 +45,9 @@ abstract class Leaf extends SqlCall {
 
     @Override
     public boolean equalsDeep(@Nullable SqlNode node, Litmus litmus) {
-        return node instanceof Leaf other
-                        && other.getClass() == getClass()
-                        && other.text().equals(text())
-                ? litmus.succeed()
-                : litmus.fail("{} != {}", this, node);
+        boolean same = node instanceof Leaf other
+                && other.getClass() == getClass()
+                && other.text().equals(text());
+        return same ? litmus.succeed() : litmus.fail("{} != {}", this, node);
     }
 }
