@@ -20,7 +20,7 @@ final class Analysis {
     private static final int MOST_QUERY_BLOCKS = 5_000;
 
     private final RelOptCluster cluster = Algebra.newCluster();
-    private final Expressions expressions = new Expressions(cluster.getRexBuilder());
+    private final Expressions expressions;
     private final Terms terms = new Terms();
     private final Set<String> volatileCalls = new LinkedHashSet<>();
     private final FunctionTable functions;
@@ -30,6 +30,7 @@ final class Analysis {
     private int lastId;
 
     Analysis(FunctionTable functions, SessionFacts session, TableResolver tables) {
+        this.expressions = new Expressions(cluster.getRexBuilder(), session.timeZone());
         this.functions = functions;
         this.session = session;
         this.tables = tables;

@@ -2,6 +2,7 @@ package io.tagus.fe.planner.analysis;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.ValueText;
 import io.tagus.fe.parser.node.CastType;
 import io.tagus.fe.parser.node.Nodes;
 import io.tagus.fe.parser.node.Variable;
@@ -126,6 +127,9 @@ final class ExpressionAnalyzer {
     private SqlNode constant(String name, SessionFacts.Constant constant) {
         analysis.noteVolatile(name);
         Object value = constant.value();
+        if (value != null && constant.type().kind().isTemporal()) {
+            return terms.constant(expressions.cast(expressions.literal(ValueText.of(value)), constant.type()));
+        }
         return terms.constant(value == null ? expressions.literal(null) : expressions.literal(value, constant.type()));
     }
 }

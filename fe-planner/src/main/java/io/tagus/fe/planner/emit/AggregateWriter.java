@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.emit;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
 import io.tagus.fe.planner.function.DecimalSql;
@@ -43,6 +44,10 @@ final class AggregateWriter {
     }
 
     String write(AggregateCall call, Aggregate aggregate, List<String> columns) {
+        if (call.isDistinct() && !call.getArgList().containsAll(call.getCollation().getKeys())) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "An aggregate with DISTINCT and an ORDER BY on anything but its own text or exact number is not supported");
+        }
         Parts parts = new Parts(
                 call.isDistinct(),
                 call.getArgList().stream().map(columns::get).toList(),

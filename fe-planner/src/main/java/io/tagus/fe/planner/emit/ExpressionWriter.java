@@ -12,12 +12,10 @@ import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -77,7 +75,7 @@ final class ExpressionWriter {
             return write(RexUtil.expandSearch(Algebra.newCluster().getRexBuilder(), null, call), columns);
         }
         if (call.isA(SqlKind.OR)) {
-            return disjunction(call.getOperands(), columns);
+            return new DisjunctionWriter(this, columns).write(call.getOperands());
         }
         List<String> operands = writeAll(call.getOperands(), columns);
         String name = call.getOperator().getName();
@@ -122,32 +120,6 @@ final class ExpressionWriter {
             sql.append(" WHEN ").append(operands.get(i)).append(" THEN ").append(operands.get(i + 1));
         }
         return sql.append(" ELSE ").append(operands.get(last)).append(" END").toString();
-    }
-
-    /** Equalities of one value with literals become an IN list again, which DuckDB probes by hash. */
-    private String disjunction(List<RexNode> terms, List<String> columns) {
-        Map<RexNode, List<RexNode>> lists = new LinkedHashMap<>();
-        List<String> parts = new ArrayList<>();
-        for (RexNode term : terms) {
-            if (term.isA(SqlKind.EQUALS) && ((RexCall) term).getOperands().get(1) instanceof RexLiteral literal) {
-                lists.computeIfAbsent(((RexCall) term).getOperands().get(0), value -> new ArrayList<>()).add(literal);
-            } else {
-                parts.add(write(term, columns));
-            }
-        }
-        lists.forEach((value, literals) -> parts.add(membership(value, literals, columns)));
-        return "(" + String.join(" OR ", parts) + ")";
-    }
-
-    private String membership(RexNode value, List<RexNode> literals, List<String> columns) {
-        List<RexNode> operands = new ArrayList<>(List.of(value));
-        operands.addAll(literals);
-        List<String> sql = writeAll(operands, columns);
-        String template = IntStream.rangeClosed(2, operands.size())
-                .mapToObj(position -> "$" + position)
-                .collect(Collectors.joining(", ", literals.size() == 1 ? "$1 = (" : "$1 IN (", ")"));
-        // DuckDB would compute the value anew for each item of a short list.
-        return RexUtil.isDeterministic(value) ? Templates.fill(template, sql) : computedOnce(template, operands, sql);
     }
 
     private String template(String template, List<RexNode> operands, List<String> columns) {

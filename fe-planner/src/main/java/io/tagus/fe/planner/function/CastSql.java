@@ -3,17 +3,19 @@ package io.tagus.fe.planner.function;
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
+import java.time.ZoneId;
 
 /** Conversions as DuckDB SQL over {@code $1}. DuckDB's own round, read hexadecimal, and print {@code 1.0}. */
 public final class CastSql {
     private static final String INTEGER_IN_TEXT = "regexp_extract($1, '^\\s*([+-]?\\d+)(\\.\\d*)?\\s*$', 1)";
     private static final String NUMBER_IN_TEXT =
             "regexp_extract($1, '^\\s*([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)\\s*$', 1)";
-    private static final String TIME_IN_TEXT = """
-            CASE WHEN regexp_matches($1, '^\\s*\\d{4}[-/]') THEN TRY_CAST($1 AS TIMESTAMP) \
+    private static final String HAS_OFFSET = "regexp_matches($1, '^\\s*\\d{4}-.*:[\\d.]+(Z|[+-][\\d:]+)$')";
+    private static final String PLAIN_TIME = """
+            WHEN regexp_matches($1, '^\\s*\\d{4}[-/]') THEN TRY_CAST($1 AS TIMESTAMP) \
             WHEN regexp_matches($1, '^\\s*\\d{8}(T?\\d{6}(\\.\\d+)?)?\\s*$') \
             THEN try_strptime(replace($1, 'T', ''), ['%Y%m%d', '%Y%m%d%H%M%S', '%Y%m%d%H%M%S.%f']) \
-            WHEN regexp_matches($1, '^\\s*\\d\\d-') THEN try_strptime($1, ['%y-%m-%d', '%y-%m-%d %H:%M:%S']) END""";
+            WHEN regexp_matches($1, '^\\s*\\d\\d-') THEN try_strptime($1, ['%y-%m-%d', '%y-%m-%d %H:%M:%S'])""";
     private static final int DATETIME_LENGTH = "2000-01-01 00:00:00".length();
 
     private CastSql() {}
@@ -29,14 +31,14 @@ public final class CastSql {
     }
 
     /** Gives NULL for a value that does not convert. */
-    static String lenient(ColumnType from, ColumnType to) {
+    static String lenient(ColumnType from, ColumnType to, ZoneId zone) {
         return switch (to.kind()) {
             case BOOLEAN -> truth(from);
             case TINYINT, SMALLINT, INT, BIGINT, FLOAT, DOUBLE, DECIMAL -> number(from, to);
-            case DATE -> "CAST(" + time(from) + " AS DATE)";
+            case DATE -> "CAST(" + time(from, zone) + " AS DATE)";
             case DATETIME ->
                 rounded(
-                        time(from),
+                        time(from, zone),
                         from.kind().isTemporal() ? from.scale() : ColumnType.MAX_DATETIME_SCALE,
                         to.scale());
             case CHAR, VARCHAR, STRING ->
@@ -91,8 +93,12 @@ public final class CastSql {
         return "TRY_CAST(" + source + " AS " + DuckDbSql.type(to) + ")";
     }
 
-    private static String time(ColumnType from) {
-        return from.kind().isTemporal() ? "CAST($1 AS TIMESTAMP)" : TIME_IN_TEXT.replace("$1", text(from));
+    private static String time(ColumnType from, ZoneId zone) {
+        if (from.kind().isTemporal()) {
+            return "CAST($1 AS TIMESTAMP)";
+        }
+        String withOffset = ZoneSql.fromUtc("timezone('UTC', TRY_CAST($1 AS TIMESTAMPTZ))", zone);
+        return ("CASE WHEN " + HAS_OFFSET + " THEN " + withOffset + " " + PLAIN_TIME + " END").replace("$1", text(from));
     }
 
     private static String rounded(String time, int fromScale, int toScale) {
@@ -100,6 +106,7 @@ public final class CastSql {
             return time;
         }
         long micros = (long) Math.pow(10, ColumnType.MAX_DATETIME_SCALE - toScale);
-        return "time_bucket(to_microseconds(%s), %s + to_microseconds(%s))".formatted(micros, time, micros / 2);
+        return "nullif(time_bucket(to_microseconds(%s), %s + to_microseconds(%s)), TIMESTAMP '10000-01-01')"
+                .formatted(micros, time, micros / 2);
     }
 }

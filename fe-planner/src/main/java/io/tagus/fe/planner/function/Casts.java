@@ -7,6 +7,8 @@ import io.tagus.common.type.ValueText;
 import io.tagus.common.type.Values;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
+import java.time.temporal.ChronoField;
+import java.time.temporal.Temporal;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class Casts {
     private static final ColumnType FINEST_DATETIME = ColumnType.datetime(ColumnType.MAX_DATETIME_SCALE);
     private static final int LONGEST_DATE = "2000-01-01".length();
-    private static final Pattern FRACTION = Pattern.compile("\\.(\\d+)$");
+    private static final Pattern FRACTION = Pattern.compile("\\.(\\d+)");
     private static final Pattern DIGITS = Pattern.compile("[+-]?\\d+");
 
     private final Expressions expressions;
@@ -90,7 +92,7 @@ final class Casts {
             RelDataType type = expressions.type(to, value.getType().isNullable());
             return expressions.builder().makeAbstractCast(SqlParserPos.ZERO, type, value, false);
         }
-        return expressions.duckDb("CAST", CastSql.lenient(from, to), to, value);
+        return expressions.duckDb("CAST", CastSql.lenient(from, to, expressions.zone()), to, value);
     }
 
     /** Converts the literals on which pruning and constant arguments depend. Null leaves the work to DuckDB. */
@@ -106,7 +108,9 @@ final class Casts {
                 || (to.kind().isNumber() && (spellsInteger || Types.isExact(from)))
                 || (to.kind().isText() && Types.isExact(from));
         try {
-            return agreesWithDuckDb ? Values.convert(value, to) : null;
+            Object converted = agreesWithDuckDb ? Values.convert(value, to) : null;
+            // Calcite has no literal for a date of the year 0.
+            return converted instanceof Temporal time && time.get(ChronoField.YEAR) == 0 ? null : converted;
         } catch (TagusException doesNotConvert) {
             return null;
         }

@@ -24,8 +24,7 @@ final class ConditionalFunctions {
         table.add("IF", of(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()));
         table.add("IFNULL NVL", of(COMMON, COMMON), ConditionalFunctions::coalesce);
         table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce);
-        table.add("NULLIF", of(ANY, ANY), call -> call.expressions()
-                .choose(List.of(equal(call, 1), call.value(null, call.type(0)), call.argument(0))));
+        table.add("NULLIF", of(ANY, ANY), ConditionalFunctions::nullIf);
         table.add("ISNULL", of(ANY), call -> call.expressions()
                 .builder()
                 .makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
@@ -42,6 +41,14 @@ final class ConditionalFunctions {
         boolean nullable = call.arguments().stream().allMatch(value -> value.getType().isNullable());
         RelDataType type = call.expressions().type(call.type(0), nullable);
         return call.expressions().builder().makeCall(type, SqlStdOperatorTable.COALESCE, call.arguments());
+    }
+
+    private static RexNode nullIf(Call call) {
+        RexNode value = call.argument(0);
+        Comparisons.Sides sides = new Comparisons(call.expressions()).align(value, call.argument(1));
+        return sides.left().equals(value)
+                ? call.as("CASE WHEN $1 = $2 THEN NULL ELSE $1 END", call.type(0), value, sides.right())
+                : call.as("CASE WHEN $1 = $2 THEN NULL ELSE $3 END", call.type(0), sides.left(), sides.right(), value);
     }
 
     /** DuckDB's would skip a NULL. */

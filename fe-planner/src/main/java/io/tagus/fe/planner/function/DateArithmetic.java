@@ -4,7 +4,6 @@ import static io.tagus.fe.planner.function.Parameter.DATE;
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.TEMPORAL;
-import static io.tagus.fe.planner.function.Parameter.TEXT;
 import static io.tagus.fe.planner.function.Signature.of;
 
 import io.tagus.common.type.ColumnType;
@@ -71,15 +70,11 @@ final class DateArithmetic {
         }
         table.add("ADD_MONTHS", of(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1));
         table.add("DATEDIFF", of(DATE, DATE), ColumnType.INT, "$1 - $2");
-        table.add("TIMEDIFF", of(DATETIME, DATETIME), call -> clock(call, call.as(difference(Unit.SECONDS), ColumnType.BIGINT)));
-        table.add("SEC_TO_TIME", of(INTEGER), call -> clock(call, call.argument(0)));
-        table.add("TIME_TO_SEC", of(TEXT), ColumnType.INT, """
-                CASE WHEN starts_with($1, '-') THEN -1 ELSE 1 END * (%s * 3600 + %s * 60 + %s)""".formatted(clockPart(1), clockPart(2), clockPart(3)));
     }
 
     /** NULL for a date outside the calendar. */
     static RexNode inRange(Call call, RexNode time) {
-        return call.as("CASE WHEN year($1) BETWEEN 0 AND 9999 THEN $1 END", Types.of(time), time);
+        return call.as("CASE WHEN year($1) BETWEEN 1 AND 9999 THEN $1 END", Types.of(time), time);
     }
 
     private static RexNode add(Call call, Unit unit, int sign) {
@@ -102,23 +97,12 @@ final class DateArithmetic {
         LocalDateTime time = start instanceof LocalDate date ? date.atStartOfDay() : (LocalDateTime) start;
         LocalDateTime end =
                 time.plusMonths(sign * count * unit.months).plus(sign * count * unit.micros, ChronoUnit.MICROS);
-        return end.getYear() < 0 || end.getYear() >= YEARS ? null : Values.convert(end, type);
+        return end.getYear() < 1 || end.getYear() >= YEARS ? null : Values.convert(end, type);
     }
 
     private static String difference(Unit unit) {
         return unit.months > 0
                 ? "(" + MONTHLY + " - " + MONTHLY.replace("$1", "$2") + ") // " + unit.months * 32 * DAY_MICROS
                 : "(epoch_us($1) - epoch_us($2)) // " + unit.micros;
-    }
-
-    /** There is no TIME type: a span of seconds is shown as text. */
-    private static RexNode clock(Call call, RexNode seconds) {
-        return call.as("""
-                CASE WHEN $1 < 0 THEN '-' ELSE '' END \
-                || printf('%02d:%02d:%02d', abs($1) // 3600, abs($1) // 60 % 60, abs($1) % 60)""", ColumnType.VARCHAR, seconds);
-    }
-
-    private static String clockPart(int group) {
-        return "TRY_CAST(regexp_extract($1, '(\\d+):(\\d+):(\\d+)', " + group + ") AS BIGINT)";
     }
 }

@@ -30,9 +30,6 @@ final class DateFunctions {
         table.add("QUARTER", of(TEMPORAL), TINYINT, "quarter($1)");
         table.add("MONTH", of(TEMPORAL), TINYINT, "month($1)");
         table.add("DAY DAYOFMONTH", of(TEMPORAL), TINYINT, "day($1)");
-        table.add("HOUR", of(DATETIME), TINYINT, "hour($1)");
-        table.add("MINUTE", of(DATETIME), TINYINT, "minute($1)");
-        table.add("SECOND", of(DATETIME), TINYINT, "second($1)");
         table.add("MICROSECOND", of(DATETIME), ColumnType.INT, "microsecond($1) % 1000000");
         table.add("DAYOFYEAR", of(TEMPORAL), ColumnType.SMALLINT, "dayofyear($1)");
         table.add("DAYOFWEEK", of(TEMPORAL), TINYINT, "dayofweek($1) + 1");
@@ -45,7 +42,6 @@ final class DateFunctions {
 
         table.add("DATE TO_DATE", of(DATE), call -> call.argument(0));
         table.add("TIMESTAMP", of(DATETIME), call -> call.argument(0));
-        table.addText("TIME", of(DATETIME), "strftime($1, '%H:%M:%S')");
         table.add("LAST_DAY", of(DATE), ColumnType.DATE, "last_day($1)");
         table.add("TO_MONDAY", of(DATE), ColumnType.DATE, "date_trunc('week', $1)");
         table.add("DATE_TRUNC", of(Parameter.ANY, Parameter.ANY), DateFunctions::truncate);

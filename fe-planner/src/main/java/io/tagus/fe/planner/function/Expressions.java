@@ -11,6 +11,8 @@ import io.tagus.fe.planner.types.Types;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -27,10 +29,21 @@ import org.jspecify.annotations.Nullable;
 /** Builds expressions with the dialect's types and conversions. */
 public final class Expressions {
     private final RexBuilder builder;
+    private final ZoneId zone;
 
     /** @param builder that of a cluster made by {@link Algebra} */
     public Expressions(RexBuilder builder) {
+        this(builder, ZoneOffset.UTC);
+    }
+
+    /** @param zone to which a time is moved if its text has an offset */
+    public Expressions(RexBuilder builder, ZoneId zone) {
         this.builder = builder;
+        this.zone = zone;
+    }
+
+    ZoneId zone() {
+        return zone;
     }
 
     public RexBuilder builder() {

@@ -23,6 +23,7 @@ public final class FunctionTable {
         TextFunctions.define(table);
         DateFunctions.define(table);
         DateArithmetic.define(table);
+        ClockFunctions.define(table);
         DateFormats.define(table);
         TimeZoneFunctions.define(table);
         SessionFunctions.define(table);

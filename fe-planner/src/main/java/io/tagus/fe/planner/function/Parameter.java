@@ -1,7 +1,11 @@
 package io.tagus.fe.planner.function;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.ValueText;
+import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
+import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 
 /** What a function takes. Any argument is accepted, and converted to that. */
@@ -27,7 +31,7 @@ enum Parameter {
     TEMPORAL,
     /** Constant text. */
     SEPARATOR,
-    /** A constant DOUBLE. */
+    /** A constant DOUBLE from 0 to 1. */
     FRACTION;
 
     /** COMMON depends on the other arguments, so {@link Signature} converts to it. */
@@ -41,7 +45,8 @@ enum Parameter {
                 expressions.duckDb(
                         "NULLIF", "nullif($1, false)", ColumnType.BOOLEAN, casts.cast(argument, ColumnType.BOOLEAN));
             case INTEGER -> casts.cast(argument, ColumnType.BIGINT);
-            case DOUBLE, FRACTION -> casts.cast(argument, ColumnType.DOUBLE);
+            case DOUBLE -> casts.cast(argument, ColumnType.DOUBLE);
+            case FRACTION -> fraction(casts.cast(argument, ColumnType.DOUBLE));
             case NUMBER -> casts.toNumber(argument);
             case TEXT, SEPARATOR -> casts.toText(argument);
             case PRINTABLE -> CastSql.printsPlainly(Types.of(argument)) ? ANY.convert(expressions, argument) : casts.toText(argument);
@@ -49,5 +54,12 @@ enum Parameter {
             case DATETIME -> casts.toDateTime(argument);
             case TEMPORAL -> casts.toTemporal(argument);
         };
+    }
+
+    private static RexNode fraction(RexNode argument) {
+        if (argument instanceof RexLiteral literal && Literals.value(literal) instanceof Double value && (value < 0 || value > 1)) {
+            throw ErrorCode.WRONG_ARGUMENTS.error("A percentile must be between 0 and 1, not %s", ValueText.of(value));
+        }
+        return argument;
     }
 }

@@ -82,7 +82,12 @@ final class TextFunctions {
 
     private static void defineMatches(Definitions table) {
         table.add("LIKE", of(TEXT, TEXT), TextFunctions::like);
-        table.add("LIKE", of(TEXT, TEXT, TEXT), BOOLEAN, "$1 LIKE $2 ESCAPE $3");
+        table.add("LIKE", of(TEXT, TEXT, TEXT), call -> {
+            if (call.constant(2) instanceof String escape && !escape.matches("\\p{ASCII}?")) {
+                throw ErrorCode.WRONG_ARGUMENTS.error("Incorrect arguments to ESCAPE: '%s' is not one ASCII character", escape);
+            }
+            return call.as("$1 LIKE $2 ESCAPE $3", BOOLEAN);
+        });
         table.add("STARTS_WITH", of(TEXT, TEXT), BOOLEAN, "starts_with($1, $2)");
         table.add("ENDS_WITH", of(TEXT, TEXT), BOOLEAN, "ends_with($1, $2)");
         table.add("REGEXP", of(TEXT, TEXT), BOOLEAN, "regexp_matches($1, $2)");

@@ -11,11 +11,10 @@ import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
-/** The functions that move between time zones. The zone is written into the SQL, so no backend's own zone matters. */
+/** The functions that move between time zones. */
 final class TimeZoneFunctions {
     private static final long LAST_SECOND = 253_402_300_799L;
 
@@ -75,17 +74,10 @@ final class TimeZoneFunctions {
     }
 
     private static RexNode toUtc(Call call, RexNode time, ZoneId zone) {
-        return shift(call, time, zone, "-", "timezone('UTC', timezone($2, $1))");
+        return call.as(ZoneSql.toUtc("$1", zone), Types.of(time), time);
     }
 
     private static RexNode fromUtc(Call call, RexNode time, ZoneId zone) {
-        return shift(call, time, zone, "+", "timezone($2, timezone('UTC', $1))");
-    }
-
-    private static RexNode shift(Call call, RexNode time, ZoneId zone, String sign, String byName) {
-        if (zone.normalized() instanceof ZoneOffset offset) {
-            return call.as("$1 " + sign + " to_seconds(" + offset.getTotalSeconds() + ")", Types.of(time), time);
-        }
-        return call.as(byName, Types.of(time), time, call.expressions().literal(zone.getId()));
+        return call.as(ZoneSql.fromUtc("$1", zone), Types.of(time), time);
     }
 }

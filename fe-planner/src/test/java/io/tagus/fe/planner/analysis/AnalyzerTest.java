@@ -127,6 +127,14 @@ class AnalyzerTest {
     }
 
     @Test
+    void aLongListOfRowsTreatsNullAsAShortOneDoes() throws SQLException {
+        String rows = IntStream.range(0, 500).mapToObj(i -> "(" + i + ", 1)").collect(Collectors.joining(","));
+
+        assertThat(rows("SELECT (customer, paid) IN (" + rows + "), (customer + 500, paid) IN (" + rows + ") FROM orders ORDER BY id"))
+                .containsExactly("1|0", "0|0", "1|0", "NULL|0", "NULL|NULL");
+    }
+
+    @Test
     void refusesCommonTablesThatMultiply() {
         String doublings = IntStream.range(1, 40)
                 .mapToObj(i -> "t%d AS (SELECT 1 FROM t%d a, t%2$d b)".formatted(i, i - 1))

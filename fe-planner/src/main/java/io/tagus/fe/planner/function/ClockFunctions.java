@@ -1,0 +1,58 @@
+package io.tagus.fe.planner.function;
+
+import static io.tagus.fe.planner.function.Parameter.ANY;
+import static io.tagus.fe.planner.function.Parameter.DATETIME;
+import static io.tagus.fe.planner.function.Parameter.INTEGER;
+import static io.tagus.fe.planner.function.Signature.of;
+
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.types.Types;
+import org.apache.calcite.rex.RexNode;
+
+/** Functions over times of day and spans. There is no TIME type, so those are text such as {@code -25:02:03}. */
+final class ClockFunctions {
+    /** The seconds of the span in the text {@code $1}; NULL if it holds none. */
+    private static final String SPAN = "CASE WHEN starts_with($1, '-') THEN -1 ELSE 1 END * (" + part(1) + " * 3600 + "
+            + part(2) + " * 60 + coalesce(" + part(4) + ", 0))";
+
+    private static final String SINCE_MIDNIGHT = "hour($1) * 3600 + minute($1) * 60 + second($1)";
+    private static final String SINCE_EPOCH = "epoch_us(date_trunc('second', $1)) // 1000000";
+
+    private ClockFunctions() {}
+
+    static void define(Definitions table) {
+        table.add("HOUR", of(ANY), call -> call.as("abs($1) // 3600", ColumnType.INT, timeOfDay(call)));
+        table.add("MINUTE", of(ANY), call -> call.as("abs($1) // 60 % 60", ColumnType.TINYINT, timeOfDay(call)));
+        table.add("SECOND", of(ANY), call -> call.as("abs($1) % 60", ColumnType.TINYINT, timeOfDay(call)));
+        table.add("TIME_TO_SEC", of(ANY), ClockFunctions::timeOfDay);
+        table.add("TIME", of(ANY), call -> text(call, timeOfDay(call)));
+        table.add("SEC_TO_TIME", of(INTEGER), call -> text(call, call.argument(0)));
+        table.add("TIMEDIFF", of(ANY, ANY), call -> {
+            RexNode from = seconds(call, call.argument(1), SINCE_EPOCH);
+            RexNode to = seconds(call, call.argument(0), SINCE_EPOCH);
+            return text(call, call.as("$1 - $2", ColumnType.BIGINT, to, from));
+        });
+    }
+
+    private static RexNode timeOfDay(Call call) {
+        return seconds(call, call.argument(0), SINCE_MIDNIGHT);
+    }
+
+    /** @param ofDateTime counts them if the value has a date */
+    private static RexNode seconds(Call call, RexNode value, String ofDateTime) {
+        RexNode dated = call.as(ofDateTime, ColumnType.BIGINT, DATETIME.convert(call.expressions(), value));
+        return Types.of(value).kind().isText()
+                ? call.as("coalesce(" + SPAN + ", $2)", ColumnType.BIGINT, value, dated)
+                : dated;
+    }
+
+    private static RexNode text(Call call, RexNode seconds) {
+        return call.as("""
+                CASE WHEN $1 < 0 THEN '-' ELSE '' END \
+                || printf('%02d:%02d:%02d', abs($1) // 3600, abs($1) // 60 % 60, abs($1) % 60)""", ColumnType.VARCHAR, seconds);
+    }
+
+    private static String part(int group) {
+        return "TRY_CAST(regexp_extract($1, '^-?(\\d{1,6}):([0-5]?\\d)(:([0-5]?\\d)(\\.\\d*)?)?$', " + group + ") AS BIGINT)";
+    }
+}
