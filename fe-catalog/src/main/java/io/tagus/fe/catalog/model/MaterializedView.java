@@ -1,9 +1,7 @@
 package io.tagus.fe.catalog.model;
 
-import io.tagus.fe.catalog.CatalogState;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,11 +73,6 @@ public record MaterializedView(
      * @param writtenPartitions how many of its partitions had ever been written
      */
     public record Input(long tableId, long tso, int writtenPartitions) {}
-
-    /** The view that a table stores, if it stores one. */
-    public static Optional<MaterializedView> of(CatalogState state, Table table) {
-        return state.ownedBy(table.id(), MaterializedView.class).stream().findFirst();
-    }
 
     @Override
     public List<Long> owners() {

@@ -3,6 +3,7 @@ package io.tagus.fe.planner.stream;
 import static java.util.Objects.requireNonNull;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
@@ -33,9 +34,12 @@ public record PendingRead(CatalogState state, Stream stream, Table table, List<S
         return ranges.stream().filter(range -> range.kind() == kind).toList();
     }
 
-    /** @throws io.tagus.common.TagusException CHANGELOG_EXPIRED, if a range has */
+    /** @throws TagusException CHANGELOG_EXPIRED, if a range has */
     public void checkNotExpired() {
-        ranges(Kind.EXPIRED).stream().findFirst().ifPresent(this::refuse);
+        List<StreamRange> expired = ranges(Kind.EXPIRED);
+        if (!expired.isEmpty()) {
+            throw expiry(expired.get(0));
+        }
     }
 
     /** Moves each offset to the end of what is pending. */
@@ -83,8 +87,8 @@ public record PendingRead(CatalogState state, Stream stream, Table table, List<S
         return lines;
     }
 
-    void refuse(StreamRange range) {
-        throw ErrorCode.CHANGELOG_EXPIRED.error(
+    TagusException expiry(StreamRange range) {
+        return ErrorCode.CHANGELOG_EXPIRED.error(
                 "Changelog offset has expired according to changelog.ttl_seconds (%s) in partition '%s' of table '%s': "
                         + "stream '%s' starts after TSO %s, and changes up to TSO %s have expired. %s",
                 requireNonNull(table.changelog()).ttlSeconds(),

@@ -96,7 +96,7 @@ final class StreamScanRule {
         RelNode image = rows.columnsOnly(noted(live(level), List.of()));
         for (StreamRange range : behind) {
             if (unique && Math.max(range.offset(), range.keepAlive()) < range.cutoff()) {
-                read.refuse(range);
+                throw read.expiry(range);
             }
             image = rows.union(image, rows.writtenBy(live(List.of(range.partition())), range.offset()));
         }

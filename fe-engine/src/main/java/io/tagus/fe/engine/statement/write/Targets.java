@@ -3,8 +3,8 @@ package io.tagus.fe.engine.statement.write;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Grant.Privilege;
-import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.stream.MaterializedViews;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.WriteTarget;
 import io.tagus.fe.parser.node.ObjectName;
@@ -23,7 +23,7 @@ final class Targets {
         String database = execution.database(name.database());
         execution.access().check(Privilege.LOAD, database, name.name());
         Table table = execution.state().table(database, name.name());
-        if (MaterializedView.of(execution.state(), table).isPresent()) {
+        if (MaterializedViews.of(execution.state(), table).isPresent()) {
             throw ErrorCode.INVALID.error(
                     "Not allowed to write to materialized view '%s'. Write to its base table, and REFRESH it.", name);
         }
