@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a table's properties into those that are only kept, those that are refused by name, and unknown ones. */
 public final class TableProperties {
     public static final String MERGE_ON_WRITE = "enable_unique_key_merge_on_write";
+    public static final String PAUSE_COMPACTION = "disable_auto_compaction";
     public static final String WITHOUT_KEYS = "enable_duplicate_without_keys_by_default";
+
+    private static final List<String> FLAGS = List.of(MERGE_ON_WRITE, PAUSE_COMPACTION, WITHOUT_KEYS);
 
     /** Storage hints that scripts carry. None of them can change an answer. */
     private static final Set<String> NO_EFFECT = Set.of(
@@ -28,7 +31,6 @@ public final class TableProperties {
             "compaction_policy",
             "compression",
             "deprecated_variant_enable_flatten_nested",
-            "disable_auto_compaction",
             "disable_storage_row_cache",
             "enable_mow_light_delete",
             "enable_single_replica_compaction",
@@ -77,14 +79,12 @@ public final class TableProperties {
         Map<String, String> kept = new TreeMap<>(properties);
         AllocationProperty.KEYS.forEach(kept::remove);
         ChangelogProperties.KEYS.forEach(kept::remove);
-        checkHints(kept, Set.of(MERGE_ON_WRITE, WITHOUT_KEYS));
-        String mergeOnWrite = kept.get(MERGE_ON_WRITE);
-        if (mergeOnWrite != null) {
-            boolean on = PropertyValues.flag(MERGE_ON_WRITE, mergeOnWrite);
-            if (on && !schema.isUnique()) {
-                throw ErrorCode.INVALID.error("Property %s is only for tables with a UNIQUE KEY", MERGE_ON_WRITE);
-            }
-            kept.put(MERGE_ON_WRITE, Boolean.toString(on));
+        checkHints(kept, FLAGS);
+        for (String flag : FLAGS) {
+            kept.computeIfPresent(flag, (key, text) -> Boolean.toString(PropertyValues.flag(key, text)));
+        }
+        if (!schema.isUnique() && "true".equals(kept.get(MERGE_ON_WRITE))) {
+            throw ErrorCode.INVALID.error("Property %s is only for tables with a UNIQUE KEY", MERGE_ON_WRITE);
         }
         return Collections.unmodifiableMap(kept);
     }
@@ -107,10 +107,10 @@ public final class TableProperties {
 
     /** Refuses all but the properties with no effect. */
     public static void checkHints(Map<String, String> properties) {
-        checkHints(properties, Set.of());
+        checkHints(properties, List.of());
     }
 
-    private static void checkHints(Map<String, String> properties, Set<String> alsoKnown) {
+    private static void checkHints(Map<String, String> properties, List<String> alsoKnown) {
         ChangelogProperties.refuseBinlogFormat(properties);
         List<String> unknown = new ArrayList<>();
         properties.forEach((key, value) -> {

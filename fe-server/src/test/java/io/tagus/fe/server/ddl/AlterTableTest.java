@@ -56,6 +56,7 @@ class AlterTableTest extends DdlFixture {
             SET ('changelog.enable' = 'false') | not support change changelog.enable from true to false
             SET ('changelog.ttl_seconds' = '-1') | must be greater than 0
             SET ('bloom_filter_columns' = 'v') | Not allowed to perform current operation on Table With changelog
+            SET ('disable_auto_compaction' = 'maybe') | must be true or false
             SET ('colour' = 'red') | Unknown properties
             """)
     void aRefusedAlterChangesNothing(String action, String fragment) {
