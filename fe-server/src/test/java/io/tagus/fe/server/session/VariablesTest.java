@@ -79,6 +79,7 @@ class VariablesTest {
             SET wait_timeout = NULL                              | 1231 | whole number
             SET time_zone = '+25:00'                             | 1298 | +25:00
             SET time_zone = 'Atlantis'                           | 1298 | Atlantis
+            SET @mine = DEFAULT                                  | 1064 | has no DEFAULT
             SET version = '9'                                    | 1231 | read only
             SET no_such_thing = 1                                | 1193 | no_such_thing
             SELECT @@no_such_thing                               | 1193 | no_such_thing

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.statement.session;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.engine.query.Queries;
@@ -57,6 +58,9 @@ public record SetHandler(Queries queries, Variables globals) implements Handler<
             execution.access().check(Privilege.ADMIN);
         }
         SqlNode value = assignment.value();
+        if (value == null && variable.scope() == Variable.Scope.USER) {
+            throw ErrorCode.SYNTAX.error("The user variable '%s' has no DEFAULT. Set it to NULL.", variable.name());
+        }
         if (value == null) {
             return new Change(variable, (global ? globals.defaults() : globals).system(variable.name()));
         }
