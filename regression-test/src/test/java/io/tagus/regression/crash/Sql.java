@@ -33,6 +33,17 @@ record Sql(Connection connection) implements AutoCloseable {
         return rows;
     }
 
+    List<String> column(String sql, String label) throws SQLException {
+        List<String> cells = new ArrayList<>();
+        try (Statement statement = connection.createStatement();
+                ResultSet result = statement.executeQuery(sql)) {
+            while (result.next()) {
+                cells.add(result.getString(label));
+            }
+        }
+        return cells;
+    }
+
     @Override
     public void close() throws SQLException {
         connection.close();
