@@ -1,6 +1,7 @@
 package io.tagus.fe.server.architecture;
 
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
+import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.belongToAnyOf;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
@@ -20,6 +21,7 @@ import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.FragmentRunner;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.planner.Planner;
 import java.time.Clock;
 import java.util.List;
 import java.util.Set;
@@ -159,12 +161,18 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat(resideInAnyPackage(
                                 "java.io..", "java.net..", "java.nio.channels..", "java.nio.file..", "java.sql..")
-                        .or(belongToAnyOf(
-                                Backend.class,
-                                BackendDirectory.class,
-                                FragmentRunner.class,
-                                CatalogStore.class,
-                                Sequencer.class)))
+                        .or(belongToAnyOf(Backend.class, BackendDirectory.class, CatalogStore.class, Sequencer.class)))
+                .check(PRODUCT);
+    }
+
+    /** Pruning is handed the frontend's in-memory runner, so that constants mean what they will mean on a backend. */
+    @Test
+    void thePlannerRunsFragmentsOnlyToPrune() {
+        noClasses()
+                .that(resideInAnyPackage("io.tagus.fe.planner.."))
+                .and(not(resideInAnyPackage("io.tagus.fe.planner.prune").or(belongToAnyOf(Planner.class))))
+                .should()
+                .dependOnClassesThat(belongToAnyOf(FragmentRunner.class))
                 .check(PRODUCT);
     }
 
