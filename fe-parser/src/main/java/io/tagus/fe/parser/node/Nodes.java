@@ -6,6 +6,7 @@ import io.tagus.common.type.ValueText;
 import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Locale;
 import org.apache.calcite.sql.SqlCall;
@@ -72,7 +73,7 @@ public final class Nodes {
         }
         SqlNode text = SqlLiteral.createCharString(ValueText.of(value), none);
         if (value instanceof LocalDateTime time) {
-            int scale = time.getNano() == 0 ? 0 : ColumnType.MAX_DATETIME_SCALE;
+            int scale = time.get(ChronoField.MICRO_OF_SECOND) == 0 ? 0 : ColumnType.MAX_DATETIME_SCALE;
             return CastType.cast(text, ColumnType.datetime(scale), none);
         }
         return value instanceof LocalDate ? CastType.cast(text, ColumnType.DATE, none) : text;
