@@ -26,7 +26,6 @@ import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -150,7 +149,7 @@ class FilesTest {
     void columnsAreFoundByIdAndLaterOnesReadAsTheirDefaults() {
         Staged later = stage("SELECT 9, 'new'", BIGINT, ColumnType.STRING);
         List<TabletFiles> both =
-                Stream.of(staged, later).flatMap(files -> committed(files).stream()).toList();
+                List.of(committed(staged, 1).get(0), committed(later, 2).get(0));
         List<Field> fields = List.of(
                 new Field.Stored(2, ColumnType.STRING, "it's\0 old"),
                 NUMBER.get(0),
@@ -166,19 +165,9 @@ class FilesTest {
                 .containsExactly(row(9L));
         assertThat(run(backends.get(1), new Fragment("SELECT count(*) FROM t WHERE c0 < 'j'", table, List.of(BIGINT))))
                 .containsExactly(row(3L));
-    }
-
-    @Test
-    void aJoinOfSeveralInputsMeasuresTheirFilesOnlyOnce() {
-        Input numbers = new Input.Scan(List.copyOf(NUMBER), committed(stage("FROM range(5000)", BIGINT)));
-        Fragment join = new Fragment(
-                "SELECT count(*) FROM a JOIN b USING (c0) JOIN c USING (c0)",
-                Map.of("a", numbers, "b", numbers, "c", numbers),
-                List.of(BIGINT));
-
-        assertThat(run(backends.get(1), join)).containsExactly(row(5000L));
-        assertThat(run(backends.get(1), join)).containsExactly(row(5000L));
-        assertThat(backends.get(1).heartbeat(LEADER).counters().filesScanned()).isEqualTo(3 + 3 + 1);
+        Input noDefault = new Input.Scan(List.of(new Field.Stored(2, ColumnType.STRING, null)), both);
+        Fragment nulls = new Fragment("SELECT count(*) FROM t WHERE c0 IS NULL", Map.of("t", noDefault), List.of(BIGINT));
+        assertThat(run(backends.get(1), nulls)).containsExactly(row(3L));
     }
 
     private Staged stage(String select, ColumnType... types) {

@@ -82,11 +82,15 @@ final class Requests {
 
     /** The tablets as they would be if the staged segments were all that was ever committed. */
     static List<TabletFiles> committed(Staged staged) {
+        return committed(staged, Integer.MAX_VALUE);
+    }
+
+    static List<TabletFiles> committed(Staged staged, int lastFieldId) {
         return staged.tablets().stream()
                 .filter(tablet -> tablet.segment() != null)
                 .map(tablet -> new TabletFiles(
                         tablet.tabletId(),
-                        List.of(new SegmentFile(tablet.segment(), new Stamp(1, 0), 100)),
+                        List.of(new SegmentFile(tablet.segment(), new Stamp(1, 0), lastFieldId)),
                         List.of(),
                         List.of()))
                 .toList();

@@ -140,6 +140,7 @@ public final class Task implements AutoCloseable {
      * EXPLAIN ANALYZE runs the same plan without streaming, and so fails again, with the real error.
      */
     private ResultSet query(Statement statement, String sql) throws SQLException {
+        LOG.debug("Query {} runs: {}", queryId, sql);
         try {
             return statement.executeQuery(sql);
         } catch (SQLException e) {

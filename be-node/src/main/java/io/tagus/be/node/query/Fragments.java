@@ -9,9 +9,6 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** Readies a fragment to run on a backend, whatever its inputs are. */
 public final class Fragments {
-    /** Two inputs have only one join order, and row counts settle which side is built. */
-    private static final int LEAST_INPUTS_TO_ORDER = 3;
-
     private final ScanSql scans;
     private final TextSql texts;
     private final Exchanges exchanges;
@@ -27,8 +24,7 @@ public final class Fragments {
     public String select(Task task, Fragment fragment) {
         task.checkCancelled();
         count.incrementAndGet();
-        boolean ordersJoins = fragment.inputs().size() >= LEAST_INPUTS_TO_ORDER;
-        return FragmentSql.select(fragment, input -> select(task, input, ordersJoins));
+        return FragmentSql.select(fragment, input -> select(task, input));
     }
 
     /** How many fragments have been readied. */
@@ -36,9 +32,9 @@ public final class Fragments {
         return count.get();
     }
 
-    private String select(Task task, Input input, boolean ordersJoins) {
+    private String select(Task task, Input input) {
         if (input instanceof Input.Scan scan) {
-            return ordersJoins ? scans.liveRowsToJoin(scan, task) : scans.liveRows(scan);
+            return scans.liveRows(scan);
         }
         if (input instanceof Input.Changes changes) {
             return scans.changes(changes);

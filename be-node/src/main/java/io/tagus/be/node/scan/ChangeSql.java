@@ -46,7 +46,7 @@ final class ChangeSql {
         if (segments.isEmpty()) {
             return Optional.empty();
         }
-        return Optional.of(project(segments::value) + parquet.read(segments.files(), segments.columns(fields)));
+        return Optional.of(project(segments::value) + parquet.byName(segments.files()));
     }
 
     /** The before-images: the rows at which the delete files that were committed in a range point. */
@@ -81,11 +81,11 @@ final class ChangeSql {
                         FileColumn.POSITION.name(),
                         byFile(stamps, Stamp::tso),
                         byFile(stamps, Segments::firstLsn),
-                        parquet.read(deletes, List.of(FileColumn.SEGMENT, FileColumn.POSITION)));
+                        parquet.byFieldId(deletes, List.of(FileColumn.SEGMENT, FileColumn.POSITION)));
         return Optional.of(project(field -> beforeImage(field, segments))
                 + "%s JOIN (SELECT * FROM (%s) JOIN %s ON gone_id = listed_id) ON %s = listed_at AND %s = gone_at"
                         .formatted(
-                                parquet.read(segments.files(), segments.columns(fields)),
+                                parquet.byName(segments.files()),
                                 positions,
                                 segments.places(),
                                 ParquetSql.FILE,
@@ -130,7 +130,7 @@ final class ChangeSql {
                         : FileColumn.of(field).name())
                 + "%s WHERE %s > %s AND %2$s <= %s"
                         .formatted(
-                                parquet.read(files, columns),
+                                parquet.byFieldId(files, columns),
                                 FileColumn.TSO.name(),
                                 byFile(rangeOfFile, Input.ChangeRange::afterTso),
                                 byFile(rangeOfFile, Input.ChangeRange::throughTso)));

@@ -5,7 +5,7 @@ import io.tagus.common.type.ColumnType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A column of a Parquet file. The field ids here are part of the stored format. Readers go by id alone.
+ * A column of a Parquet file. The field ids and the names here are part of the stored format.
  *
  * @param missing what it reads as in a file that lacks it
  */

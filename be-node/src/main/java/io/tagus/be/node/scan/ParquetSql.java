@@ -6,9 +6,7 @@ import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.store.FileStore;
 import io.tagus.common.type.ValueText;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
 
 /** The FROM item that reads stored files. It is always one list: a UNION ALL of files is three times slower. */
 public final class ParquetSql {
@@ -24,24 +22,24 @@ public final class ParquetSql {
         this.store = store;
     }
 
-    /** Reads one file or more. */
-    public String read(List<DataFile> files, List<FileColumn> columns) {
-        return read(files, columns, Map.of());
+    /** Reads the given columns of one file or more, by field id. */
+    String byFieldId(List<DataFile> files, List<FileColumn> columns) {
+        return read(files, "schema = MAP {" + Sql.list(columns, ParquetSql::definition) + "}");
     }
 
-    /** Reads one file or more, and tells the optimizer how many rows and distinct values they hold. */
-    String read(List<DataFile> files, List<FileColumn> columns, Map<FileColumn, Long> distinctValues) {
+    /**
+     * Reads one file or more, with every column that any of them has; it is NULL in the others. A column's name spells
+     * its field id, so this finds what {@link #byFieldId} finds. Only this form gives DuckDB the row counts and value
+     * ranges of all the files. By field id it takes every scan for one row, and joins in any order.
+     */
+    String byName(List<DataFile> files) {
+        return read(files, "union_by_name = true");
+    }
+
+    private String read(List<DataFile> files, String option) {
         scanned.addAndGet(files.size());
-        String statistics = columns.stream()
-                .filter(distinctValues::containsKey)
-                .map(column -> "'%s': MAP {'distinct_count': %s}".formatted(column.name(), distinctValues.get(column)))
-                .collect(Collectors.joining(", "));
-        return "read_parquet([%s], schema = MAP {%s}, hive_partitioning = false, explicit_cardinality = %s%s)"
-                .formatted(
-                        Sql.list(files, file -> Sql.path(store.locate(file))),
-                        Sql.list(columns, ParquetSql::definition),
-                        files.stream().mapToLong(DataFile::rows).sum(),
-                        statistics.isEmpty() ? "" : ", column_statistics = MAP {" + statistics + "}");
+        return "read_parquet([%s], %s, hive_partitioning = false)"
+                .formatted(Sql.list(files, file -> Sql.path(store.locate(file))), option);
     }
 
     public long filesScanned() {

@@ -6,12 +6,9 @@ import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Sql;
-import io.tagus.be.node.duck.Task;
 import io.tagus.common.type.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.BiFunction;
 
 /**
  * The SELECTs that read tablets, with the columns {@code c0, c1, ...}. Whatever reads table data does so through this
@@ -22,25 +19,18 @@ public final class ScanSql {
     private static final long ROWS_PER_FILE = 1L << 40;
 
     private final ParquetSql parquet;
-    private final DistinctValues distinctValues;
 
     public ScanSql(ParquetSql parquet) {
         this.parquet = parquet;
-        this.distinctValues = new DistinctValues(parquet);
     }
 
     public String liveRows(Input.Scan scan) {
-        return live(scan, false, (files, columns) -> Map.of());
-    }
-
-    /** The live rows, with the statistics that choosing a join order needs. The task may run a query to get them. */
-    public String liveRowsToJoin(Input.Scan scan, Task task) {
-        return live(scan, false, (files, columns) -> distinctValues.estimate(task, files, columns));
+        return live(scan, false);
     }
 
     /** The live rows, followed by two more columns: the id of each one's segment, and its position there. */
     public String locatedRows(Input.Scan scan) {
-        return live(scan, true, (files, columns) -> Map.of());
+        return live(scan, true);
     }
 
     public String changes(Input.Changes changes) {
@@ -57,13 +47,10 @@ public final class ScanSql {
         return "SELECT %s FROM %s"
                 .formatted(
                         Sql.list(columns.size(), i -> columns.get(i).name() + " AS c" + i),
-                        parquet.read(files, columns));
+                        parquet.byFieldId(files, columns));
     }
 
-    private String live(
-            Input.Scan scan,
-            boolean located,
-            BiFunction<List<DataFile>, List<FileColumn>, Map<FileColumn, Long>> statistics) {
+    private String live(Input.Scan scan, boolean located) {
         Segments segments = new Segments();
         scan.tablets().forEach(tablet -> segments.add(tablet, segment -> true));
         List<ColumnType> types =
@@ -79,11 +66,10 @@ public final class ScanSql {
         if (located) {
             values.addAll(List.of(segments.segmentId(), ParquetSql.ROW));
         }
-        List<FileColumn> columns = segments.columns(scan.fields());
         return "SELECT %s FROM %s%s"
                 .formatted(
                         Sql.list(values.size(), i -> values.get(i) + " AS c" + i),
-                        parquet.read(segments.files(), columns, statistics.apply(segments.files(), columns)),
+                        parquet.byName(segments.files()),
                         notDeleted(segments, scan.tablets()));
     }
 

@@ -43,17 +43,6 @@ final class Segments {
         return segments.stream().map(SegmentFile::file).toList();
     }
 
-    /** The file columns that {@link #value} needs for the fields. There is always one. */
-    List<FileColumn> columns(List<Field> fields) {
-        List<FileColumn> columns = fields.stream()
-                .filter(field -> field instanceof Field.Stored
-                        || (hasMerged() && (field == Field.Meta.TSO || field == Field.Meta.LSN)))
-                .map(FileColumn::of)
-                .distinct()
-                .toList();
-        return columns.isEmpty() ? List.of(FileColumn.TSO) : columns;
-    }
-
     /** A field of a row as it was written. */
     String value(Field field) {
         if (field instanceof Field.Meta meta) {
@@ -64,7 +53,22 @@ final class Segments {
                 case SIGN -> "CAST(1 AS BIGINT)";
             };
         }
-        return FileColumn.of(field).name();
+        return column((Field.Stored) field);
+    }
+
+    /** A column reads as its default in the segments that are older than it is. */
+    private String column(Field.Stored field) {
+        List<Long> present = segments.stream()
+                .map(segment -> segment.lastFieldId() >= field.id() ? 1L : 0L)
+                .toList();
+        String stored = Sql.cast(FileColumn.of(field).name(), field.type());
+        String missing = DuckDbSql.literal(field.missing(), field.type());
+        if (!present.contains(1L)) {
+            return missing;
+        }
+        return !present.contains(0L) || field.missing() == null
+                ? stored
+                : "CASE WHEN %s = 1 THEN %s ELSE %s END".formatted(ParquetSql.byFile(present), stored, missing);
     }
 
     /** The id of the segment that a row is in. */
