@@ -2,6 +2,7 @@ package io.tagus.fe.planner.prune;
 
 import io.tagus.fe.planner.scan.Demand;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -21,6 +22,9 @@ import org.apache.calcite.rex.RexCall;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexOver;
+import org.apache.calcite.rex.RexVisitor;
+import org.apache.calcite.rex.RexVisitorImpl;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
@@ -80,17 +84,35 @@ final class InputDemands {
                 .map(outputs::get)
                 .toList();
         ImmutableBitSet columns = Expressions.columns(needed);
-        if (project.containsOver()) {
-            // A window function sees rows that a later filter drops.
-            return new Demand(List.of(), columns);
-        }
+        ImmutableBitSet filterable = sharedWindowKeys(project);
         ImmutableBitSet plain = ImmutableBitSet.of(all(project).asList().stream()
-                .filter(place -> isPlain(outputs.get(place)))
+                .filter(place ->
+                        isPlain(outputs.get(place)) && filterable.contains(Expressions.columns(outputs.get(place))))
                 .toList());
         List<RexNode> filters = implied(project, demand.filters(), plain).stream()
                 .map(filter -> Expressions.substitute(filter, outputs::get))
                 .toList();
         return new Demand(filters, columns);
+    }
+
+    /**
+     * The input columns by which every window is partitioned; all of them if there is no window. A window function sees
+     * rows that a later filter drops, so only whole window partitions may be left out.
+     */
+    private static ImmutableBitSet sharedWindowKeys(Project project) {
+        BitSet shared = all(project.getInput()).toBitSet();
+        RexVisitor<Void> windows = new RexVisitorImpl<>(true) {
+            @Override
+            public Void visitOver(RexOver over) {
+                List<RexNode> keys = over.getWindow().partitionKeys.stream()
+                        .filter(key -> key instanceof RexInputRef && !SqlTypeUtil.isApproximateNumeric(key.getType()))
+                        .toList();
+                shared.and(Expressions.columns(keys).toBitSet());
+                return super.visitOver(over);
+            }
+        };
+        windows.visitEach(project.getProjects());
+        return ImmutableBitSet.fromBitSet(shared);
     }
 
     /** Only these are copied into filters, which could otherwise double in size at each projection. */

@@ -159,6 +159,8 @@ class PrunerTest {
             SELECT * FROM (SELECT MAX(n) AS n FROM r) x WHERE n = 11                     | r0 r1 r3
             SELECT * FROM (SELECT n FROM r ORDER BY m LIMIT 3) x WHERE n = 11            | r0 r1 r3
             SELECT * FROM (SELECT n, RANK() OVER (ORDER BY m) k FROM r) x WHERE n = 11   | r0 r1 r3
+            SELECT * FROM (SELECT n, SUM(m) OVER (PARTITION BY n) FROM r) x WHERE n = 11 | r1
+            SELECT * FROM (SELECT n, SUM(m) OVER (PARTITION BY n) / SUM(m) OVER () FROM r) x WHERE n = 11 | r0 r1 r3
             SELECT * FROM (SELECT n FROM r UNION SELECT n FROM q) x WHERE n = 11         | r1 q1
             SELECT * FROM r WHERE n = 1 AND m IN (SELECT m FROM q WHERE n = 31)          | r0 q3
             SELECT (SELECT MAX(m) FROM q WHERE q.n = r.n AND q.n > 9) FROM r WHERE n = 1 | r0 q1 q3
