@@ -28,8 +28,8 @@ final class OperatorText {
     /** A computed column is named after its expression, which must not grow without bound from level to level. */
     private static final int LONGEST_NAME = 80;
 
-    private final Map<RelNode, List<String>> names = new IdentityHashMap<>();
-    private final Map<RelNode, Integer> subqueryNumbers = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, List<String>> names = new IdentityHashMap<>();
+    private final IdentityHashMap<RelNode, Integer> subqueryNumbers = new IdentityHashMap<>();
 
     /**
      * @param text empty for an operator that only picks columns

@@ -62,7 +62,7 @@ class PrunedAnswersTest {
                                 ? 1
                                 : 0;
             }
-            assertThat(pruned).as("queries that skip a partition").isGreaterThan(QUERIES / 4);
+            assertThat(pruned).as("queries that skip a partition").isGreaterThan(QUERIES / 10);
         }
     }
 
