@@ -13,7 +13,7 @@ public final class RefreshQueue {
     private final Sequencer sequencer;
     private final Executor executor;
     private final Consumer<RefreshTask> runner;
-    /** By view, the last run that has not ended. */
+    /** By view, the run that was submitted last. */
     private final Map<Long, CompletableFuture<Void>> tails = new HashMap<>();
 
     public RefreshQueue(Sequencer sequencer, Executor executor, Consumer<RefreshTask> runner) {
@@ -22,18 +22,15 @@ public final class RefreshQueue {
         this.runner = runner;
     }
 
-    /** Has a committed task run. The result completes once it has, whatever its outcome. */
-    public synchronized CompletableFuture<Void> submit(RefreshTask task) {
+    /** Has a committed task run, and then calls {@code onEnd}. The task itself records how it ended. */
+    public synchronized void submit(RefreshTask task, Runnable onEnd) {
+        tails.values().removeIf(CompletableFuture::isDone);
         CompletableFuture<Void> run = tails.getOrDefault(task.tableId(), CompletableFuture.completedFuture(null))
                 .thenRunAsync(() -> runThrough(task), executor)
                 // The server is stopping, and its next start marks the task.
-                .exceptionally(rejected -> null);
+                .exceptionally(rejected -> null)
+                .thenRun(onEnd);
         tails.put(task.tableId(), run);
-        return run.thenRun(() -> forget(task.tableId(), run));
-    }
-
-    private synchronized void forget(long tableId, CompletableFuture<Void> run) {
-        tails.remove(tableId, run);
     }
 
     /** Two sessions may submit their tasks in another order than they committed them. */

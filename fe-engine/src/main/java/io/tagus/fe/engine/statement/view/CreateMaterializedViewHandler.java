@@ -100,7 +100,7 @@ public record CreateMaterializedViewHandler(
                 queued.add(RefreshTasks.queue(draft, id, RefreshTask.Trigger.SYSTEM, definition.method()));
             }
         });
-        queued.forEach(queue::submit);
+        queued.forEach(task -> queue.submit(task, () -> {}));
         return Result.ok();
     }
 

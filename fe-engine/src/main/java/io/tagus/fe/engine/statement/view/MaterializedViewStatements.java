@@ -39,7 +39,8 @@ public record MaterializedViewStatements(Sequencer sequencer, RefreshQueue queue
         List<RefreshTask> queued = new ArrayList<>();
         sequencer.commit(draft ->
                 queued.add(RefreshTasks.queue(draft, stored.storage().id(), RefreshTask.Trigger.MANUAL, method)));
-        CompletableFuture<Void> ended = queue.submit(queued.get(0)).copy();
+        CompletableFuture<Void> ended = new CompletableFuture<>();
+        queue.submit(queued.get(0), () -> ended.complete(null));
         if (statement.sync()) {
             // A cancelled statement stops waiting; its task goes on.
             execution.onCancel(() -> ended.complete(null));
