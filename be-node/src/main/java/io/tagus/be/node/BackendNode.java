@@ -2,10 +2,10 @@ package io.tagus.be.node;
 
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.write.Compaction;
@@ -81,7 +81,8 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.parquet = new ParquetSql(store);
         ScanSql scans = new ScanSql(parquet);
         ParquetWriter writer = new ParquetWriter(store);
-        this.fragments = new Fragments(scans, new TextSql(store), new Exchanges(address, directory, tasks.background()));
+        this.fragments =
+                new Fragments(scans, new TextSql(store), new Exchanges(address, directory, tasks.background()));
         this.stager = new Stager(fragments, writer, random);
         this.deletes = new DeleteWriter(scans, writer);
         this.compactor = new Compactor(scans, writer, deletes);
@@ -176,7 +177,11 @@ public final class BackendNode implements Backend, AutoCloseable {
             }
         } catch (IOException e) {
             throw ErrorCode.BACKEND_FAILED.causedBy(
-                    e, "Backend %s could not copy file %s from %s. Check the disks of both.", address, file.id(), source);
+                    e,
+                    "Backend %s could not copy file %s from %s. Check the disks of both.",
+                    address,
+                    file.id(),
+                    source);
         }
     }
 

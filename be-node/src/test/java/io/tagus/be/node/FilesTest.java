@@ -97,14 +97,16 @@ class FilesTest {
     @Test
     void aMissingFileIsABackendFailure() {
         assertFails(ErrorCode.BACKEND_FAILED, () -> readOn(2)).contains(file.id(), "missing");
-        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(2).read(file.id())).contains("missing");
+        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(2).read(file.id()))
+                .contains("missing");
     }
 
     @Test
     void anIdIsNeverAPath() {
         backends.get(1).heartbeat(LEADER);
 
-        assertFails(ErrorCode.INVALID, () -> backends.get(1).read("../identity")).contains("not a file id");
+        assertFails(ErrorCode.INVALID, () -> backends.get(1).read("../identity"))
+                .contains("not a file id");
         assertFails(ErrorCode.INVALID, () -> backends.get(1).delete(LEADER, List.of(file.id(), "../identity")));
         assertThat(backends.get(1).listFiles()).containsExactly(file.id());
     }
@@ -121,7 +123,8 @@ class FilesTest {
     @Test
     void onlyTheNewestLeaderOfItsOwnClusterMayDeleteAlsoAfterARestart() {
         List<String> ids = List.of(file.id());
-        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(1).delete(LEADER, ids)).contains("first heartbeat");
+        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(1).delete(LEADER, ids))
+                .contains("first heartbeat");
         backends.get(1).heartbeat(new Authority("ours", 4));
         backends.get(1).heartbeat(LEADER);
         BackendNode restarted = backends.restart(1);
@@ -159,20 +162,24 @@ class FilesTest {
                 new Field.Stored(6, ColumnType.INT, null));
         Map<String, Input> table = Map.of("t", new Input.Scan(fields, both));
 
-        assertThat(run(backends.get(1), new Fragment("FROM t WHERE c1 = 2 AND c5 IS NULL", table, Requests.types(fields))))
+        assertThat(run(
+                        backends.get(1),
+                        new Fragment("FROM t WHERE c1 = 2 AND c5 IS NULL", table, Requests.types(fields))))
                 .containsExactly(row("it's\0 old", 2L, new BigDecimal("-1.5"), LocalDate.EPOCH, true, null));
         assertThat(run(backends.get(1), new Fragment("SELECT c1 FROM t WHERE c0 = 'new'", table, List.of(BIGINT))))
                 .containsExactly(row(9L));
         assertThat(run(backends.get(1), new Fragment("SELECT count(*) FROM t WHERE c0 < 'j'", table, List.of(BIGINT))))
                 .containsExactly(row(3L));
         Input noDefault = new Input.Scan(List.of(new Field.Stored(2, ColumnType.STRING, null)), both);
-        Fragment nulls = new Fragment("SELECT count(*) FROM t WHERE c0 IS NULL", Map.of("t", noDefault), List.of(BIGINT));
+        Fragment nulls =
+                new Fragment("SELECT count(*) FROM t WHERE c0 IS NULL", Map.of("t", noDefault), List.of(BIGINT));
         assertThat(run(backends.get(1), nulls)).containsExactly(row(3L));
     }
 
     private Staged stage(String select, ColumnType... types) {
         return backends.get(1)
-                .stage(Requests.insert(Requests.sql(select, types), Requests.columns(List.of(types)), Requests.ONE_TABLET));
+                .stage(Requests.insert(
+                        Requests.sql(select, types), Requests.columns(List.of(types)), Requests.ONE_TABLET));
     }
 
     private List<List<Object>> readOn(int backend) {

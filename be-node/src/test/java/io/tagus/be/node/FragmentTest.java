@@ -164,7 +164,9 @@ class FragmentTest {
         Path outside = Files.writeString(folder.resolve("outside.txt"), "private");
         Fragment read = sql("SELECT content FROM read_text(" + DuckDbSql.text(outside.toString()) + ")", STRING);
 
-        assertFails(ErrorCode.INTERNAL, () -> run(backend, read)).contains("Permission").doesNotContain("outside.txt");
+        assertFails(ErrorCode.INTERNAL, () -> run(backend, read))
+                .contains("Permission")
+                .doesNotContain("outside.txt");
         try (FrontendRunner frontend = new FrontendRunner(new Settings(BackendSettings.ALL, Map.of()))) {
             assertFails(ErrorCode.INTERNAL, () -> run(frontend, read)).contains("Permission");
         }
@@ -174,8 +176,8 @@ class FragmentTest {
 
     @Test
     void cancelInterruptsAFragmentBeforeItsFirstRowAndAnyThatFollows() {
-        CompletableFuture<?> refused = inBackground(
-                () -> assertFails(ErrorCode.INTERRUPTED, () -> backend.execute("killed", NEVER_ANSWERS)));
+        CompletableFuture<?> refused =
+                inBackground(() -> assertFails(ErrorCode.INTERRUPTED, () -> backend.execute("killed", NEVER_ANSWERS)));
         await().until(() -> running(1) == 1);
 
         backend.cancel("killed");

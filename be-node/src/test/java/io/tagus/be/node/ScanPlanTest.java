@@ -60,8 +60,8 @@ class ScanPlanTest {
     }
 
     private static String plan(String sql) throws SQLException {
-        String select =
-                FragmentSql.select(new Fragment(sql, Map.of("t", table), List.of(BIGINT)), input -> scans.liveRows(table));
+        String select = FragmentSql.select(
+                new Fragment(sql, Map.of("t", table), List.of(BIGINT)), input -> scans.liveRows(table));
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:");
                 Statement statement = duckDb.createStatement();
                 ResultSet plan = statement.executeQuery("EXPLAIN (FORMAT json) " + select)) {

@@ -107,9 +107,12 @@ class StageTest {
         int buckets = 1021;
         for (List<Integer> key : hashKeys) {
             Routing routing = new Routing(List.of(), key, List.of(partition(new Routing.Any(), 0, buckets)));
-            assertThat(placed(types, rows, routing)).hasSameSizeAs(rows).allSatisfy(row -> assertThat(row)
-                    .as("hashed by columns %s", key)
-                    .endsWith((long) BucketHash.bucket(key.stream().map(row::get).toList(), buckets)));
+            assertThat(placed(types, rows, routing))
+                    .hasSameSizeAs(rows)
+                    .allSatisfy(row -> assertThat(row)
+                            .as("hashed by columns %s", key)
+                            .endsWith((long)
+                                    BucketHash.bucket(key.stream().map(row::get).toList(), buckets)));
         }
     }
 
@@ -136,7 +139,10 @@ class StageTest {
         assertThat(placed(types, expected.stream().map(row -> row.subList(0, 2)).toList(), routing))
                 .containsExactlyInAnyOrderElementsOf(expected);
         assertFails(ErrorCode.INVALID, () -> placed(types, List.of(row(5L, null)), routing))
-                .contains("Insert has filtered data in strict mode", "table 't'", "no partition for this tuple: (5, NULL)");
+                .contains(
+                        "Insert has filtered data in strict mode",
+                        "table 't'",
+                        "no partition for this tuple: (5, NULL)");
     }
 
     @Test
@@ -169,14 +175,16 @@ class StageTest {
 
     @Test
     void aNullInARequiredColumnFailsTheWholeWriteAndLeavesNoFile() {
-        List<StageRequest.Column> required =
-                List.of(new StageRequest.Column("it's", new Field.Stored(1, INT, null), false, new StageRequest.FromFragment(0)));
+        List<StageRequest.Column> required = List.of(new StageRequest.Column(
+                "it's", new Field.Stored(1, INT, null), false, new StageRequest.FromFragment(0)));
         List<String> before = backend.listFiles();
 
         assertFails(
                         ErrorCode.NULL_NOT_ALLOWED,
-                        () -> backend.stage(insert(sql("SELECT nullif(range, 5) FROM range(9)", BIGINT), required, ONE_TABLET)))
-                .isEqualTo("Insert has filtered data in strict mode: table 't', column 'it's': the value cannot be NULL");
+                        () -> backend.stage(
+                                insert(sql("SELECT nullif(range, 5) FROM range(9)", BIGINT), required, ONE_TABLET)))
+                .isEqualTo(
+                        "Insert has filtered data in strict mode: table 't', column 'it's': the value cannot be NULL");
         assertThat(backend.listFiles()).isEqualTo(before);
         assertThat(backends.folder(1).resolve("scratch")).isDirectoryNotContaining("regex:.*/[0-9]+");
     }
@@ -189,7 +197,11 @@ class StageTest {
                 new StageRequest.Column("d", new Field.Stored(3, STRING, null), false, new StageRequest.Constant("x")));
         Fragment rows = values(
                 List.of(INT, STRING, STRING, BIGINT),
-                List.of(row(1L, "11", "0", 9L), row(1L, null, "1", 2L), row(2L, "5", null, 3L), row(2L, "bad", "1", 4L)));
+                List.of(
+                        row(1L, "11", "0", 9L),
+                        row(1L, null, "1", 2L),
+                        row(2L, "5", null, 3L),
+                        row(2L, "bad", "1", 4L)));
 
         Staged staged = backend.stage(new StageRequest(
                 "q", OPERATION, rows, "t", columns, 1, true, OptionalInt.of(2), OptionalInt.of(3), ONE_TABLET));
@@ -213,9 +225,11 @@ class StageTest {
         Routing random = new Routing(List.of(), List.of(), List.of(partition(new Routing.Any(), 1, 3)));
         List<StageRequest.Column> columns = columns(List.of(BIGINT));
 
-        assertThat(backend.stage(insert(sql("FROM range(100)", BIGINT), columns, random)).tablets())
+        assertThat(backend.stage(insert(sql("FROM range(100)", BIGINT), columns, random))
+                        .tablets())
                 .hasSize(1);
-        assertThat(backend.stage(insert(sql("FROM range(200000)", BIGINT), columns, random)).tablets())
+        assertThat(backend.stage(insert(sql("FROM range(200000)", BIGINT), columns, random))
+                        .tablets())
                 .hasSize(3);
     }
 
@@ -235,20 +249,28 @@ class StageTest {
                 """
                 SELECT count(*), max(c1), count_if(previous >= c0)
                 FROM (SELECT *, lag(c0) OVER (PARTITION BY c2 ORDER BY c3) AS previous FROM t)
-                """,
-                Map.of("t", new Input.Scan(read, committed(staged))),
-                List.of(BIGINT, BIGINT, BIGINT));
+                """, Map.of("t", new Input.Scan(read, committed(staged))), List.of(BIGINT, BIGINT, BIGINT));
         assertThat(run(backend, check)).containsExactly(row(1_000_000L, 999_999L, 0L));
     }
 
     private static StageRequest upsert(Fragment rows, Routing routing) {
         return new StageRequest(
-                "q", OPERATION, rows, "t", columns(rows.columns()), 1, true, OptionalInt.empty(), OptionalInt.empty(), routing);
+                "q",
+                OPERATION,
+                rows,
+                "t",
+                columns(rows.columns()),
+                1,
+                true,
+                OptionalInt.empty(),
+                OptionalInt.empty(),
+                routing);
     }
 
     private static Routing.Partition partition(Routing.Rule rule, long firstTablet, int buckets) {
         return new Routing.Partition(
-                rule, LongStream.range(firstTablet, firstTablet + buckets).boxed().toList());
+                rule,
+                LongStream.range(firstTablet, firstTablet + buckets).boxed().toList());
     }
 
     /** Stages the rows and reads them back, each followed by its tablet's id. */

@@ -178,7 +178,8 @@ class TabletModelTest {
             });
         }
         if (result.deletes() != null) {
-            deletes.add(new DeleteFile(result.deletes().file(), null, result.deletes().segmentIds()));
+            deletes.add(new DeleteFile(
+                    result.deletes().file(), null, result.deletes().segmentIds()));
         }
         if (result.changes() != null) {
             changeFiles.add(result.changes());

@@ -103,9 +103,12 @@ class TextInputTest {
     void delimitersMayBeAnyText() {
         List<List<Object>> expected = List.of(row("a", "1", 1L), row("b", "2", 2L));
 
-        assertThat(read("a<-§->1;b<-§->2;", new TextFormat("<-§->", ";", null, null, 0))).isEqualTo(expected);
-        assertThat(read("a|1|\nb|2|\n", new TextFormat("|", "|\n", null, null, 0))).isEqualTo(expected);
-        assertThat(read("a\u00011\r\nb\u00012", new TextFormat("\u0001", "\r\n", null, null, 0))).isEqualTo(expected);
+        assertThat(read("a<-§->1;b<-§->2;", new TextFormat("<-§->", ";", null, null, 0)))
+                .isEqualTo(expected);
+        assertThat(read("a|1|\nb|2|\n", new TextFormat("|", "|\n", null, null, 0)))
+                .isEqualTo(expected);
+        assertThat(read("a\u00011\r\nb\u00012", new TextFormat("\u0001", "\r\n", null, null, 0)))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -131,7 +134,8 @@ class TextInputTest {
                 .contains("line 3 has 1 field,", "expects 2", "COLUMNS TERMINATED BY, which is '|'");
         assertFails(ErrorCode.VALUE_COUNT, () -> read("\"a|b\"|1\n", BARE)).contains("line 1 has 3 fields", "enclose");
         assertFails(ErrorCode.VALUE_COUNT, () -> read("a|1||\n", BARE)).contains("line 1 has 4 fields");
-        assertFails(ErrorCode.BAD_VALUE, () -> read("a,1\n\"b,2\nc,3\n", QUOTED)).contains("line 2", "never closed");
+        assertFails(ErrorCode.BAD_VALUE, () -> read("a,1\n\"b,2\nc,3\n", QUOTED))
+                .contains("line 2", "never closed");
         assertFails(ErrorCode.BAD_VALUE, () -> read("\"a\"b,1\n", QUOTED)).contains("line 1", "after a closing quote");
         assertFails(ErrorCode.LIMIT_EXCEEDED, () -> read("x".repeat(17 << 20), BARE))
                 .contains("line 1", "LINES TERMINATED BY");
@@ -145,7 +149,8 @@ class TextInputTest {
         }
 
         assertFails(ErrorCode.BAD_VALUE, () -> read(zipped.toByteArray(), BARE)).contains("gzip");
-        assertFails(ErrorCode.BAD_VALUE, () -> read("a|1\n".getBytes(UTF_16), BARE)).contains("UTF-16");
+        assertFails(ErrorCode.BAD_VALUE, () -> read("a|1\n".getBytes(UTF_16), BARE))
+                .contains("UTF-16");
         assertFails(ErrorCode.BAD_VALUE, () -> read("a|1\né|2\n".getBytes(ISO_8859_1), BARE))
                 .contains("line 2", "not valid UTF-8");
     }

@@ -52,16 +52,15 @@ record Answer(List<String> columns, List<List<Object>> rows) {
         }
         List<Integer> keys = orderedBy.stream().map(expected.columns::indexOf).toList();
         List<Integer> all = IntStream.range(0, columns.size()).boxed().toList();
-        return firstDifference(rows, expected.rows, keys)
-                .or(() -> firstDifference(sorted(), expected.sorted(), all));
+        return firstDifference(rows, expected.rows, keys).or(() -> firstDifference(sorted(), expected.sorted(), all));
     }
 
     private static Optional<String> firstDifference(
             List<List<Object>> actual, List<List<Object>> expected, List<Integer> columns) {
         return IntStream.range(0, actual.size())
                 .filter(row -> !columns.stream()
-                        .allMatch(column ->
-                                same(actual.get(row).get(column), expected.get(row).get(column))))
+                        .allMatch(column -> same(
+                                actual.get(row).get(column), expected.get(row).get(column))))
                 .mapToObj(row -> actual.get(row) + " where DuckDB has " + expected.get(row))
                 .findFirst();
     }

@@ -38,7 +38,8 @@ public final class TpchCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
         if (!(scale > 0) || runs < 1 || backendsPerGroup < 1) {
-            throw new ParameterException(spec.commandLine(), "--scale, --runs and --backends-per-group must be above 0");
+            throw new ParameterException(
+                    spec.commandLine(), "--scale, --runs and --backends-per-group must be above 0");
         }
         PrintWriter progress = spec.commandLine().getErr();
         Report report = new TpchBenchmark(workFolder, scale, runs, backendsPerGroup, progress::println).run();

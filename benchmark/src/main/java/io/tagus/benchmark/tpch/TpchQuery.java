@@ -36,7 +36,8 @@ record TpchQuery(int number, List<String> setup, String sql) {
     }
 
     private static TpchQuery parse(int number, String script) {
-        String text = TYPED_DECIMAL.matcher(COMMENT.matcher(script).replaceAll("")).replaceAll("$1");
+        String text =
+                TYPED_DECIMAL.matcher(COMMENT.matcher(script).replaceAll("")).replaceAll("$1");
         List<String> statements = Arrays.stream(text.split(";", -1))
                 .map(String::strip)
                 .filter(statement -> !statement.isEmpty())

@@ -26,9 +26,12 @@ class AnswerTest {
     void onlyRowsThatTieMayChangePlaces() {
         Answer expected = answer("a1", "a2", "b3");
 
-        assertThat(answer("a2", "a1", "b3").differenceFrom(expected, List.of("k"))).isEmpty();
-        assertThat(answer("b3", "a1", "a2").differenceFrom(expected, List.of("k"))).isPresent();
-        assertThat(answer("a1", "a1", "b3").differenceFrom(expected, List.of("k"))).isPresent();
+        assertThat(answer("a2", "a1", "b3").differenceFrom(expected, List.of("k")))
+                .isEmpty();
+        assertThat(answer("b3", "a1", "a2").differenceFrom(expected, List.of("k")))
+                .isPresent();
+        assertThat(answer("a1", "a1", "b3").differenceFrom(expected, List.of("k")))
+                .isPresent();
         assertThat(answer("a1", "a2").differenceFrom(expected, List.of("k"))).isPresent();
     }
 

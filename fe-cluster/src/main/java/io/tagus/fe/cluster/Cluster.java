@@ -2,9 +2,9 @@ package io.tagus.fe.cluster;
 
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.model.Node;

@@ -1,8 +1,8 @@
 package io.tagus.be.api.query;
 
-import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.type.ColumnType;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -21,7 +21,8 @@ final class DuckErrors {
     private static final Pattern RAISED = Pattern.compile("(?s)" + DuckDbSql.RAISED + "([A-Z_]+):(.*)");
     private static final Pattern SQL_EXCERPT = Pattern.compile("\n\nLINE \\d+: [^\n]*\n *\\^+\\s*$");
     private static final Pattern GENERATED_NAME = Pattern.compile(" when casting from source column .*");
-    private static final Pattern OUT_OF_RANGE = Pattern.compile("(?i)out of range|overflow|to DECIMAL\\(\\d+,\\d+\\) fail");
+    private static final Pattern OUT_OF_RANGE =
+            Pattern.compile("(?i)out of range|overflow|to DECIMAL\\(\\d+,\\d+\\) fail");
 
     private final DuckDb.Limits limits;
 
@@ -63,7 +64,8 @@ final class DuckErrors {
                     ? ErrorCode.STORAGE.causedBy(failure, "The backend's disk is full. Free some space.")
                     : ErrorCode.BACKEND_FAILED.causedBy(failure, "A file is missing or corrupt on the backend");
         }
-        String line = GENERATED_NAME.matcher(text.lines().findFirst().orElse("")).replaceFirst("");
+        String line =
+                GENERATED_NAME.matcher(text.lines().findFirst().orElse("")).replaceFirst("");
         if (line.startsWith("More than one row returned by a subquery")) {
             return ErrorCode.SUBQUERY_ROWS.causedBy(failure, "Subquery returns more than 1 row");
         }

@@ -59,7 +59,12 @@ public final class Task implements AutoCloseable {
     private boolean closed;
     private int tables;
 
-    Task(String queryId, DuckDBConnection connection, DuckErrors errors, BufferAllocator allocator, Executor background) {
+    Task(
+            String queryId,
+            DuckDBConnection connection,
+            DuckErrors errors,
+            BufferAllocator allocator,
+            Executor background) {
         this.queryId = queryId;
         this.connection = connection;
         this.errors = errors;

@@ -1,8 +1,8 @@
 package io.tagus.be.node.query;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;

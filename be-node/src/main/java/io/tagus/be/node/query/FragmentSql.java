@@ -1,6 +1,7 @@
 package io.tagus.be.node.query;
 
 import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.common.type.ColumnType;
 import java.util.List;
@@ -8,7 +9,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import io.tagus.be.api.query.Input;
 
 /** Joins a fragment's SQL and its inputs into one SELECT, whose columns are {@code c0, c1, ...} of the stated types. */
 public final class FragmentSql {
@@ -23,7 +23,8 @@ public final class FragmentSql {
     public static String select(Fragment fragment, Function<Input, String> inputSql) {
         Map<String, Input> inputs = new TreeMap<>(fragment.inputs());
         String with = inputs.entrySet().stream()
-                .map(input -> "\"%s\" AS NOT MATERIALIZED (%s)".formatted(input.getKey(), inputSql.apply(input.getValue())))
+                .map(input ->
+                        "\"%s\" AS NOT MATERIALIZED (%s)".formatted(input.getKey(), inputSql.apply(input.getValue())))
                 .collect(Collectors.joining(",\n"));
         List<ColumnType> types = fragment.columns();
         return "%sSELECT %s FROM (%s) _result(%s)"

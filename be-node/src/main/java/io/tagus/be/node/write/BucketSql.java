@@ -23,7 +23,8 @@ final class BucketSql {
             case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> "CAST(" + value + " AS BIGINT)";
             case DATE -> "(" + value + " - DATE '1970-01-01')";
             case DATETIME -> "epoch_us(" + value + ")";
-            case DECIMAL -> digest("CAST(CAST(replace(CAST(" + value + " AS VARCHAR), '.', '') AS HUGEINT) AS VARCHAR)");
+            case DECIMAL ->
+                digest("CAST(CAST(replace(CAST(" + value + " AS VARCHAR), '.', '') AS HUGEINT) AS VARCHAR)");
             case CHAR, VARCHAR, STRING -> digest(value);
             case FLOAT, DOUBLE -> throw new IllegalArgumentException("Floating point is never hashed");
         };

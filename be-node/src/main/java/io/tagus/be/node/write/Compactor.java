@@ -45,8 +45,8 @@ public final class Compactor {
             return Optional.empty();
         }
         List<Field> fields = fields(request, Field.Meta.TSO, Field.Meta.LSN);
-        String rows = scans.liveRows(
-                new Input.Scan(fields, List.of(new TabletFiles(tablet.tabletId(), segments, tablet.deletes(), List.of()))));
+        String rows = scans.liveRows(new Input.Scan(
+                fields, List.of(new TabletFiles(tablet.tabletId(), segments, tablet.deletes(), List.of()))));
         List<FileColumn> columns = fields.stream().map(FileColumn::of).toList();
         List<FileColumn> order = new ArrayList<>(columns.subList(0, request.keyCount()));
         order.addAll(List.of(FileColumn.TSO, FileColumn.LSN));
@@ -91,10 +91,12 @@ public final class Compactor {
                 fields.stream().map(FileColumn::of).toList(), List.of(FileColumn.TSO, FileColumn.LSN, FileColumn.SIGN));
         int lastFieldId =
                 request.columns().stream().mapToInt(Field.Stored::id).max().orElseThrow();
-        return writer.write(task, request.operationId(), changes, layout).map(file -> task.list(
-                        "SELECT min(c0), max(c0) FROM (" + scans.columns(List.of(file), List.of(FileColumn.TSO)) + ")",
-                        row -> new ChangeFile(file, row.getLong(1), row.getLong(2), lastFieldId))
-                .get(0));
+        return writer.write(task, request.operationId(), changes, layout)
+                .map(file -> task.list(
+                                "SELECT min(c0), max(c0) FROM (" + scans.columns(List.of(file), List.of(FileColumn.TSO))
+                                        + ")",
+                                row -> new ChangeFile(file, row.getLong(1), row.getLong(2), lastFieldId))
+                        .get(0));
     }
 
     private static List<Field> fields(Compaction request, Field.Meta... facts) {

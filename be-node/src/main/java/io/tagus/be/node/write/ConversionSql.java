@@ -15,7 +15,8 @@ import java.util.Optional;
  */
 final class ConversionSql {
     private static final String PLAIN_NUMBER = "-?[0-9]{1,38}(\\.[0-9]{1,18})?";
-    private static final String PLAIN_DATETIME = "[0-9]{4}-[0-9]{2}-[0-9]{2}( ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]%s)?";
+    private static final String PLAIN_DATETIME =
+            "[0-9]{4}-[0-9]{2}-[0-9]{2}( ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]%s)?";
 
     private final String value;
     private final ColumnType from;

@@ -70,7 +70,8 @@ public final class DeleteWriter {
                         identities(List.of(request.merged())),
                         "NOT " + pointsInto(request.replaced()));
         return write(task, request.operationId(), positions)
-                .filter(written -> written.file().rows() == request.deletes().file().rows())
+                .filter(written ->
+                        written.file().rows() == request.deletes().file().rows())
                 .orElseThrow(() -> ErrorCode.INTERNAL.error(
                         "Delete file %s names rows that merged segment %s lacks",
                         request.deletes().file().id(), request.merged().file().id()));
@@ -93,7 +94,10 @@ public final class DeleteWriter {
     static String pointsInto(List<SegmentFile> segments) {
         return segments.isEmpty()
                 ? "false"
-                : "(c0 IN (" + Sql.list(segments, segment -> DuckDbSql.text(segment.file().id())) + "))";
+                : "(c0 IN ("
+                        + Sql.list(
+                                segments,
+                                segment -> DuckDbSql.text(segment.file().id())) + "))";
     }
 
     private String identities(List<SegmentFile> segments) {

@@ -57,14 +57,19 @@ final class RoutingSql {
             if (routing.partitions().size() == 1 && partition.rule() instanceof Routing.Any && buckets > 0) {
                 return number;
             }
-            cases.append(" WHEN ").append(accepts(partition.rule())).append(" THEN ").append(number);
+            cases.append(" WHEN ")
+                    .append(accepts(partition.rule()))
+                    .append(" THEN ")
+                    .append(number);
             first += buckets;
         }
         String found = cases.isEmpty() ? "NULL" : "CASE" + cases + " END";
-        String advice = routing.partitions().stream().anyMatch(partition -> partition.tabletIds().isEmpty())
+        String advice = routing.partitions().stream()
+                        .anyMatch(partition -> partition.tabletIds().isEmpty())
                 ? "') is in none of the partitions that the statement names'"
                 : "'). Add a partition that holds it.'";
-        return "coalesce(CAST(%s AS BIGINT), %s)".formatted(found, DuckDbSql.raise(ErrorCode.INVALID, refusal + advice));
+        return "coalesce(CAST(%s AS BIGINT), %s)"
+                .formatted(found, DuckDbSql.raise(ErrorCode.INVALID, refusal + advice));
     }
 
     long tabletId(long tabletNumber) {

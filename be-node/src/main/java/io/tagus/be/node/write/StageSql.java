@@ -39,7 +39,8 @@ final class StageSql {
         String converted = "SELECT %s, %s, deletion FROM (%s)"
                 .formatted(Sql.list(columns.size(), i -> value(i) + " AS c" + i), RECORD, signed);
         String spread = routing.isRandom()
-                ? "%s + %s // %s".formatted(firstRandomBucket, isNumbered() ? RECORD : "row_number() OVER ()", RANDOM_RUN_ROWS)
+                ? "%s + %s // %s"
+                        .formatted(firstRandomBucket, isNumbered() ? RECORD : "row_number() OVER ()", RANDOM_RUN_ROWS)
                 : routing.hash();
         return "SELECT %s, %s, CAST((%s) * 2 + CAST(deletion AS INTEGER) AS BIGINT) AS %s FROM (SELECT *, %s AS spread FROM (%s))"
                 .formatted(
@@ -64,7 +65,8 @@ final class StageSql {
         if (request.deleteSign().isEmpty()) {
             return "false";
         }
-        String sign = convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(record, ", delete sign"));
+        String sign =
+                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(record, ", delete sign"));
         return "coalesce(" + sign + ", false)";
     }
 
@@ -77,7 +79,8 @@ final class StageSql {
                 : DuckDbSql.literal(((StageRequest.Constant) column.source()).value(), type);
         if (!column.nullable()) {
             value = "coalesce(%s, %s)"
-                    .formatted(value, DuckDbSql.raise(ErrorCode.NULL_NOT_ALLOWED, place + ", 'the value cannot be NULL'"));
+                    .formatted(
+                            value, DuckDbSql.raise(ErrorCode.NULL_NOT_ALLOWED, place + ", 'the value cannot be NULL'"));
         }
         boolean ignoredInDeletions = request.deleteSign().isPresent() && index >= request.keyCount();
         return ignoredInDeletions ? "CASE WHEN NOT deletion THEN " + value + " END" : value;
@@ -86,7 +89,8 @@ final class StageSql {
     private String convert(int source, ColumnType to, boolean nullable, String place) {
         ColumnType from = request.rows().columns().get(source);
         String converted = ConversionSql.convert("s" + source, from, to, place);
-        boolean emptyIsNull = isNumbered() && nullable && from.kind().isText() && !to.kind().isText();
+        boolean emptyIsNull =
+                isNumbered() && nullable && from.kind().isText() && !to.kind().isText();
         return emptyIsNull ? "CASE WHEN s" + source + " <> '' THEN " + converted + " END" : converted;
     }
 
@@ -94,7 +98,8 @@ final class StageSql {
     private String place(String record, String column) {
         String where = "table '" + request.table() + "'" + column + ": ";
         return isNumbered()
-                ? "concat('Cannot load the record on line ', %s, %s)".formatted(record, DuckDbSql.text(" into " + where))
+                ? "concat('Cannot load the record on line ', %s, %s)"
+                        .formatted(record, DuckDbSql.text(" into " + where))
                 : DuckDbSql.text("Insert has filtered data in strict mode: " + where);
     }
 

@@ -63,7 +63,10 @@ public final class Stager {
                 .map(column -> FileColumn.of(column.field()))
                 .toList();
         return writer.writeBySlot(
-                task, request.operationId(), rows, new ParquetWriter.Layout(columns, columns.subList(0, request.keyCount())));
+                task,
+                request.operationId(),
+                rows,
+                new ParquetWriter.Layout(columns, columns.subList(0, request.keyCount())));
     }
 
     private static List<Staged.Tablet> byTablet(SortedMap<Long, DataFile> files, StageSql sql) {

@@ -35,7 +35,10 @@ final class StageRequests {
                 table.name(),
                 schema.columns().stream()
                         .map(column -> new StageRequest.Column(
-                                column.name(), Storage.field(column), column.nullable(), source(execution, target, column)))
+                                column.name(),
+                                Storage.field(column),
+                                column.nullable(),
+                                source(execution, target, column)))
                         .toList(),
                 schema.keyCount(),
                 schema.isUnique(),

@@ -34,7 +34,8 @@ import java.util.function.Function;
  */
 public final class Transaction implements AutoCloseable {
     /** What all transactions of a server share. */
-    record Services(Sequencer sequencer, Stager stager, Compactor compactor, Function<QueryPlan, CatalogChange> onStaged) {}
+    record Services(
+            Sequencer sequencer, Stager stager, Compactor compactor, Function<QueryPlan, CatalogChange> onStaged) {}
 
     private final Services services;
     private final Operations.Operation operation;

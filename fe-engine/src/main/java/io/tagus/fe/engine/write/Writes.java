@@ -56,7 +56,11 @@ public final class Writes {
         KeyResolver resolver = new KeyResolver(
                 cluster, replicator, operation.id(), execution.access().groups());
         return new Transaction(
-                services, operation, turns.none(), resolver, () -> session.running().ifPresent(Execution::checkCancelled));
+                services,
+                operation,
+                turns.none(),
+                resolver,
+                () -> session.running().ifPresent(Execution::checkCancelled));
     }
 
     /** Has a change commit with the rows of each {@link Transaction#stage}. The hook may throw to refuse the plan. */

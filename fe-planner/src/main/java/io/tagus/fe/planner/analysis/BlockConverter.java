@@ -60,7 +60,8 @@ final class BlockConverter {
     }
 
     /** A tree with one field for each item. */
-    RelNode convert(List<SqlNode> items, @Nullable SqlNode where, @Nullable SqlNodeList groups, @Nullable SqlNode having) {
+    RelNode convert(
+            List<SqlNode> items, @Nullable SqlNode where, @Nullable SqlNodeList groups, @Nullable SqlNode having) {
         List<SqlNode> named = IntStream.range(0, items.size())
                 .<SqlNode>mapToObj(i -> Nodes.as(items.get(i), "X" + i))
                 .toList();
@@ -94,7 +95,8 @@ final class BlockConverter {
     }
 
     private TagusException explain(CalciteContextException invalid) {
-        String message = String.valueOf(Objects.requireNonNullElse(invalid.getCause(), invalid).getMessage());
+        String message = String.valueOf(
+                Objects.requireNonNullElse(invalid.getCause(), invalid).getMessage());
         Matcher column = NOT_GROUPED.matcher(message);
         if (!column.find()) {
             return ErrorCode.INVALID.causedBy(invalid, "%s", message);
@@ -114,7 +116,10 @@ final class BlockConverter {
         }
         if (call.getOperator() instanceof DuckDbAggregate) {
             return (context, same) -> context.getRexBuilder()
-                    .makeCall(context.getValidator().getValidatedNodeType(same), same.getOperator(), operands(context, same));
+                    .makeCall(
+                            context.getValidator().getValidatedNodeType(same),
+                            same.getOperator(),
+                            operands(context, same));
         }
         return StandardConvertletTable.INSTANCE.get(call);
     }

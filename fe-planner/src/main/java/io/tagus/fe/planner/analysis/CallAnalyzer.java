@@ -74,7 +74,8 @@ final class CallAnalyzer {
             term = operands.function(name, operands.analyzeAll(call.getOperandList()));
         }
         if (asAggregate) {
-            throw ErrorCode.INVALID.error("%s is not an aggregate function: it takes no DISTINCT, ORDER BY or OVER", name);
+            throw ErrorCode.INVALID.error(
+                    "%s is not an aggregate function: it takes no DISTINCT, ORDER BY or OVER", name);
         }
         return term;
     }
@@ -89,7 +90,9 @@ final class CallAnalyzer {
         SqlLiteral distinct = call.getFunctionQuantifier();
         boolean countsRows = function.name().equals("COUNT")
                 && distinct == null
-                && call.operandCount() == 1 && call.operand(0) instanceof SqlIdentifier star && star.isStar();
+                && call.operandCount() == 1
+                && call.operand(0) instanceof SqlIdentifier star
+                && star.isStar();
         if (countsRows) {
             return function.operator(null, overWindow)
                     .createCall(NOWHERE, overWindow ? List.of() : List.of(SqlIdentifier.star(NOWHERE)));
@@ -99,7 +102,8 @@ final class CallAnalyzer {
             throw ErrorCode.UNSUPPORTED.error("%s of only an outer query's columns is not supported", function.name());
         }
         List<SqlNode> arguments = new ArrayList<>();
-        RexLiteral setting = function.name().equals("GROUP_CONCAT") ? analysis.expressions().literal(DEFAULT_SEPARATOR) : null;
+        RexLiteral setting =
+                function.name().equals("GROUP_CONCAT") ? analysis.expressions().literal(DEFAULT_SEPARATOR) : null;
         for (int i = 0; i < written.size(); i++) {
             SqlNode argument = prepared(function, written, i);
             if (!function.isSetting(i)) {
@@ -118,8 +122,18 @@ final class CallAnalyzer {
         Expressions expressions = analysis.expressions();
         String name = function.name() + " ARGUMENT " + position;
         return function.signature().dependsOnOthers(position)
-                ? analysis.terms().apply(name, written, all -> function.signature().convert(expressions, all).get(position))
-                : analysis.terms().apply(name, List.of(written.get(position)), one -> function.signature().convert(expressions, one.get(0), position));
+                ? analysis.terms()
+                        .apply(
+                                name,
+                                written,
+                                all -> function.signature()
+                                        .convert(expressions, all)
+                                        .get(position))
+                : analysis.terms()
+                        .apply(
+                                name,
+                                List.of(written.get(position)),
+                                one -> function.signature().convert(expressions, one.get(0), position));
     }
 
     /** In standard SQL, such an aggregate belongs to the outer query. */

@@ -28,10 +28,12 @@ final class Correlation {
             return enclosing.find(name, clause);
         }
         // Grouping sets may still make a NOT NULL column NULL.
-        RelDataType type =
-                analysis.cluster().getTypeFactory().createTypeWithNullability(enclosing.from().typeOf(field), true);
+        RelDataType type = analysis.cluster()
+                .getTypeFactory()
+                .createTypeWithNullability(enclosing.from().typeOf(field), true);
         return analysis.terms()
-                .constant(parameters.computeIfAbsent(field.index(), index -> new RexDynamicParam(type, analysis.nextId())));
+                .constant(parameters.computeIfAbsent(
+                        field.index(), index -> new RexDynamicParam(type, analysis.nextId())));
     }
 
     List<RexDynamicParam> parameters() {

@@ -85,7 +85,8 @@ final class ExpressionAnalyzer {
 
     private SqlNode call(SqlCall call) {
         List<SqlNode> operands = call.getOperandList();
-        if (call.getOperator() instanceof SqlUnresolvedFunction || call.isA(Set.of(SqlKind.OVER, SqlKind.WITHIN_GROUP))) {
+        if (call.getOperator() instanceof SqlUnresolvedFunction
+                || call.isA(Set.of(SqlKind.OVER, SqlKind.WITHIN_GROUP))) {
             return new CallAnalyzer(analysis, clause).analyze(call);
         }
         return switch (call.getKind()) {
@@ -98,7 +99,9 @@ final class ExpressionAnalyzer {
             case CAST -> {
                 ColumnType type = CastType.targetOf(call);
                 yield terms.apply(
-                        "CAST " + type, List.of(analyze(operands.get(0))), value -> expressions.cast(value.get(0), type));
+                        "CAST " + type,
+                        List.of(analyze(operands.get(0))),
+                        value -> expressions.cast(value.get(0), type));
             }
             case ROW -> throw PredicateAnalyzer.wrongWidth(1);
             default -> new PredicateAnalyzer(analysis, clause).analyze(call);

@@ -48,13 +48,14 @@ final class FromAnalyzer {
 
     private Relation table(TableReference reference) {
         String name = reference.name().name();
-        Environment.CommonTable common = reference.isBareName() ? environment.commonTables().get(name) : null;
+        Environment.CommonTable common =
+                reference.isBareName() ? environment.commonTables().get(name) : null;
         if (common != null) {
             Relation rows = new QueryAnalyzer(analysis).analyze(common.query(), common.environment());
             return renamed(rows, name, common.columnNames());
         }
-        TableResolver.Resolved resolved =
-                analysis.tables().resolve(reference, environment.database(), !environment.views().isEmpty());
+        TableResolver.Resolved resolved = analysis.tables()
+                .resolve(reference, environment.database(), !environment.views().isEmpty());
         return resolved instanceof TableResolver.Source source
                 ? source(source).in(source.database(), name)
                 : view((TableResolver.ViewText) resolved);
@@ -92,7 +93,8 @@ final class FromAnalyzer {
         }
         List<Field> fields = new ArrayList<>();
         for (String column : view.columnNames()) {
-            fields.add(Field.output(column, fields.size(), new OutputColumn.Origin(view.database(), view.name(), column)));
+            fields.add(
+                    Field.output(column, fields.size(), new OutputColumn.Origin(view.database(), view.name(), column)));
         }
         return new Relation(rows.rel(), fields).in(view.database(), view.name());
     }
@@ -110,7 +112,8 @@ final class FromAnalyzer {
                     "'%s' has %s columns, but %s names are given for them", table, shown.size(), columnNames.size());
         }
         List<Field> fields = IntStream.range(0, shown.size())
-                .mapToObj(i -> Field.output(columnNames.get(i), shown.get(i).index(), shown.get(i).origin()))
+                .mapToObj(i -> Field.output(
+                        columnNames.get(i), shown.get(i).index(), shown.get(i).origin()))
                 .toList();
         return new Relation(rows.rel(), fields).in("", table);
     }

@@ -44,14 +44,15 @@ final class JoinAnalyzer {
 
     Relation analyze(SqlJoin join) {
         checkNames();
-        JoinRelType type = switch (join.getJoinType()) {
-            case INNER, CROSS, COMMA -> JoinRelType.INNER;
-            case LEFT -> JoinRelType.LEFT;
-            case RIGHT -> JoinRelType.RIGHT;
-            case FULL -> JoinRelType.FULL;
-            case LEFT_SEMI_JOIN, LEFT_ANTI_JOIN, ASOF, LEFT_ASOF ->
-                throw ErrorCode.UNSUPPORTED.error("%s is not supported", join.getJoinType());
-        };
+        JoinRelType type =
+                switch (join.getJoinType()) {
+                    case INNER, CROSS, COMMA -> JoinRelType.INNER;
+                    case LEFT -> JoinRelType.LEFT;
+                    case RIGHT -> JoinRelType.RIGHT;
+                    case FULL -> JoinRelType.FULL;
+                    case LEFT_SEMI_JOIN, LEFT_ANTI_JOIN, ASOF, LEFT_ASOF ->
+                        throw ErrorCode.UNSUPPORTED.error("%s is not supported", join.getJoinType());
+                };
         SqlNode condition = join.getCondition();
         if (join.isNatural()) {
             return using(sharedNames(), type);
@@ -98,7 +99,10 @@ final class JoinAnalyzer {
         List<RexNode> equalities = new ArrayList<>();
         for (int i = 0; i < names.size(); i++) {
             equalities.add(new Comparisons(expressions)
-                    .compare(SqlStdOperatorTable.EQUALS, inputs.get(lefts.get(i).index()), inputs.get(rights.get(i).index())));
+                    .compare(
+                            SqlStdOperatorTable.EQUALS,
+                            inputs.get(lefts.get(i).index()),
+                            inputs.get(rights.get(i).index())));
         }
         RelNode join = join(RexUtil.composeConjunction(expressions.builder(), equalities), type);
 
@@ -107,7 +111,8 @@ final class JoinAnalyzer {
         for (int i = 0; i < names.size(); i++) {
             Field shown = type == JoinRelType.RIGHT ? rights.get(i) : lefts.get(i);
             if (type == JoinRelType.FULL) {
-                List<RexNode> pair = List.of(outputs.get(shown.index()), outputs.get(rights.get(i).index()));
+                List<RexNode> pair = List.of(
+                        outputs.get(shown.index()), outputs.get(rights.get(i).index()));
                 shown = Field.output(shown.name(), outputs.size(), null);
                 outputs.add(analysis.functions().scalar("COALESCE", 2).call(expressions, analysis.session(), pair));
             }

@@ -64,7 +64,9 @@ final class Ordering {
         return analysis.project(
                 distinct,
                 IntStream.range(0, withKeys(items).size())
-                        .mapToObj(i -> i < items.size() ? Terms.column(i) : overItems(withKeys(items).get(i), items))
+                        .mapToObj(i -> i < items.size()
+                                ? Terms.column(i)
+                                : overItems(withKeys(items).get(i), items))
                         .map(term -> Terms.convert(term, distinct.getRowType()))
                         .toList());
     }
@@ -115,6 +117,7 @@ final class Ordering {
         if (!digits.matches("\\d{1,38}")) {
             throw ErrorCode.WRONG_ARGUMENTS.error("Incorrect arguments to LIMIT: '%s' is not a number of rows", digits);
         }
-        return analysis.expressions().literal(new BigDecimal(digits).min(MOST_ROWS).longValue(), ColumnType.BIGINT);
+        return analysis.expressions()
+                .literal(new BigDecimal(digits).min(MOST_ROWS).longValue(), ColumnType.BIGINT);
     }
 }

@@ -55,7 +55,8 @@ final class PredicateAnalyzer {
             case IN, NOT_IN -> negatedIf(call.getKind() == SqlKind.NOT_IN, in(call));
             case EXISTS -> subqueries().exists(call.operand(0));
             case SOME, ALL -> quantified(call);
-            default -> throw ErrorCode.UNSUPPORTED.error("%s in %s is not supported", operator.getName(), clause.name());
+            default ->
+                throw ErrorCode.UNSUPPORTED.error("%s in %s is not supported", operator.getName(), clause.name());
         };
     }
 
@@ -88,12 +89,17 @@ final class PredicateAnalyzer {
         List<SqlNode> all = new ArrayList<>(value);
         all.addAll(operands.analyzeAll(list));
         Comparisons comparisons = new Comparisons(expressions);
-        return analysis.terms().apply("IN", all, values -> expressions.connect(
-                SqlStdOperatorTable.OR,
-                values.stream()
-                        .skip(1)
-                        .map(candidate -> comparisons.compare(SqlStdOperatorTable.EQUALS, values.get(0), candidate))
-                        .toList()));
+        return analysis.terms()
+                .apply(
+                        "IN",
+                        all,
+                        values -> expressions.connect(
+                                SqlStdOperatorTable.OR,
+                                values.stream()
+                                        .skip(1)
+                                        .map(candidate -> comparisons.compare(
+                                                SqlStdOperatorTable.EQUALS, values.get(0), candidate))
+                                        .toList()));
     }
 
     /** {@code x < ALL (q)} is {@code NOT (x >= SOME (q))}. */
@@ -102,7 +108,8 @@ final class PredicateAnalyzer {
         SqlKind comparison = ((SqlQuantifyOperator) call.getOperator()).comparisonKind;
         return negatedIf(
                 all,
-                subqueries().some(row(call.operand(0)), all ? comparison.negateNullSafe() : comparison, call.operand(1)));
+                subqueries()
+                        .some(row(call.operand(0)), all ? comparison.negateNullSafe() : comparison, call.operand(1)));
     }
 
     private List<SqlNode> row(SqlNode node) {
@@ -122,7 +129,8 @@ final class PredicateAnalyzer {
             case EQUALS, IS_NOT_DISTINCT_FROM -> connect(SqlStdOperatorTable.AND, List.of(first.apply(operator), rest));
             case NOT_EQUALS, IS_DISTINCT_FROM -> connect(SqlStdOperatorTable.OR, List.of(first.apply(operator), rest));
             default -> {
-                boolean less = operator.getKind() == SqlKind.LESS_THAN || operator.getKind() == SqlKind.LESS_THAN_OR_EQUAL;
+                boolean less =
+                        operator.getKind() == SqlKind.LESS_THAN || operator.getKind() == SqlKind.LESS_THAN_OR_EQUAL;
                 SqlNode decided = first.apply(less ? SqlStdOperatorTable.LESS_THAN : SqlStdOperatorTable.GREATER_THAN);
                 SqlNode tied = connect(SqlStdOperatorTable.AND, List.of(first.apply(SqlStdOperatorTable.EQUALS), rest));
                 yield connect(SqlStdOperatorTable.OR, List.of(decided, tied));
@@ -131,12 +139,19 @@ final class PredicateAnalyzer {
     }
 
     private SqlNode compare(SqlOperator operator, SqlNode left, SqlNode right) {
-        return analysis.terms().apply(operator.getName(), List.of(left, right), sides -> new Comparisons(expressions)
-                .compare(operator, sides.get(0), sides.get(1)));
+        return analysis.terms()
+                .apply(
+                        operator.getName(),
+                        List.of(left, right),
+                        sides -> new Comparisons(expressions).compare(operator, sides.get(0), sides.get(1)));
     }
 
     private SqlNode test(SqlOperator operator, SqlNode value) {
-        return analysis.terms().apply(operator.getName(), List.of(value), values -> expressions.builder().makeCall(operator, values));
+        return analysis.terms()
+                .apply(
+                        operator.getName(),
+                        List.of(value),
+                        values -> expressions.builder().makeCall(operator, values));
     }
 
     private SqlNode connect(SqlOperator operator, List<SqlNode> parts) {

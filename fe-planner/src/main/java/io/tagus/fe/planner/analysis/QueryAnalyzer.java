@@ -84,23 +84,29 @@ final class QueryAnalyzer {
         }
         queries.add(left);
         Collections.reverse(queries);
-        List<Relation> branches = queries.stream().map(query -> analyze(query, environment)).toList();
+        List<Relation> branches =
+                queries.stream().map(query -> analyze(query, environment)).toList();
 
         List<Field> first = branches.get(0).fields();
         if (branches.stream().anyMatch(branch -> branch.fields().size() != first.size())) {
             throw ErrorCode.INVALID.error("The queries of %s have different numbers of columns", operator.getName());
         }
-        List<RelNode> inputs = withCommonTypes(branches.stream().map(Relation::rel).toList());
+        List<RelNode> inputs =
+                withCommonTypes(branches.stream().map(Relation::rel).toList());
         RelNode rel = RelFactories.DEFAULT_SET_OP_FACTORY.createSetOp(operator.getKind(), inputs, operator.isAll());
         return new Relation(
-                rel, first.stream().map(field -> Field.output(field.name(), field.index(), null)).toList());
+                rel,
+                first.stream()
+                        .map(field -> Field.output(field.name(), field.index(), null))
+                        .toList());
     }
 
     private List<RelNode> withCommonTypes(List<RelNode> inputs) {
         List<List<RexNode>> rows = inputs.stream().map(analysis::fieldsOf).toList();
         for (int i = 0; i < rows.get(0).size(); i++) {
             int column = i;
-            ColumnType type = CommonTypes.of(rows.stream().map(row -> row.get(column).getType()).toList());
+            ColumnType type = CommonTypes.of(
+                    rows.stream().map(row -> row.get(column).getType()).toList());
             if (type != null) {
                 rows.forEach(row -> row.set(column, analysis.expressions().widen(row.get(column), type)));
             }

@@ -20,6 +20,7 @@ record Relation(RelNode rel, List<Field> fields) {
     }
 
     Relation in(String database, String table) {
-        return new Relation(rel, fields.stream().map(field -> field.in(database, table)).toList());
+        return new Relation(
+                rel, fields.stream().map(field -> field.in(database, table)).toList());
     }
 }

@@ -53,22 +53,31 @@ final class SelectAnalyzer {
         Ordering ordering = ordering();
 
         List<SqlNode> outputs = select.isDistinct() ? items.terms() : ordering.withKeys(items.terms());
-        if (having != null && groups == null && !hasAggregate(having) && outputs.stream().noneMatch(SelectAnalyzer::hasAggregate)) {
+        if (having != null
+                && groups == null
+                && !hasAggregate(having)
+                && outputs.stream().noneMatch(SelectAnalyzer::hasAggregate)) {
             // With nothing grouped, HAVING is a WHERE that sees aliases.
             where = where == null
                     ? having
-                    : analysis.terms().apply("AND", List.of(where, having), both -> analysis.expressions()
-                            .connect(SqlStdOperatorTable.AND, both));
+                    : analysis.terms()
+                            .apply(
+                                    "AND",
+                                    List.of(where, having),
+                                    both -> analysis.expressions().connect(SqlStdOperatorTable.AND, both));
             having = null;
         }
         RelNode rel = new BlockConverter(analysis.cluster(), scope.from()).convert(outputs, where, groups, having);
         if (select.isDistinct()) {
             rel = ordering.overDistinct(
-                    LogicalAggregate.create(rel, List.of(), ImmutableBitSet.range(outputs.size()), null, List.of()), outputs);
+                    LogicalAggregate.create(rel, List.of(), ImmutableBitSet.range(outputs.size()), null, List.of()),
+                    outputs);
         }
         rel = ordering.sort(rel, ordering.withKeys(items.terms()), select.getOffset(), select.getFetch());
         return new Relation(
-                analysis.project(rel, analysis.fieldsOf(rel).subList(0, items.terms().size())), items.fields());
+                analysis.project(
+                        rel, analysis.fieldsOf(rel).subList(0, items.terms().size())),
+                items.fields());
     }
 
     private @Nullable SqlNode condition(@Nullable SqlNode condition, Clause clause) {
@@ -77,7 +86,8 @@ final class SelectAnalyzer {
         }
         SqlNode term = new ExpressionAnalyzer(analysis, clause).condition(condition);
         if (hasWindow(term)) {
-            throw ErrorCode.INVALID.error("A window function cannot stand in %s. Filter in an outer query", clause.name());
+            throw ErrorCode.INVALID.error(
+                    "A window function cannot stand in %s. Filter in an outer query", clause.name());
         }
         return term;
     }
@@ -89,7 +99,9 @@ final class SelectAnalyzer {
         if (node.isA(Set.of(SqlKind.ROLLUP, SqlKind.CUBE, SqlKind.GROUPING_SETS, SqlKind.ROW))) {
             SqlCall call = (SqlCall) node;
             return call.getOperator()
-                    .createCall(SqlParserPos.ZERO, call.getOperandList().stream().map(this::group).toList());
+                    .createCall(
+                            SqlParserPos.ZERO,
+                            call.getOperandList().stream().map(this::group).toList());
         }
         Clause clause = new Clause(scope, GROUP_BY, name -> columnOrAlias(name, GROUP_BY), null, List.of());
         SqlNode key = key(node, clause);

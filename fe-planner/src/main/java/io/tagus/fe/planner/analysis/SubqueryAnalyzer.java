@@ -50,7 +50,8 @@ final class SubqueryAnalyzer {
             List<RexNode> columns = analysis.fieldsOf(rows);
             ImmutableList.Builder<RexNode> left = ImmutableList.builder();
             for (int i = 0; i < columns.size(); i++) {
-                Comparisons.Sides sides = new Comparisons(analysis.expressions()).align(compared.get(i), columns.get(i));
+                Comparisons.Sides sides =
+                        new Comparisons(analysis.expressions()).align(compared.get(i), columns.get(i));
                 left.add(sides.left());
                 columns.set(i, sides.right());
             }
@@ -73,10 +74,14 @@ final class SubqueryAnalyzer {
     private SqlNode term(List<SqlNode> values, Function<List<RexNode>, RexSubQuery> subquery) {
         List<SqlNode> operands = new ArrayList<>(values);
         operands.addAll(correlation.arguments());
-        return analysis.terms().apply("SUBQUERY" + analysis.nextId(), operands, all -> Subqueries.bind(
-                analysis.expressions().builder(),
-                subquery.apply(all.subList(0, values.size())),
-                correlation.parameters(),
-                all.subList(values.size(), all.size())));
+        return analysis.terms()
+                .apply(
+                        "SUBQUERY" + analysis.nextId(),
+                        operands,
+                        all -> Subqueries.bind(
+                                analysis.expressions().builder(),
+                                subquery.apply(all.subList(0, values.size())),
+                                correlation.parameters(),
+                                all.subList(values.size(), all.size())));
     }
 }

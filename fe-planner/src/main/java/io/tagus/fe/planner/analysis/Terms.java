@@ -58,7 +58,10 @@ final class Terms {
         for (SqlNode operand : operands) {
             RexNode value = valueOf(operand);
             fixed.add(value);
-            fullName.append(value == null ? " _" : " " + ((SqlCall) operand).getOperator().getName());
+            fullName.append(
+                    value == null
+                            ? " _"
+                            : " " + ((SqlCall) operand).getOperator().getName());
             if (value == null) {
                 varying.add(operand);
             }

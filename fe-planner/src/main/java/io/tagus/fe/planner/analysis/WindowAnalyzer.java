@@ -43,8 +43,10 @@ final class WindowAnalyzer {
             chain.add(window);
             next = window.getRefName();
         }
-        SqlWindow partitioned = only(chain, "PARTITION BY", window -> !window.getPartitionList().isEmpty());
-        SqlWindow ordered = only(chain, "ORDER BY", window -> !window.getOrderList().isEmpty());
+        SqlWindow partitioned =
+                only(chain, "PARTITION BY", window -> !window.getPartitionList().isEmpty());
+        SqlWindow ordered =
+                only(chain, "ORDER BY", window -> !window.getOrderList().isEmpty());
         SqlWindow framed = only(chain, "a frame", window -> window.getLowerBound() != null);
         return SqlWindow.create(
                 null,
@@ -59,7 +61,8 @@ final class WindowAnalyzer {
     }
 
     static SqlNodeList sortKeys(SqlNodeList keys, ExpressionAnalyzer expressions) {
-        return new SqlNodeList(keys.stream().map(key -> sortKey(key, expressions)).toList(), NOWHERE);
+        return new SqlNodeList(
+                keys.stream().map(key -> sortKey(key, expressions)).toList(), NOWHERE);
     }
 
     private static SqlNode sortKey(SqlNode key, ExpressionAnalyzer expressions) {
@@ -71,7 +74,8 @@ final class WindowAnalyzer {
     private SqlWindow named(String name) {
         return clause.windows().stream()
                 .map(SqlWindow.class::cast)
-                .filter(window -> Objects.requireNonNull(window.getDeclName()).getSimple().equalsIgnoreCase(name))
+                .filter(window ->
+                        Objects.requireNonNull(window.getDeclName()).getSimple().equalsIgnoreCase(name))
                 .findFirst()
                 .orElseThrow(() -> ErrorCode.INVALID.error("Window '%s' is not defined", name));
     }

@@ -44,7 +44,8 @@ final class AggregateWriter {
     }
 
     String write(AggregateCall call, Aggregate aggregate, List<String> columns) {
-        if (call.isDistinct() && !call.getArgList().containsAll(call.getCollation().getKeys())) {
+        if (call.isDistinct()
+                && !call.getArgList().containsAll(call.getCollation().getKeys())) {
             throw ErrorCode.UNSUPPORTED.error(
                     "An aggregate with DISTINCT and an ORDER BY on anything but its own text or exact number is not supported");
         }
@@ -73,19 +74,33 @@ final class AggregateWriter {
     }
 
     private String call(SqlAggFunction function, Parts parts, List<ColumnType> types, ColumnType type) {
-        String sql = switch (function.getKind()) {
-            case COUNT -> count(parts);
-            case SUM0 -> "coalesce(" + parts.callOf("sum") + ", 0)";
-            case AVG -> type.kind() == TypeKind.DECIMAL ? decimalAverage(parts, types.get(0), type) : parts.callOf("avg");
-            case SUM, MIN, MAX, ANY_VALUE, GROUPING, ROW_NUMBER, RANK, DENSE_RANK, FIRST_VALUE, LAST_VALUE, LAG, LEAD ->
-                parts.callOf(function.getKind().lowerName);
-            default -> {
-                if (function instanceof DuckDbAggregate own) {
-                    yield withSetting(own, parts).callOf(own.duckDbName());
-                }
-                throw new IllegalArgumentException("No SQL is known for " + function.getName());
-            }
-        };
+        String sql =
+                switch (function.getKind()) {
+                    case COUNT -> count(parts);
+                    case SUM0 -> "coalesce(" + parts.callOf("sum") + ", 0)";
+                    case AVG ->
+                        type.kind() == TypeKind.DECIMAL
+                                ? decimalAverage(parts, types.get(0), type)
+                                : parts.callOf("avg");
+                    case SUM,
+                            MIN,
+                            MAX,
+                            ANY_VALUE,
+                            GROUPING,
+                            ROW_NUMBER,
+                            RANK,
+                            DENSE_RANK,
+                            FIRST_VALUE,
+                            LAST_VALUE,
+                            LAG,
+                            LEAD -> parts.callOf(function.getKind().lowerName);
+                    default -> {
+                        if (function instanceof DuckDbAggregate own) {
+                            yield withSetting(own, parts).callOf(own.duckDbName());
+                        }
+                        throw new IllegalArgumentException("No SQL is known for " + function.getName());
+                    }
+                };
         return Templates.cast(sql, type);
     }
 

@@ -45,7 +45,8 @@ final class DisjunctionWriter {
     }
 
     private String inList(RexNode value, List<RexNode> matches) {
-        List<String> items = matches.stream().map(match -> item(sides(match, 1).get(0))).toList();
+        List<String> items =
+                matches.stream().map(match -> item(sides(match, 1).get(0))).toList();
         String sql = expressions.write(value, columns);
         if (RexUtil.isDeterministic(value)) {
             return sql + " IN (" + String.join(", ", items) + ")";
@@ -73,11 +74,14 @@ final class DisjunctionWriter {
     /** Whether the term only says that some values equal some literals. */
     private static boolean isMatch(RexNode term) {
         return equalities(term).stream()
-                .allMatch(part -> part.isA(SqlKind.EQUALS) && ((RexCall) part).getOperands().get(1) instanceof RexLiteral);
+                .allMatch(part -> part.isA(SqlKind.EQUALS)
+                        && ((RexCall) part).getOperands().get(1) instanceof RexLiteral);
     }
 
     private static List<RexNode> sides(RexNode match, int side) {
-        return equalities(match).stream().map(equality -> ((RexCall) equality).getOperands().get(side)).toList();
+        return equalities(match).stream()
+                .map(equality -> ((RexCall) equality).getOperands().get(side))
+                .toList();
     }
 
     private static List<RexNode> equalities(RexNode term) {

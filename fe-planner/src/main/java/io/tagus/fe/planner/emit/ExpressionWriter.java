@@ -43,7 +43,9 @@ final class ExpressionWriter {
     }
 
     List<String> writeAll(List<RexNode> expressions, List<String> columns) {
-        return expressions.stream().map(expression -> write(expression, columns)).toList();
+        return expressions.stream()
+                .map(expression -> write(expression, columns))
+                .toList();
     }
 
     /** @param columns the SQL of each field of the input */
@@ -95,7 +97,8 @@ final class ExpressionWriter {
             case NOT -> "(NOT " + operands.get(0) + ")";
             case MINUS_PREFIX -> Templates.cast("- " + operands.get(0), type);
             case PLUS, MINUS, TIMES -> Templates.cast(Templates.fill(arithmetic(call), operands), type);
-            case CAST -> "(" + Templates.fill(CastSql.strict(Types.of(call.getOperands().get(0)), type), operands) + ")";
+            case CAST ->
+                "(" + Templates.fill(CastSql.strict(Types.of(call.getOperands().get(0)), type), operands) + ")";
             case COALESCE -> Templates.cast("coalesce(" + String.join(", ", operands) + ")", type);
             case CASE -> Templates.cast(choice(operands), type);
             default -> throw new IllegalArgumentException("No SQL is known for " + name);
@@ -109,7 +112,9 @@ final class ExpressionWriter {
             return Templates.cast("$1", type) + sign + Templates.cast("$2", type);
         }
         return call.isA(SqlKind.TIMES)
-                ? DecimalSql.product(Types.of(call.getOperands().get(0)), Types.of(call.getOperands().get(1)))
+                ? DecimalSql.product(
+                        Types.of(call.getOperands().get(0)),
+                        Types.of(call.getOperands().get(1)))
                 : "$1" + sign + "$2";
     }
 
@@ -130,7 +135,8 @@ final class ExpressionWriter {
             RexNode operand = operands.get(i);
             boolean isCostly = !(operand instanceof RexLiteral) && sql.get(i).length() > LONGEST_REPEATED;
             boolean isSpecial = !RexUtil.isDeterministic(operand) || RexUtil.SubQueryFinder.find(operand) != null;
-            return (isPicky && (isSpecial || RexOver.containsOver(operand))) || ((isCostly || isSpecial) && Templates.repeats(template, i));
+            return (isPicky && (isSpecial || RexOver.containsOver(operand)))
+                    || ((isCostly || isSpecial) && Templates.repeats(template, i));
         });
         return computeOnce ? computedOnce(template, operands, sql) : Templates.fill(template, sql);
     }
@@ -160,7 +166,9 @@ final class ExpressionWriter {
         return switch (subquery.getKind()) {
             case SCALAR_QUERY -> rows;
             case EXISTS, IN -> compared.isEmpty() ? "(EXISTS " + rows + ")" : "(" + values + " IN " + rows + ")";
-            case SOME -> "(" + values + " " + ((SqlQuantifyOperator) subquery.getOperator()).comparisonKind.sql + " ANY " + rows + ")";
+            case SOME ->
+                "(" + values + " " + ((SqlQuantifyOperator) subquery.getOperator()).comparisonKind.sql + " ANY " + rows
+                        + ")";
             default -> throw new IllegalArgumentException("No SQL is known for a subquery under " + subquery.getKind());
         };
     }

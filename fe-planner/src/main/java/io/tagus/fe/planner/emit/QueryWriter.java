@@ -43,9 +43,11 @@ final class QueryWriter {
     }
 
     String query(RelNode rel) {
-        List<Integer> picked = IntStream.range(0, rel.getRowType().getFieldCount()).boxed().toList();
+        List<Integer> picked =
+                IntStream.range(0, rel.getRowType().getFieldCount()).boxed().toList();
         RelNode below = rel;
-        while (below instanceof Project project && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
+        while (below instanceof Project project
+                && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
             picked = picked.stream()
                     .map(field -> ((RexInputRef) project.getProjects().get(field)).getIndex())
                     .toList();
@@ -107,16 +109,18 @@ final class QueryWriter {
         List<String> both = new ArrayList<>(left.columns());
         both.addAll(right.columns());
         String rightItem = join.getRight() instanceof Join ? "(" + right.from() + ")" : right.from();
-        String from = join.getJoinType() == JoinRelType.INNER && join.getCondition().isAlwaysTrue()
-                ? left.from() + " CROSS JOIN " + rightItem
-                : left.from() + " " + join.getJoinType().name() + " JOIN " + rightItem + " ON "
-                        + expressions.write(join.getCondition(), both);
+        String from =
+                join.getJoinType() == JoinRelType.INNER && join.getCondition().isAlwaysTrue()
+                        ? left.from() + " CROSS JOIN " + rightItem
+                        : left.from() + " " + join.getJoinType().name() + " JOIN " + rightItem + " ON "
+                                + expressions.write(join.getCondition(), both);
         return new Rows(from, "", join.getJoinType().projectsRight() ? both : left.columns());
     }
 
     private String aggregate(Aggregate aggregate) {
         Rows input = rows(aggregate.getInput());
-        List<String> items = new ArrayList<>(pick(input.columns(), aggregate.getGroupSet().asList()));
+        List<String> items =
+                new ArrayList<>(pick(input.columns(), aggregate.getGroupSet().asList()));
         for (AggregateCall call : aggregate.getAggCallList()) {
             items.add(aggregates.write(call, aggregate, input.columns()));
         }

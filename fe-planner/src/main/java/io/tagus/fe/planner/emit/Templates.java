@@ -25,8 +25,11 @@ final class Templates {
     /** Whether the template mentions the operand, counted from 0, more than once. */
     static boolean repeats(String template, int operand) {
         String number = Integer.toString(operand + 1);
-        return PLACEHOLDER.matcher(template).results()
-                        .filter(found -> found.group(1).equals("*") || found.group(1).equals(number))
+        return PLACEHOLDER
+                        .matcher(template)
+                        .results()
+                        .filter(found ->
+                                found.group(1).equals("*") || found.group(1).equals(number))
                         .count()
                 > 1;
     }

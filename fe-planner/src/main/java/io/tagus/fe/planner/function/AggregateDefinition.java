@@ -36,8 +36,6 @@ public record AggregateDefinition(
                 || signature.parameter(position) == Parameter.FRACTION;
     }
 
-    
-
     public SqlAggFunction operator(@Nullable RexLiteral setting, boolean overWindow) {
         // Over a window, Calcite would rewrite its own SUM and AVG into several calls.
         return standard == null || overWindow ? new DuckDbAggregate(this, setting) : standard;

@@ -51,7 +51,11 @@ final class AggregateFunctions {
         aggregate("MIN_BY", "arg_min_null", LIKE_FIRST, of(ANY, ANY));
         aggregate("MAX_BY", "arg_max_null", LIKE_FIRST, of(ANY, ANY));
         aggregate("APPROX_COUNT_DISTINCT NDV", "approx_count_distinct", COUNT, of(ANY));
-        aggregate("GROUP_CONCAT", "string_agg", nullable(ColumnType.STRING), of(PRINTABLE, SEPARATOR).needing(1));
+        aggregate(
+                "GROUP_CONCAT",
+                "string_agg",
+                nullable(ColumnType.STRING),
+                of(PRINTABLE, SEPARATOR).needing(1));
         aggregate("STDDEV STDDEV_POP STD", "stddev_pop", REAL, of(DOUBLE));
         aggregate("STDDEV_SAMP", "stddev_samp", REAL, of(DOUBLE));
         aggregate("VARIANCE VAR_POP VARIANCE_POP", "var_pop", REAL, of(DOUBLE));
@@ -69,7 +73,11 @@ final class AggregateFunctions {
         window("ROW_NUMBER RANK DENSE_RANK", Use.UNFRAMED_WINDOW, COUNT, of());
         window("PERCENT_RANK CUME_DIST", Use.UNFRAMED_WINDOW, REAL, of());
         window("NTILE", Use.UNFRAMED_WINDOW, nullable(ColumnType.BIGINT), of(INTEGER));
-        window("LAG LEAD", Use.UNFRAMED_WINDOW, LIKE_FIRST, of(COMMON, INTEGER, COMMON).needing(1));
+        window(
+                "LAG LEAD",
+                Use.UNFRAMED_WINDOW,
+                LIKE_FIRST,
+                of(COMMON, INTEGER, COMMON).needing(1));
         window("FIRST_VALUE LAST_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, of(ANY));
         window("NTH_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, of(ANY, INTEGER));
     }

@@ -123,7 +123,10 @@ final class Arithmetic {
             BigDecimal result = fold.apply(Literals.decimal(left), Literals.decimal(right));
             return call.value(Values.convert(result, type), type);
         }
-        boolean nullable = call.arguments().stream().anyMatch(operand -> operand.getType().isNullable());
-        return call.expressions().builder().makeCall(call.expressions().type(type, nullable), operator, call.arguments());
+        boolean nullable =
+                call.arguments().stream().anyMatch(operand -> operand.getType().isNullable());
+        return call.expressions()
+                .builder()
+                .makeCall(call.expressions().type(type, nullable), operator, call.arguments());
     }
 }

@@ -58,7 +58,8 @@ record Call(String name, List<RexNode> arguments, Expressions expressions, Sessi
 
     /** The type of text made from the arguments. */
     ColumnType textType() {
-        boolean isLong = arguments.stream().anyMatch(argument -> Types.of(argument).kind() == TypeKind.STRING);
+        boolean isLong =
+                arguments.stream().anyMatch(argument -> Types.of(argument).kind() == TypeKind.STRING);
         return isLong ? ColumnType.STRING : ColumnType.VARCHAR;
     }
 }

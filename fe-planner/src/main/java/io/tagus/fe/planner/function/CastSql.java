@@ -83,13 +83,14 @@ public final class CastSql {
 
     private static String number(ColumnType from, ColumnType to) {
         boolean whole = to.kind().isInteger();
-        String source = switch (from.kind()) {
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> "$1";
-            case FLOAT, DOUBLE, DECIMAL -> whole ? "trunc($1)" : "$1";
-            case DATE -> "strftime($1, '%Y%m%d')";
-            case DATETIME -> "strftime($1, '%Y%m%d%H%M%S')";
-            case CHAR, VARCHAR, STRING -> whole ? INTEGER_IN_TEXT : NUMBER_IN_TEXT;
-        };
+        String source =
+                switch (from.kind()) {
+                    case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> "$1";
+                    case FLOAT, DOUBLE, DECIMAL -> whole ? "trunc($1)" : "$1";
+                    case DATE -> "strftime($1, '%Y%m%d')";
+                    case DATETIME -> "strftime($1, '%Y%m%d%H%M%S')";
+                    case CHAR, VARCHAR, STRING -> whole ? INTEGER_IN_TEXT : NUMBER_IN_TEXT;
+                };
         return "TRY_CAST(" + source + " AS " + DuckDbSql.type(to) + ")";
     }
 
@@ -98,7 +99,8 @@ public final class CastSql {
             return "CAST($1 AS TIMESTAMP)";
         }
         String withOffset = ZoneSql.fromUtc("timezone('UTC', TRY_CAST($1 AS TIMESTAMPTZ))", zone);
-        return ("CASE WHEN " + HAS_OFFSET + " THEN " + withOffset + " " + PLAIN_TIME + " END").replace("$1", text(from));
+        return ("CASE WHEN " + HAS_OFFSET + " THEN " + withOffset + " " + PLAIN_TIME + " END")
+                .replace("$1", text(from));
     }
 
     private static String rounded(String time, int fromScale, int toScale) {

@@ -104,9 +104,10 @@ final class Casts {
         }
         boolean spellsInteger = (from.kind().isText() || from.kind().isInteger())
                 && DIGITS.matcher(value.toString()).matches();
-        boolean agreesWithDuckDb = (to.kind().isTemporal() && (spellsInteger || !from.kind().isNumber()))
-                || (to.kind().isNumber() && (spellsInteger || Types.isExact(from)))
-                || (to.kind().isText() && Types.isExact(from));
+        boolean agreesWithDuckDb =
+                (to.kind().isTemporal() && (spellsInteger || !from.kind().isNumber()))
+                        || (to.kind().isNumber() && (spellsInteger || Types.isExact(from)))
+                        || (to.kind().isText() && Types.isExact(from));
         try {
             Object converted = agreesWithDuckDb ? Values.convert(value, to) : null;
             // Calcite has no literal for a date of the year 0.

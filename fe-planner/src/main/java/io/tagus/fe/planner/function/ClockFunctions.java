@@ -53,6 +53,7 @@ final class ClockFunctions {
     }
 
     private static String part(int group) {
-        return "TRY_CAST(regexp_extract($1, '^-?(\\d{1,6}):([0-5]?\\d)(:([0-5]?\\d)(\\.\\d*)?)?$', " + group + ") AS BIGINT)";
+        return "TRY_CAST(regexp_extract($1, '^-?(\\d{1,6}):([0-5]?\\d)(:([0-5]?\\d)(\\.\\d*)?)?$', " + group
+                + ") AS BIGINT)";
     }
 }

@@ -49,7 +49,8 @@ public final class Comparisons {
             return new Sides(left, right);
         }
         if (a.kind().isTemporal() || b.kind().isTemporal()) {
-            return new Sides(expressions.casts().toDateTime(left), expressions.casts().toDateTime(right));
+            return new Sides(
+                    expressions.casts().toDateTime(left), expressions.casts().toDateTime(right));
         }
         return both(left, right, ColumnType.DOUBLE);
     }
@@ -58,7 +59,8 @@ public final class Comparisons {
         ColumnType a = Types.of(left);
         ColumnType b = Types.of(right);
         if ((a.kind() == TypeKind.BOOLEAN) != (b.kind() == TypeKind.BOOLEAN)) {
-            return new Sides(expressions.casts().toNumber(left), expressions.casts().toNumber(right));
+            return new Sides(
+                    expressions.casts().toNumber(left), expressions.casts().toNumber(right));
         }
         return new Sides(left, right);
     }

@@ -25,9 +25,10 @@ final class ConditionalFunctions {
         table.add("IFNULL NVL", of(COMMON, COMMON), ConditionalFunctions::coalesce);
         table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce);
         table.add("NULLIF", of(ANY, ANY), ConditionalFunctions::nullIf);
-        table.add("ISNULL", of(ANY), call -> call.expressions()
-                .builder()
-                .makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
+        table.add(
+                "ISNULL",
+                of(ANY),
+                call -> call.expressions().builder().makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
         table.add("XOR", of(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2");
         table.add("GREATEST", repeating(1, COMMON), call -> extreme(call, "greatest"));
         table.add("LEAST", repeating(1, COMMON), call -> extreme(call, "least"));
@@ -38,7 +39,8 @@ final class ConditionalFunctions {
         if (call.size() == 1 || Types.isUntyped(call.argument(0).getType())) {
             return call.argument(0);
         }
-        boolean nullable = call.arguments().stream().allMatch(value -> value.getType().isNullable());
+        boolean nullable =
+                call.arguments().stream().allMatch(value -> value.getType().isNullable());
         RelDataType type = call.expressions().type(call.type(0), nullable);
         return call.expressions().builder().makeCall(type, SqlStdOperatorTable.COALESCE, call.arguments());
     }

@@ -46,11 +46,20 @@ final class DateFunctions {
         table.add("TO_MONDAY", of(DATE), ColumnType.DATE, "date_trunc('week', $1)");
         table.add("DATE_TRUNC", of(Parameter.ANY, Parameter.ANY), DateFunctions::truncate);
         table.add("TO_DAYS", of(DATE), ColumnType.INT, "$1 - DATE '1970-01-01' + " + EPOCH_DAY);
-        table.add("FROM_DAYS", of(INTEGER), ColumnType.DATE,
-                "CASE WHEN $1 BETWEEN 366 AND 3652424 THEN DATE '1970-01-01' + CAST($1 - " + EPOCH_DAY + " AS INTEGER) END");
-        table.add("MAKEDATE", of(INTEGER, INTEGER), call -> DateArithmetic.inRange(call, call.as(
-                "CASE WHEN $1 BETWEEN 0 AND 9999 AND $2 BETWEEN 1 AND 3652424 THEN make_date($1, 1, 1) + CAST($2 - 1 AS INTEGER) END",
-                ColumnType.DATE)));
+        table.add(
+                "FROM_DAYS",
+                of(INTEGER),
+                ColumnType.DATE,
+                "CASE WHEN $1 BETWEEN 366 AND 3652424 THEN DATE '1970-01-01' + CAST($1 - " + EPOCH_DAY
+                        + " AS INTEGER) END");
+        table.add(
+                "MAKEDATE",
+                of(INTEGER, INTEGER),
+                call -> DateArithmetic.inRange(
+                        call,
+                        call.as(
+                                "CASE WHEN $1 BETWEEN 0 AND 9999 AND $2 BETWEEN 1 AND 3652424 THEN make_date($1, 1, 1) + CAST($2 - 1 AS INTEGER) END",
+                                ColumnType.DATE)));
     }
 
     private static RexNode week(Call call, ColumnType type, IntFunction<String> template) {
@@ -71,7 +80,8 @@ final class DateFunctions {
         String unit = unit(written);
         if (unit == null) {
             throw ErrorCode.WRONG_ARGUMENTS.error(
-                    "Incorrect arguments to DATE_TRUNC: '%s' is none of %s", written, String.join(", ", TRUNCATION_UNITS));
+                    "Incorrect arguments to DATE_TRUNC: '%s' is none of %s",
+                    written, String.join(", ", TRUNCATION_UNITS));
         }
         return call.as("date_trunc('" + unit + "', $1)", Types.of(time), time);
     }

@@ -18,7 +18,10 @@ public final class DecimalSql {
         boolean mayOverflow = digits > NARROW_DIGITS && Math.max(precision(left), precision(right)) <= NARROW_DIGITS;
         return "CAST($1 AS DECIMAL(%s,%s)) * CAST($2 AS DECIMAL(%s,%s))"
                 .formatted(
-                        mayOverflow ? NARROW_DIGITS + 1 : precision(left), left.scale(), precision(right), right.scale());
+                        mayOverflow ? NARROW_DIGITS + 1 : precision(left),
+                        left.scale(),
+                        precision(right),
+                        right.scale());
     }
 
     /**

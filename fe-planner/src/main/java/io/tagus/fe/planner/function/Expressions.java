@@ -113,7 +113,9 @@ public final class Expressions {
                 .anyMatch(i -> parameters[i] == Parameter.COMMON
                         && converted.get(i).getType().isNullable());
         return builder.makeCall(
-                builder.getTypeFactory().createTypeWithNullability(last, nullable), SqlStdOperatorTable.CASE, converted);
+                builder.getTypeFactory().createTypeWithNullability(last, nullable),
+                SqlStdOperatorTable.CASE,
+                converted);
     }
 
     /** What AVG gives, from the SUM and the COUNT of its argument. */

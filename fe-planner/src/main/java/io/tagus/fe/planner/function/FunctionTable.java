@@ -71,7 +71,6 @@ public final class FunctionTable {
 
     private static TagusException wrongCount(String name, List<Signature> signatures, int count) {
         String expected = signatures.stream().map(Signature::toString).collect(Collectors.joining(" or "));
-        return ErrorCode.WRONG_ARGUMENTS.error(
-                "Incorrect arguments to %s: it takes %s, not %s", name, expected, count);
+        return ErrorCode.WRONG_ARGUMENTS.error("Incorrect arguments to %s: it takes %s, not %s", name, expected, count);
     }
 }

@@ -128,7 +128,8 @@ final class NumberFunctions {
         }
         int places = (int) Math.max(0, Math.min(wanted, MOST_FORMAT_PLACES));
         Expressions expressions = call.expressions();
-        RexNode rounded = expressions.widen(call.argument(0), ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, places));
+        RexNode rounded =
+                expressions.widen(call.argument(0), ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, places));
         return call.as("""
                 regexp_replace(reverse(regexp_replace(reverse(split_part($1, '.', 1)), '(\\d{3})', '\\1,', 'g')), '^(-?),', '\\1') \
                 || regexp_extract($1, '\\..*')""", ColumnType.VARCHAR, expressions.casts().toText(rounded));

@@ -49,7 +49,8 @@ enum Parameter {
             case FRACTION -> fraction(casts.cast(argument, ColumnType.DOUBLE));
             case NUMBER -> casts.toNumber(argument);
             case TEXT, SEPARATOR -> casts.toText(argument);
-            case PRINTABLE -> CastSql.printsPlainly(Types.of(argument)) ? ANY.convert(expressions, argument) : casts.toText(argument);
+            case PRINTABLE ->
+                CastSql.printsPlainly(Types.of(argument)) ? ANY.convert(expressions, argument) : casts.toText(argument);
             case DATE -> casts.cast(casts.toTemporal(argument), ColumnType.DATE);
             case DATETIME -> casts.toDateTime(argument);
             case TEMPORAL -> casts.toTemporal(argument);
@@ -57,7 +58,9 @@ enum Parameter {
     }
 
     private static RexNode fraction(RexNode argument) {
-        if (argument instanceof RexLiteral literal && Literals.value(literal) instanceof Double value && (value < 0 || value > 1)) {
+        if (argument instanceof RexLiteral literal
+                && Literals.value(literal) instanceof Double value
+                && (value < 0 || value > 1)) {
             throw ErrorCode.WRONG_ARGUMENTS.error("A percentile must be between 0 and 1, not %s", ValueText.of(value));
         }
         return argument;

@@ -22,19 +22,35 @@ final class SessionFunctions {
         text(table, "DATABASE SCHEMA", SessionFacts::database);
         text(table, "USER SESSION_USER SYSTEM_USER", SessionFacts::sessionUser);
         text(table, "CURRENT_USER", SessionFacts::currentUser);
-        text(table, "VERSION", session -> session.systemVariable("version", true).value());
-        text(table, "CURTIME CURRENT_TIME", session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
-        table.addVolatile("CONNECTION_ID", of(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
+        text(
+                table,
+                "VERSION",
+                session -> session.systemVariable("version", true).value());
+        text(
+                table,
+                "CURTIME CURRENT_TIME",
+                session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
+        table.addVolatile(
+                "CONNECTION_ID", of(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
         table.addVolatile(
                 "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
                 of(INTEGER).needing(0),
                 call -> timestamp(call, call.session().timeZone()));
         table.addVolatile("UTC_TIMESTAMP", of(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
-        table.addVolatile("CURDATE CURRENT_DATE", of(), call -> date(call, call.session().timeZone()));
-        table.addVolatile("SLEEP", of(Parameter.DOUBLE), call -> call.expressions()
-                .perRow("SLEEP", "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1", ColumnType.TINYINT, call.arguments()));
+        table.addVolatile(
+                "CURDATE CURRENT_DATE", of(), call -> date(call, call.session().timeZone()));
+        table.addVolatile(
+                "SLEEP",
+                of(Parameter.DOUBLE),
+                call -> call.expressions()
+                        .perRow(
+                                "SLEEP",
+                                "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1",
+                                ColumnType.TINYINT,
+                                call.arguments()));
         table.addVolatile("UTC_DATE", of(), call -> date(call, ZoneOffset.UTC));
-        table.addVolatile("UNIX_TIMESTAMP", of(), call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
+        table.addVolatile(
+                "UNIX_TIMESTAMP", of(), call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
     }
 
     private static void text(Definitions table, String names, Function<SessionFacts, @Nullable Object> fact) {

@@ -68,7 +68,8 @@ public final class Subqueries {
         RexNode binding = builder.makeCall(builder.getTypeFactory().createSqlType(SqlTypeName.BOOLEAN), BIND, pairs);
         // Calcite lets EXISTS have no operand. An IN that compares no values means the same.
         RexSubQuery carrier = subquery.isA(SqlKind.EXISTS)
-                ? RexSubQuery.in(subquery.rel, ImmutableList.copyOf(builder.identityProjects(subquery.rel.getRowType())))
+                ? RexSubQuery.in(
+                        subquery.rel, ImmutableList.copyOf(builder.identityProjects(subquery.rel.getRowType())))
                 : subquery;
         return carrier.clone(
                 subquery.getType(),

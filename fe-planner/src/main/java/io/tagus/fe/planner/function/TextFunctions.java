@@ -35,7 +35,11 @@ final class TextFunctions {
         table.add("LENGTH OCTET_LENGTH", of(TEXT), INT, "strlen($1)");
         table.add("BIT_LENGTH", of(TEXT), INT, "strlen($1) * 8");
         table.add("CHAR_LENGTH CHARACTER_LENGTH", of(TEXT), INT, "length($1)");
-        table.add("ASCII", of(TEXT), INT, "CASE WHEN $1 = '' THEN 0 ELSE CAST('0x' || left(hex(left($1, 1)), 2) AS INTEGER) END");
+        table.add(
+                "ASCII",
+                of(TEXT),
+                INT,
+                "CASE WHEN $1 = '' THEN 0 ELSE CAST('0x' || left(hex(left($1, 1)), 2) AS INTEGER) END");
         table.add("INSTR", of(TEXT, TEXT), INT, "instr($1, $2)");
         table.add("LOCATE", of(TEXT, TEXT), INT, "instr($2, $1)");
         table.add("LOCATE", of(TEXT, TEXT, INTEGER), INT, """
@@ -57,7 +61,7 @@ final class TextFunctions {
         table.addText("INSERT", of(TEXT, INTEGER, INTEGER, TEXT), """
                 CASE WHEN $2 IS NULL OR $3 IS NULL OR $4 IS NULL THEN NULL WHEN $2 NOT BETWEEN 1 AND length($1) THEN $1 \
                 ELSE left($1, $2 - 1) || $4 || CASE WHEN $3 BETWEEN 0 AND length($1) THEN substring($1, $2 + $3) ELSE '' END END""");
-        table.addText("TRIM", of(TEXT),  "trim($1, ' ')");
+        table.addText("TRIM", of(TEXT), "trim($1, ' ')");
         table.addText("LTRIM", of(TEXT), "ltrim($1, ' ')");
         table.addText("RTRIM", of(TEXT), "rtrim($1, ' ')");
         table.addText("TRIM", of(TEXT, TEXT), without(without("$1", "^", ""), "", "$"));
@@ -70,9 +74,12 @@ final class TextFunctions {
         table.addText("RPAD", of(TEXT, INTEGER, TEXT), pad("rpad"));
         table.addText("REPEAT", of(TEXT, INTEGER), bounded("strlen($1) * CAST($2 AS HUGEINT)", "repeat($1, $2)"));
         table.addText("SPACE", of(INTEGER), bounded("$1", "repeat(' ', $1)"));
-        table.add("ELT", repeating(2, INTEGER, TEXT), call -> call.as(
-                "CASE WHEN $1 > 0 THEN list_extract([" + placeholders(2, call.size(), ", ") + "], $1) END",
-                call.textType()));
+        table.add(
+                "ELT",
+                repeating(2, INTEGER, TEXT),
+                call -> call.as(
+                        "CASE WHEN $1 > 0 THEN list_extract([" + placeholders(2, call.size(), ", ") + "], $1) END",
+                        call.textType()));
         table.addText("SPLIT_PART", of(TEXT, TEXT, INTEGER), "list_extract(string_split($1, $2), $3)");
         table.addText("SUBSTRING_INDEX", of(TEXT, TEXT, INTEGER), """
                 CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL WHEN $2 = '' OR $3 = 0 THEN '' \
@@ -84,7 +91,8 @@ final class TextFunctions {
         table.add("LIKE", of(TEXT, TEXT), TextFunctions::like);
         table.add("LIKE", of(TEXT, TEXT, TEXT), call -> {
             if (call.constant(2) instanceof String escape && !escape.matches("\\p{ASCII}?")) {
-                throw ErrorCode.WRONG_ARGUMENTS.error("Incorrect arguments to ESCAPE: '%s' is not one ASCII character", escape);
+                throw ErrorCode.WRONG_ARGUMENTS.error(
+                        "Incorrect arguments to ESCAPE: '%s' is not one ASCII character", escape);
             }
             return call.as("$1 LIKE $2 ESCAPE $3", BOOLEAN);
         });
@@ -92,9 +100,12 @@ final class TextFunctions {
         table.add("ENDS_WITH", of(TEXT, TEXT), BOOLEAN, "ends_with($1, $2)");
         table.add("REGEXP", of(TEXT, TEXT), BOOLEAN, "regexp_matches($1, $2)");
         table.addText("REGEXP_REPLACE", of(TEXT, TEXT, TEXT), "regexp_replace($1, $2, $3, 'g')");
-        table.add("REGEXP_EXTRACT", of(TEXT, TEXT, INTEGER), call -> call.constant(2) == null
-                ? call.value(null, call.textType())
-                : call.as("regexp_extract($1, $2, CAST($3 AS INTEGER))", call.textType()));
+        table.add(
+                "REGEXP_EXTRACT",
+                of(TEXT, TEXT, INTEGER),
+                call -> call.constant(2) == null
+                        ? call.value(null, call.textType())
+                        : call.as("regexp_extract($1, $2, CAST($3 AS INTEGER))", call.textType()));
     }
 
     private static void defineCodes(Definitions table) {
@@ -113,8 +124,11 @@ final class TextFunctions {
             }
             return call.as("CASE WHEN $2 IS NOT NULL THEN sha256($1) END", ColumnType.varchar(64));
         });
-        table.addVolatile("UUID", of(), call -> call.expressions()
-                .perRow("UUID", "CAST(uuid() AS VARCHAR)", ColumnType.varchar(36), List.of()));
+        table.addVolatile(
+                "UUID",
+                of(),
+                call -> call.expressions()
+                        .perRow("UUID", "CAST(uuid() AS VARCHAR)", ColumnType.varchar(36), List.of()));
     }
 
     /** With no ESCAPE clause, DuckDB can turn a pattern into a prefix or substring search. */
@@ -123,7 +137,8 @@ final class TextFunctions {
             return call.as("$1 LIKE $2", BOOLEAN);
         }
         // A backslash that ends the pattern stands for itself.
-        return call.as("$1 LIKE regexp_replace($2, '(?s)^(([^\\\\]|\\\\.)*)\\\\$', '\\1\\\\\\\\') ESCAPE '\\'", BOOLEAN);
+        return call.as(
+                "$1 LIKE regexp_replace($2, '(?s)^(([^\\\\]|\\\\.)*)\\\\$', '\\1\\\\\\\\') ESCAPE '\\'", BOOLEAN);
     }
 
     private static RexNode substring(Call call) {

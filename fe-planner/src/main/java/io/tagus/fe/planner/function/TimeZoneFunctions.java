@@ -23,7 +23,10 @@ final class TimeZoneFunctions {
     static void define(Definitions table) {
         table.add("UNIX_TIMESTAMP", of(DATETIME), TimeZoneFunctions::unixTimestamp);
         table.add("FROM_UNIXTIME", of(INTEGER), TimeZoneFunctions::fromUnixTime);
-        table.add("FROM_UNIXTIME", of(INTEGER, TEXT), call -> DateFormats.format(call, fromUnixTime(call), call.constant(1)));
+        table.add(
+                "FROM_UNIXTIME",
+                of(INTEGER, TEXT),
+                call -> DateFormats.format(call, fromUnixTime(call), call.constant(1)));
         table.add("CONVERT_TZ", of(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert);
     }
 
@@ -34,7 +37,8 @@ final class TimeZoneFunctions {
         String micros = "CASE WHEN epoch_us($1) < 0 THEN 0 ELSE epoch_us($1) END";
         return scale == 0
                 ? call.as(micros + " // 1000000", ColumnType.BIGINT, utc)
-                : call.as("CAST(" + micros + " AS DECIMAL(38,0)) * 0.000001", ColumnType.decimal(12 + scale, scale), utc);
+                : call.as(
+                        "CAST(" + micros + " AS DECIMAL(38,0)) * 0.000001", ColumnType.decimal(12 + scale, scale), utc);
     }
 
     private static RexNode fromUnixTime(Call call) {
@@ -59,7 +63,8 @@ final class TimeZoneFunctions {
             return null;
         }
         if (name.equalsIgnoreCase("SYSTEM")) {
-            Object system = call.session().systemVariable("system_time_zone", true).value();
+            Object system =
+                    call.session().systemVariable("system_time_zone", true).value();
             return zone(String.valueOf(system));
         }
         return zone(name);

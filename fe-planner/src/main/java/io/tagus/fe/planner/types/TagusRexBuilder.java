@@ -54,7 +54,8 @@ final class TagusRexBuilder extends RexBuilder {
                 makeLiteral(Literals.decimal(value), type, SqlTypeName.DECIMAL);
             case FLOAT, DOUBLE -> makeLiteral(((Number) value).doubleValue(), type, SqlTypeName.DOUBLE);
             case DATE ->
-                makeLiteral(DateString.fromDaysSinceEpoch((int) ((LocalDate) value).toEpochDay()), type, SqlTypeName.DATE);
+                makeLiteral(
+                        DateString.fromDaysSinceEpoch((int) ((LocalDate) value).toEpochDay()), type, SqlTypeName.DATE);
             case DATETIME ->
                 makeLiteral(
                         new TimestampString(ValueText.of(value).replaceFirst("(\\.\\d*?)0+$", "$1")),

@@ -33,11 +33,12 @@ final class TagusTypeSystem extends RelDataTypeSystemImpl {
     @Override
     public RelDataType deriveSumType(RelDataTypeFactory factory, RelDataType argument) {
         ColumnType type = Types.toColumn(argument);
-        ColumnType sum = switch (type.kind()) {
-            case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> ColumnType.BIGINT;
-            case DECIMAL -> ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, type.scale());
-            case FLOAT, DOUBLE, DATE, DATETIME, CHAR, VARCHAR, STRING -> ColumnType.DOUBLE;
-        };
+        ColumnType sum =
+                switch (type.kind()) {
+                    case BOOLEAN, TINYINT, SMALLINT, INT, BIGINT -> ColumnType.BIGINT;
+                    case DECIMAL -> ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, type.scale());
+                    case FLOAT, DOUBLE, DATE, DATETIME, CHAR, VARCHAR, STRING -> ColumnType.DOUBLE;
+                };
         return Types.toRel(factory, sum, argument.isNullable());
     }
 

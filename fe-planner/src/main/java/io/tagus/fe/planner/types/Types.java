@@ -13,20 +13,21 @@ public final class Types {
     private Types() {}
 
     public static RelDataType toRel(RelDataTypeFactory factory, ColumnType type, boolean nullable) {
-        RelDataType plain = switch (type.kind()) {
-            case BOOLEAN -> factory.createSqlType(SqlTypeName.BOOLEAN);
-            case TINYINT -> factory.createSqlType(SqlTypeName.TINYINT);
-            case SMALLINT -> factory.createSqlType(SqlTypeName.SMALLINT);
-            case INT -> factory.createSqlType(SqlTypeName.INTEGER);
-            case BIGINT -> factory.createSqlType(SqlTypeName.BIGINT);
-            case FLOAT -> factory.createSqlType(SqlTypeName.REAL);
-            case DOUBLE -> factory.createSqlType(SqlTypeName.DOUBLE);
-            case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
-            case DATE -> factory.createSqlType(SqlTypeName.DATE);
-            case DATETIME -> factory.createSqlType(SqlTypeName.TIMESTAMP, type.scale());
-            case CHAR -> factory.createSqlType(SqlTypeName.CHAR, type.precision());
-            case VARCHAR, STRING -> factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
-        };
+        RelDataType plain =
+                switch (type.kind()) {
+                    case BOOLEAN -> factory.createSqlType(SqlTypeName.BOOLEAN);
+                    case TINYINT -> factory.createSqlType(SqlTypeName.TINYINT);
+                    case SMALLINT -> factory.createSqlType(SqlTypeName.SMALLINT);
+                    case INT -> factory.createSqlType(SqlTypeName.INTEGER);
+                    case BIGINT -> factory.createSqlType(SqlTypeName.BIGINT);
+                    case FLOAT -> factory.createSqlType(SqlTypeName.REAL);
+                    case DOUBLE -> factory.createSqlType(SqlTypeName.DOUBLE);
+                    case DECIMAL -> factory.createSqlType(SqlTypeName.DECIMAL, type.precision(), type.scale());
+                    case DATE -> factory.createSqlType(SqlTypeName.DATE);
+                    case DATETIME -> factory.createSqlType(SqlTypeName.TIMESTAMP, type.scale());
+                    case CHAR -> factory.createSqlType(SqlTypeName.CHAR, type.precision());
+                    case VARCHAR, STRING -> factory.createSqlType(SqlTypeName.VARCHAR, type.precision());
+                };
         return factory.createTypeWithNullability(plain, nullable);
     }
 

@@ -56,7 +56,8 @@ class AnalyzerTest {
                         new OutputColumn("ID", ColumnType.INT, false, new Origin("shop", "customers", "id")),
                         new OutputColumn("who", ColumnType.varchar(20), true, new Origin("shop", "customers", "name")),
                         new OutputColumn("c.id  +  1", ColumnType.BIGINT, false, null),
-                        new OutputColumn("number", ColumnType.BIGINT, true, new Origin("shop", "paid_orders", "number")));
+                        new OutputColumn(
+                                "number", ColumnType.BIGINT, true, new Origin("shop", "paid_orders", "number")));
     }
 
     @Test
@@ -88,7 +89,8 @@ class AnalyzerTest {
 
     @Test
     void namesWhatMayChangeBetweenStatements() {
-        assertThat(shop.analyze("SELECT NOW(), (SELECT RAND()), @three, UNIX_TIMESTAMP(day) FROM orders").volatileCalls())
+        assertThat(shop.analyze("SELECT NOW(), (SELECT RAND()), @three, UNIX_TIMESTAMP(day) FROM orders")
+                        .volatileCalls())
                 .containsExactly("NOW", "RAND", "@three");
     }
 
@@ -102,12 +104,14 @@ class AnalyzerTest {
 
         new Analyzer().analyze(parse("SELECT 1 FROM best_order, orders"), new FixedSession(List.of()), recorder);
 
-        assertThat(asked).containsExactly("best_order", "paid_orders through a view", "orders through a view", "orders");
+        assertThat(asked)
+                .containsExactly("best_order", "paid_orders through a view", "orders through a view", "orders");
     }
 
     @Test
     void leavesTheParsedQueryAsItWas() {
-        String sql = "SELECT *, RANK() OVER w FROM cities GROUP BY 1, region HAVING COUNT(*) > 0 WINDOW w AS (ORDER BY city) ORDER BY 2";
+        String sql =
+                "SELECT *, RANK() OVER w FROM cities GROUP BY 1, region HAVING COUNT(*) > 0 WINDOW w AS (ORDER BY city) ORDER BY 2";
         SqlNode query = parse(sql);
 
         new Analyzer().analyze(query, new FixedSession(List.of()), shop);
@@ -121,7 +125,8 @@ class AnalyzerTest {
         String unions = String.join(" UNION ALL ", Collections.nCopies(100, "SELECT 1"));
         String nested = "SQRT(".repeat(30) + "id" + ")".repeat(30);
 
-        assertThat(rows("SELECT COUNT(*) FROM orders WHERE id IN (" + numbers + ")")).containsExactly("3");
+        assertThat(rows("SELECT COUNT(*) FROM orders WHERE id IN (" + numbers + ")"))
+                .containsExactly("3");
         assertThat(rows("SELECT COUNT(*) FROM (" + unions + ") t")).containsExactly("100");
         assertThat(rows("SELECT " + nested + " FROM customers WHERE id = 1")).containsExactly("1");
     }
@@ -130,7 +135,8 @@ class AnalyzerTest {
     void aLongListOfRowsTreatsNullAsAShortOneDoes() throws SQLException {
         String rows = IntStream.range(0, 500).mapToObj(i -> "(" + i + ", 1)").collect(Collectors.joining(","));
 
-        assertThat(rows("SELECT (customer, paid) IN (" + rows + "), (customer + 500, paid) IN (" + rows + ") FROM orders ORDER BY id"))
+        assertThat(rows("SELECT (customer, paid) IN (" + rows + "), (customer + 500, paid) IN (" + rows
+                        + ") FROM orders ORDER BY id"))
                 .containsExactly("1|0", "0|0", "1|0", "NULL|0", "NULL|NULL");
     }
 
@@ -146,7 +152,8 @@ class AnalyzerTest {
 
     @Test
     void documentsEveryFunction() throws IOException {
-        List<String> words = List.of(Files.readString(Path.of("../docs/queries.md")).split("\\W+", -1));
+        List<String> words =
+                List.of(Files.readString(Path.of("../docs/queries.md")).split("\\W+", -1));
 
         assertThat(new FunctionTable().names())
                 .filteredOn(name -> !name.matches("[A-Z]+S_(ADD|SUB|DIFF)"))
@@ -154,7 +161,8 @@ class AnalyzerTest {
     }
 
     private void assertComparesBareColumnWith(String condition, Object value) {
-        Filter filter = (Filter) shop.analyze("SELECT 1 FROM orders WHERE " + condition).rel().getInput(0);
+        Filter filter = (Filter)
+                shop.analyze("SELECT 1 FROM orders WHERE " + condition).rel().getInput(0);
         List<RexNode> sides = ((RexCall) filter.getCondition()).getOperands();
 
         assertThat(sides).as(condition).hasAtLeastOneElementOfType(RexInputRef.class);

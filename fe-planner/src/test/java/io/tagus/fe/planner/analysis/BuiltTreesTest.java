@@ -49,7 +49,8 @@ class BuiltTreesTest {
     @Test
     void writesAntiJoinsAndSearches() throws SQLException {
         RelBuilder builder = over("SELECT id FROM customers");
-        builder.values(new String[] {"id"}, 1, 3).antiJoin(builder.equals(builder.field(2, 0, 0), builder.field(2, 1, 0)));
+        builder.values(new String[] {"id"}, 1, 3)
+                .antiJoin(builder.equals(builder.field(2, 0, 0), builder.field(2, 1, 0)));
         builder.filter(builder.in(builder.field(0), builder.literal(1), builder.literal(4), builder.literal(5)));
 
         assertThat(shop.rows(builder.build())).containsExactly("4");
@@ -59,10 +60,12 @@ class BuiltTreesTest {
     void aCorrelatedFilterSurvivesBeingPushedThroughAJoin() throws SQLException {
         RelNode query = shop.analyze("""
                         SELECT o.id FROM customers c, orders o WHERE c.id = o.customer
-                        AND EXISTS (SELECT 1 FROM orders later WHERE later.customer = o.customer AND later.id > o.id)""")
-                .rel();
+                        AND EXISTS (SELECT 1 FROM orders later WHERE later.customer = o.customer AND later.id > o.id)""").rel();
         HepPlanner planner = new HepPlanner(HepProgram.builder()
-                .addRuleInstance(CoreRules.FILTER_INTO_JOIN.config.withRelBuilderFactory(Algebra.BUILDERS).toRule())
+                .addRuleInstance(CoreRules.FILTER_INTO_JOIN
+                        .config
+                        .withRelBuilderFactory(Algebra.BUILDERS)
+                        .toRule())
                 .build());
         planner.setRoot(query);
         RelNode pushed = planner.findBestExp();

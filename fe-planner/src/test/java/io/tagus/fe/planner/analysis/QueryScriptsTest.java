@@ -51,14 +51,18 @@ class QueryScriptsTest {
     @TestFactory
     List<DynamicTest> scripts() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (String script : List.of("select", "joins", "grouping", "windows", "subqueries", "numbers", "text", "dates")) {
+        for (String script :
+                List.of("select", "joins", "grouping", "windows", "subqueries", "numbers", "text", "dates")) {
             for (String line : cases(script)) {
                 String[] parts = line.split(" =>", 2);
-                String sql = parts[0].matches("(SELECT|WITH|\\(SELECT.*\\) (UNION|ORDER)) .*") ? parts[0] : "SELECT " + parts[0];
+                String sql = parts[0].matches("(SELECT|WITH|\\(SELECT.*\\) (UNION|ORDER)) .*")
+                        ? parts[0]
+                        : "SELECT " + parts[0];
                 DISGUISES.stream()
                         .map(disguise -> sql.replaceAll("\\{(.*?)}", disguise))
                         .distinct()
-                        .forEach(query -> tests.add(dynamicTest(script + ": " + query, () -> check(query, parts[1].strip()))));
+                        .forEach(query ->
+                                tests.add(dynamicTest(script + ": " + query, () -> check(query, parts[1].strip()))));
             }
         }
         return tests;
@@ -69,8 +73,9 @@ class QueryScriptsTest {
         if (error.matches()) {
             assertThatThrownBy(() -> shop.analyze(sql), "%s", sql)
                     .hasMessageContaining(error.group(2))
-                    .isInstanceOfSatisfying(TagusException.class, refusal -> assertThat(refusal.code())
-                            .isEqualTo(ErrorCode.valueOf(error.group(1))));
+                    .isInstanceOfSatisfying(
+                            TagusException.class,
+                            refusal -> assertThat(refusal.code()).isEqualTo(ErrorCode.valueOf(error.group(1))));
             return;
         }
         AnalyzedQuery query = assertDoesNotThrow(() -> shop.analyze(sql), sql);
@@ -81,7 +86,10 @@ class QueryScriptsTest {
                     .containsExactly(expected.substring("types: ".length()).split(" ", -1));
         } else {
             boolean ordered = outsideParentheses(sql).contains("ORDER BY");
-            assertThat(String.join(" ; ", ordered ? rows : rows.stream().sorted().toList())).as(sql).isEqualTo(expected);
+            assertThat(String.join(
+                            " ; ", ordered ? rows : rows.stream().sorted().toList()))
+                    .as(sql)
+                    .isEqualTo(expected);
         }
     }
 

@@ -122,7 +122,8 @@ final class Shop implements TableResolver, AutoCloseable {
         }
         relations.put(name, new Source("shop", name, columns, cluster -> {
             RelDataTypeFactory.Builder row = cluster.getTypeFactory().builder();
-            columns.forEach(column -> row.add(column.name(), Types.toRel(cluster.getTypeFactory(), column.type(), column.nullable())));
+            columns.forEach(column ->
+                    row.add(column.name(), Types.toRel(cluster.getTypeFactory(), column.type(), column.nullable())));
             return new InputRel(cluster, name, row.build());
         }));
     }

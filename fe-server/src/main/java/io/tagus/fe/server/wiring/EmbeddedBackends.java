@@ -1,8 +1,8 @@
 package io.tagus.fe.server.wiring;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.BackendDirectory;
+import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.node.BackendNode;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Settings;

@@ -31,9 +31,13 @@ public final class WriteWiring {
 
         Jobs jobs = core.jobs();
         jobs.every(
-                "compaction", () -> Duration.ofSeconds(settings.get(WriteSettings.COMPACTION_INTERVAL)), compactor::round);
+                "compaction",
+                () -> Duration.ofSeconds(settings.get(WriteSettings.COMPACTION_INTERVAL)),
+                compactor::round);
         jobs.every(
-                "collection", () -> Duration.ofSeconds(settings.get(WriteSettings.COLLECTION_INTERVAL)), collector::collect);
+                "collection",
+                () -> Duration.ofSeconds(settings.get(WriteSettings.COLLECTION_INTERVAL)),
+                collector::collect);
         jobs.every(
                 "labels",
                 () -> Duration.ofMinutes(1),

@@ -81,6 +81,7 @@ class LoadDataTest {
         assertThatThrownBy(() -> load("", "PROPERTIES ('max_filter_ratio' = '0.5')"))
                 .hasMessageContainingAll("max_filter_ratio", "not supported");
         assertThatThrownBy(() -> load("", "(id, nite)")).hasMessageContaining("Unknown column 'nite'");
-        assertThat(server.error("LOAD DATA INFILE 'rows.txt' INTO TABLE t").getMessage()).contains("without LOCAL");
+        assertThat(server.error("LOAD DATA INFILE 'rows.txt' INTO TABLE t").getMessage())
+                .contains("without LOCAL");
     }
 }

@@ -54,18 +54,22 @@ class WriteStatementsTest {
 
     @Test
     void oneBadRowFailsTheStatementAndIsNamed() {
-        assertThat(server.error("INSERT INTO stock VALUES (1, 'a', 1), (2, 'b', 'many')").getMessage())
+        assertThat(server.error("INSERT INTO stock VALUES (1, 'a', 1), (2, 'b', 'many')")
+                        .getMessage())
                 .contains("filtered data in strict mode", "row 2", "'qty'", "'many'");
         assertThat(server.error("INSERT INTO stock VALUES (1, 'too long', 1)").getErrorCode())
                 .isEqualTo(1406);
         assertThat(server.error("INSERT INTO stock VALUES (1, NULL, 1)").getErrorCode())
                 .isEqualTo(1048);
-        assertThat(server.error("INSERT INTO stock (id) VALUES (1)").getMessage()).contains("no default value");
+        assertThat(server.error("INSERT INTO stock (id) VALUES (1)").getMessage())
+                .contains("no default value");
         assertThat(server.error("INSERT INTO stock SELECT 1, 'a'").getErrorCode())
                 .isEqualTo(1136);
-        assertThat(server.error("INSERT INTO log VALUES ('2030-01-01', 1), ('2031-01-01', 2)").getMessage())
+        assertThat(server.error("INSERT INTO log VALUES ('2030-01-01', 1), ('2031-01-01', 2)")
+                        .getMessage())
                 .contains("no partition for this tuple");
-        assertThat(server.error("INSERT INTO log PARTITION (feb) VALUES ('2030-01-01', 1)").getMessage())
+        assertThat(server.error("INSERT INTO log PARTITION (feb) VALUES ('2030-01-01', 1)")
+                        .getMessage())
                 .contains("no partition for this tuple");
         assertThat(server.value("SELECT (SELECT COUNT(*) FROM stock) + (SELECT COUNT(*) FROM log)"))
                 .isEqualTo("0");
@@ -110,10 +114,12 @@ class WriteStatementsTest {
 
     @Test
     void aLabelIsUsedOnceAndAFailedWriteFreesIt() {
-        assertThat(server.error("INSERT INTO log WITH LABEL once VALUES ('2040-01-01', 1)").getMessage())
+        assertThat(server.error("INSERT INTO log WITH LABEL once VALUES ('2040-01-01', 1)")
+                        .getMessage())
                 .contains("no partition");
         server.execute("INSERT INTO log WITH LABEL once VALUES ('2030-01-01', 1)");
-        assertThat(server.error("INSERT INTO log WITH LABEL once VALUES ('2030-01-01', 1)").getMessage())
+        assertThat(server.error("INSERT INTO log WITH LABEL once VALUES ('2030-01-01', 1)")
+                        .getMessage())
                 .contains("Label [once] has already been used, relate to txn [");
         assertThat(server.value("SELECT COUNT(*) FROM log")).isEqualTo("1");
     }
@@ -122,7 +128,8 @@ class WriteStatementsTest {
     void aTransactionLandsWholeAndAFailedStatementIsUndoneAlone() {
         server.execute("BEGIN", "INSERT INTO stock VALUES (9, 'x', 9)", "ROLLBACK", "BEGIN");
         server.execute("INSERT INTO stock VALUES (1, 'a', 1)", "INSERT INTO log VALUES ('2030-01-01', 1)");
-        assertThat(server.error("INSERT INTO stock VALUES (2, NULL, 1)").getMessage()).contains("name");
+        assertThat(server.error("INSERT INTO stock VALUES (2, NULL, 1)").getMessage())
+                .contains("name");
         server.execute("INSERT INTO stock VALUES (1, 'b', 2)");
         assertThat(server.rows("SELECT * FROM stock")).isEmpty();
         server.execute("COMMIT");
@@ -150,10 +157,13 @@ class WriteStatementsTest {
                 "GRANT LOAD_PRIV ON d.stock TO loader");
         try (SqlClient loader = server.client("loader", "")) {
             loader.execute("DELETE FROM d.stock WHERE id = 1", "UPDATE d.stock SET qty = 0");
-            assertThat(loader.error("UPDATE d.stock SET qty = name").getMessage()).contains("SELECT_PRIV");
-            assertThat(loader.error("DELETE FROM d.stock WHERE id IN (SELECT n FROM d.log)").getMessage())
+            assertThat(loader.error("UPDATE d.stock SET qty = name").getMessage())
                     .contains("SELECT_PRIV");
-            assertThat(loader.error("DELETE FROM d.log WHERE n = 1").getMessage()).contains("LOAD_PRIV");
+            assertThat(loader.error("DELETE FROM d.stock WHERE id IN (SELECT n FROM d.log)")
+                            .getMessage())
+                    .contains("SELECT_PRIV");
+            assertThat(loader.error("DELETE FROM d.log WHERE n = 1").getMessage())
+                    .contains("LOAD_PRIV");
         }
         assertThat(server.rows("SELECT * FROM stock")).containsExactly("2|b|0");
     }

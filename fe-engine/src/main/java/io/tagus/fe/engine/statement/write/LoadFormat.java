@@ -18,7 +18,8 @@ final class LoadFormat {
             switch (property.getKey().toLowerCase(Locale.ROOT)) {
                 case "enclose" -> enclose = value;
                 case "escape" -> escape = value;
-                case "timeout", "exec_mem_limit" -> require(value.matches("\\d+"), property.getKey(), value, "Give a number.");
+                case "timeout", "exec_mem_limit" ->
+                    require(value.matches("\\d+"), property.getKey(), value, "Give a number.");
                 case "strict_mode" ->
                     require(value.equalsIgnoreCase("true"), "strict_mode", value, "A bad value always fails a load.");
                 case "max_filter_ratio" ->
@@ -41,7 +42,8 @@ final class LoadFormat {
 
     private static void require(boolean supported, String property, String value, String wayOut) {
         if (!supported) {
-            throw ErrorCode.UNSUPPORTED.error("LOAD DATA with \"%s\" = \"%s\" is not supported. %s", property, value, wayOut);
+            throw ErrorCode.UNSUPPORTED.error(
+                    "LOAD DATA with \"%s\" = \"%s\" is not supported. %s", property, value, wayOut);
         }
     }
 

@@ -50,8 +50,8 @@ record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
             column.ifPresent(found -> values.put(found, Nodes.column(name)));
         }
         List<Assignment> assignments = statement.assignments();
-        List<Column> assigned =
-                Targets.columns(table, assignments.stream().map(Assignment::column).toList());
+        List<Column> assigned = Targets.columns(
+                table, assignments.stream().map(Assignment::column).toList());
         for (int i = 0; i < assigned.size(); i++) {
             Column column = assigned.get(i);
             SqlNode value = assignments.get(i).value();

@@ -53,8 +53,8 @@ record UpdateHandler(Queries queries, WriteScope scope) implements Handler<Write
     private static List<SqlNode> newValues(
             WriteStatement.Update statement, Execution execution, Table table, RowSource source) {
         List<Assignment> assignments = statement.assignments();
-        List<Column> assigned =
-                Targets.columns(table, assignments.stream().map(Assignment::column).toList());
+        List<Column> assigned = Targets.columns(
+                table, assignments.stream().map(Assignment::column).toList());
         for (Column column : assigned) {
             if (table.schema().keys().contains(column) || column.equals(WriteTarget.DELETE_SIGN)) {
                 throw ErrorCode.INVALID.error(

@@ -54,7 +54,8 @@ final class WriteScope {
         Transaction transaction = open(execution);
         transaction.resume();
         try {
-            return new Result.Ok(labelled.applyAsLong(transaction), "{'label':'%s', 'status':'PREPARE'}".formatted(name));
+            return new Result.Ok(
+                    labelled.applyAsLong(transaction), "{'label':'%s', 'status':'PREPARE'}".formatted(name));
         } finally {
             transaction.pause();
         }
@@ -66,7 +67,10 @@ final class WriteScope {
      * transaction's writes, which it would otherwise undo, and a conflict is the client's to retry.
      */
     Result rewrite(
-            Execution execution, Table table, Supplier<QueryPlan> planner, ToLongBiFunction<Transaction, QueryPlan> stage) {
+            Execution execution,
+            Table table,
+            Supplier<QueryPlan> planner,
+            ToLongBiFunction<Transaction, QueryPlan> stage) {
         if (!commitsAtOnce(execution.session())) {
             return run(execution, null, transaction -> {
                 execution.show(transaction.withOwnWrites(execution.state(), table));

@@ -110,7 +110,8 @@ public final class Compactor {
         try (Operations.Operation operation = operations.begin();
                 Turns.Held turn = turns.none()) {
             TabletCompaction compaction = new TabletCompaction(cluster.backend(worker), operation.id(), plan.get());
-            Set<Long> holders = new HashSet<>(replicator.deliver(state, worker, tablet, compaction.merge(table.schema(), tablet)));
+            Set<Long> holders =
+                    new HashSet<>(replicator.deliver(state, worker, tablet, compaction.merge(table.schema(), tablet)));
             turn.take(List.of(tablet.partitionId()), () -> {});
             try (Snapshot inTurn = sequencer.snapshot()) {
                 Tablet current = inTurn.state().get(Tablet.class, tablet.id());

@@ -44,7 +44,10 @@ public final class FileCollector {
                 .filter(node -> cluster.isAlive(node.id()))
                 .toList();
         for (Node node : nodes) {
-            tryOn(node, () -> unused.put(node.id(), new TreeSet<>(cluster.backend(node).listFiles())));
+            tryOn(
+                    node,
+                    () -> unused.put(
+                            node.id(), new TreeSet<>(cluster.backend(node).listFiles())));
         }
 
         Set<String> live = operations.live();

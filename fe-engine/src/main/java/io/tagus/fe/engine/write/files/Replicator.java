@@ -54,7 +54,8 @@ public final class Replicator {
 
     /** Returns the backends that got the files of one tablet. Fails if they are no quorum. */
     public Set<Long> deliver(CatalogState state, Node source, Tablet tablet, List<DataFile> files) {
-        return deliver(state, source, files.isEmpty() ? List.of() : List.of(new Delivery(tablet, files))).holders(tablet);
+        return deliver(state, source, files.isEmpty() ? List.of() : List.of(new Delivery(tablet, files)))
+                .holders(tablet);
     }
 
     /** Makes one call to each backend concerned. A backend that fails is reported, not thrown. */
