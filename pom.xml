@@ -258,9 +258,12 @@
   </build>
 
   <profiles>
-    <!-- Format, lint and null checks: `mvn verify -Plint`. `mvn spotless:apply` mends the format. -->
+    <!-- Format, lint and null checks: `mvn clean verify -Plint`. `mvn spotless:apply` mends the format. -->
     <profile>
       <id>lint</id>
+      <properties>
+        <maven.compiler.failOnWarning>true</maven.compiler.failOnWarning>
+      </properties>
       <build>
         <plugins>
           <plugin>
@@ -305,7 +308,6 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <failOnWarning>true</failOnWarning>
                   <compilerArgs>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
