@@ -8,6 +8,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.regex.Matcher;
@@ -54,6 +55,15 @@ public final class Values {
             return Arrays.compareUnsigned(a.getBytes(StandardCharsets.UTF_8), b.getBytes(StandardCharsets.UTF_8));
         }
         return ((Comparable<Object>) left).compareTo(right);
+    }
+
+    /** Drops all but the given number of fraction digits. */
+    public static LocalDateTime truncate(LocalDateTime time, int digits) {
+        return time.minusNanos(time.get(ChronoField.NANO_OF_SECOND) % lastDigitNanos(digits));
+    }
+
+    private static long lastDigitNanos(int digits) {
+        return (long) Math.pow(10, 9 - digits);
     }
 
     private static Boolean toBoolean(Object value, ColumnType type) {
@@ -133,10 +143,8 @@ public final class Values {
         return parts.group(group) == null ? 0 : Integer.parseInt(parts.group(group));
     }
 
-    @SuppressWarnings("JavaLocalDateTimeGetNano")
     private static LocalDateTime round(LocalDateTime time, ColumnType type) {
-        long unit = (long) Math.pow(10, 9 - type.scale());
-        LocalDateTime rounded = time.withNano(0).plusNanos((time.getNano() + unit / 2) / unit * unit);
+        LocalDateTime rounded = truncate(time.plusNanos(lastDigitNanos(type.scale()) / 2), type.scale());
         if (rounded.getYear() > 9999) {
             throw outOfRange(time, type);
         }

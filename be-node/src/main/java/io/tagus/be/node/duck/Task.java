@@ -200,6 +200,7 @@ public final class Task implements AutoCloseable {
     }
 
     /** Cancels the task because its backend is stopping, and waits until it is out of DuckDB. */
+    @SuppressWarnings("LockNotBeforeTry") // Taking the lock is the wait; nothing runs under it.
     void stop() {
         stopped = true;
         cancel();

@@ -4,7 +4,6 @@ import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.planner.context.SessionFacts;
 import java.time.LocalDateTime;
-import java.time.temporal.ChronoField;
 import org.jspecify.annotations.Nullable;
 
 /** What a column gets when a write gives it nothing, or DEFAULT. */
@@ -17,7 +16,6 @@ public final class Defaults {
         }
         // Cut rather than rounded, so that the value is never in the future.
         LocalDateTime now = LocalDateTime.ofInstant(session.now(), session.timeZone());
-        long unit = (long) Math.pow(10, 9 - column.type().scale());
-        return Values.convert(now.minusNanos(now.get(ChronoField.NANO_OF_SECOND) % unit), column.type());
+        return Values.convert(Values.truncate(now, column.type().scale()), column.type());
     }
 }

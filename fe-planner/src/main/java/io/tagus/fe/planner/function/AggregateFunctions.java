@@ -9,7 +9,7 @@ import static io.tagus.fe.planner.function.Parameter.NUMBER;
 import static io.tagus.fe.planner.function.Parameter.PRINTABLE;
 import static io.tagus.fe.planner.function.Parameter.SEPARATOR;
 import static io.tagus.fe.planner.function.Parameter.TRUE_OR_NULL;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.function.AggregateDefinition.Use;
@@ -42,44 +42,44 @@ final class AggregateFunctions {
 
     private void aggregates() {
         standard("COUNT", SqlStdOperatorTable.COUNT, COUNT, Signature.repeating(1, ANY));
-        standard("COUNT_IF", SqlStdOperatorTable.COUNT, COUNT, of(TRUE_OR_NULL));
-        standard("SUM", SqlStdOperatorTable.SUM, forceNullable(ReturnTypes.AGG_SUM), of(NUMBER));
-        standard("AVG", SqlStdOperatorTable.AVG, forceNullable(ReturnTypes.AVG_AGG_FUNCTION), of(NUMBER));
-        standard("MIN", SqlStdOperatorTable.MIN, LIKE_FIRST, of(ANY));
-        standard("MAX", SqlStdOperatorTable.MAX, LIKE_FIRST, of(ANY));
-        aggregate("ANY_VALUE", "any_value", LIKE_FIRST, of(ANY));
-        aggregate("MIN_BY", "arg_min_null", LIKE_FIRST, of(ANY, ANY));
-        aggregate("MAX_BY", "arg_max_null", LIKE_FIRST, of(ANY, ANY));
-        aggregate("APPROX_COUNT_DISTINCT NDV", "approx_count_distinct", COUNT, of(ANY));
+        standard("COUNT_IF", SqlStdOperatorTable.COUNT, COUNT, takes(TRUE_OR_NULL));
+        standard("SUM", SqlStdOperatorTable.SUM, forceNullable(ReturnTypes.AGG_SUM), takes(NUMBER));
+        standard("AVG", SqlStdOperatorTable.AVG, forceNullable(ReturnTypes.AVG_AGG_FUNCTION), takes(NUMBER));
+        standard("MIN", SqlStdOperatorTable.MIN, LIKE_FIRST, takes(ANY));
+        standard("MAX", SqlStdOperatorTable.MAX, LIKE_FIRST, takes(ANY));
+        aggregate("ANY_VALUE", "any_value", LIKE_FIRST, takes(ANY));
+        aggregate("MIN_BY", "arg_min_null", LIKE_FIRST, takes(ANY, ANY));
+        aggregate("MAX_BY", "arg_max_null", LIKE_FIRST, takes(ANY, ANY));
+        aggregate("APPROX_COUNT_DISTINCT NDV", "approx_count_distinct", COUNT, takes(ANY));
         aggregate(
                 "GROUP_CONCAT",
                 "string_agg",
                 nullable(ColumnType.STRING),
-                of(PRINTABLE, SEPARATOR).needing(1));
-        aggregate("STDDEV STDDEV_POP STD", "stddev_pop", REAL, of(DOUBLE));
-        aggregate("STDDEV_SAMP", "stddev_samp", REAL, of(DOUBLE));
-        aggregate("VARIANCE VAR_POP VARIANCE_POP", "var_pop", REAL, of(DOUBLE));
-        aggregate("VAR_SAMP VARIANCE_SAMP", "var_samp", REAL, of(DOUBLE));
-        aggregate("COVAR COVAR_POP", "covar_pop", REAL, of(DOUBLE, DOUBLE));
-        aggregate("COVAR_SAMP", "covar_samp", REAL, of(DOUBLE, DOUBLE));
-        aggregate("MEDIAN", "median", REAL, of(DOUBLE));
-        aggregate("PERCENTILE", "quantile_cont", REAL, of(DOUBLE, FRACTION));
-        aggregate("GROUP_BIT_AND", "bit_and", nullable(ColumnType.BIGINT), of(INTEGER));
-        aggregate("GROUP_BIT_OR", "bit_or", nullable(ColumnType.BIGINT), of(INTEGER));
-        aggregate("GROUP_BIT_XOR", "bit_xor", nullable(ColumnType.BIGINT), of(INTEGER));
+                takes(PRINTABLE, SEPARATOR).needing(1));
+        aggregate("STDDEV STDDEV_POP STD", "stddev_pop", REAL, takes(DOUBLE));
+        aggregate("STDDEV_SAMP", "stddev_samp", REAL, takes(DOUBLE));
+        aggregate("VARIANCE VAR_POP VARIANCE_POP", "var_pop", REAL, takes(DOUBLE));
+        aggregate("VAR_SAMP VARIANCE_SAMP", "var_samp", REAL, takes(DOUBLE));
+        aggregate("COVAR COVAR_POP", "covar_pop", REAL, takes(DOUBLE, DOUBLE));
+        aggregate("COVAR_SAMP", "covar_samp", REAL, takes(DOUBLE, DOUBLE));
+        aggregate("MEDIAN", "median", REAL, takes(DOUBLE));
+        aggregate("PERCENTILE", "quantile_cont", REAL, takes(DOUBLE, FRACTION));
+        aggregate("GROUP_BIT_AND", "bit_and", nullable(ColumnType.BIGINT), takes(INTEGER));
+        aggregate("GROUP_BIT_OR", "bit_or", nullable(ColumnType.BIGINT), takes(INTEGER));
+        aggregate("GROUP_BIT_XOR", "bit_xor", nullable(ColumnType.BIGINT), takes(INTEGER));
     }
 
     private void windows() {
-        window("ROW_NUMBER RANK DENSE_RANK", Use.UNFRAMED_WINDOW, COUNT, of());
-        window("PERCENT_RANK CUME_DIST", Use.UNFRAMED_WINDOW, REAL, of());
-        window("NTILE", Use.UNFRAMED_WINDOW, nullable(ColumnType.BIGINT), of(INTEGER));
+        window("ROW_NUMBER RANK DENSE_RANK", Use.UNFRAMED_WINDOW, COUNT, takes());
+        window("PERCENT_RANK CUME_DIST", Use.UNFRAMED_WINDOW, REAL, takes());
+        window("NTILE", Use.UNFRAMED_WINDOW, nullable(ColumnType.BIGINT), takes(INTEGER));
         window(
                 "LAG LEAD",
                 Use.UNFRAMED_WINDOW,
                 LIKE_FIRST,
-                of(COMMON, INTEGER, COMMON).needing(1));
-        window("FIRST_VALUE LAST_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, of(ANY));
-        window("NTH_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, of(ANY, INTEGER));
+                takes(COMMON, INTEGER, COMMON).needing(1));
+        window("FIRST_VALUE LAST_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY));
+        window("NTH_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY, INTEGER));
     }
 
     private void standard(String name, SqlAggFunction operator, SqlReturnTypeInference returns, Signature signature) {

@@ -3,7 +3,7 @@ package io.tagus.fe.planner.function;
 import static io.tagus.fe.planner.function.Parameter.ANY;
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.types.Types;
@@ -21,13 +21,13 @@ final class ClockFunctions {
     private ClockFunctions() {}
 
     static void define(Definitions table) {
-        table.add("HOUR", of(ANY), call -> call.as("abs($1) // 3600", ColumnType.INT, timeOfDay(call)));
-        table.add("MINUTE", of(ANY), call -> call.as("abs($1) // 60 % 60", ColumnType.TINYINT, timeOfDay(call)));
-        table.add("SECOND", of(ANY), call -> call.as("abs($1) % 60", ColumnType.TINYINT, timeOfDay(call)));
-        table.add("TIME_TO_SEC", of(ANY), ClockFunctions::timeOfDay);
-        table.add("TIME", of(ANY), call -> text(call, timeOfDay(call)));
-        table.add("SEC_TO_TIME", of(INTEGER), call -> text(call, call.argument(0)));
-        table.add("TIMEDIFF", of(ANY, ANY), call -> {
+        table.add("HOUR", takes(ANY), call -> call.as("abs($1) // 3600", ColumnType.INT, timeOfDay(call)));
+        table.add("MINUTE", takes(ANY), call -> call.as("abs($1) // 60 % 60", ColumnType.TINYINT, timeOfDay(call)));
+        table.add("SECOND", takes(ANY), call -> call.as("abs($1) % 60", ColumnType.TINYINT, timeOfDay(call)));
+        table.add("TIME_TO_SEC", takes(ANY), ClockFunctions::timeOfDay);
+        table.add("TIME", takes(ANY), call -> text(call, timeOfDay(call)));
+        table.add("SEC_TO_TIME", takes(INTEGER), call -> text(call, call.argument(0)));
+        table.add("TIMEDIFF", takes(ANY, ANY), call -> {
             RexNode from = seconds(call, call.argument(1), SINCE_EPOCH);
             RexNode to = seconds(call, call.argument(0), SINCE_EPOCH);
             return text(call, call.as("$1 - $2", ColumnType.BIGINT, to, from));

@@ -3,8 +3,8 @@ package io.tagus.fe.planner.function;
 import static io.tagus.fe.planner.function.Parameter.ANY;
 import static io.tagus.fe.planner.function.Parameter.COMMON;
 import static io.tagus.fe.planner.function.Parameter.TRUTH;
-import static io.tagus.fe.planner.function.Signature.of;
 import static io.tagus.fe.planner.function.Signature.repeating;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.types.Types;
@@ -21,15 +21,15 @@ final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
     static void define(Definitions table) {
-        table.add("IF", of(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()));
-        table.add("IFNULL NVL", of(COMMON, COMMON), ConditionalFunctions::coalesce);
+        table.add("IF", takes(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()));
+        table.add("IFNULL NVL", takes(COMMON, COMMON), ConditionalFunctions::coalesce);
         table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce);
-        table.add("NULLIF", of(ANY, ANY), ConditionalFunctions::nullIf);
+        table.add("NULLIF", takes(ANY, ANY), ConditionalFunctions::nullIf);
         table.add(
                 "ISNULL",
-                of(ANY),
+                takes(ANY),
                 call -> call.expressions().builder().makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
-        table.add("XOR", of(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2");
+        table.add("XOR", takes(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2");
         table.add("GREATEST", repeating(1, COMMON), call -> extreme(call, "greatest"));
         table.add("LEAST", repeating(1, COMMON), call -> extreme(call, "least"));
         table.add("FIELD", repeating(2, ANY), ConditionalFunctions::field);

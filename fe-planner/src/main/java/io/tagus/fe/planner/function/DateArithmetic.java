@@ -4,7 +4,7 @@ import static io.tagus.fe.planner.function.Parameter.DATE;
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.TEMPORAL;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.Values;
@@ -64,12 +64,12 @@ final class DateArithmetic {
 
     static void define(Definitions table) {
         for (Unit unit : Unit.values()) {
-            table.add(unit + "_ADD", of(TEMPORAL, INTEGER), call -> add(call, unit, 1));
-            table.add(unit + "_SUB", of(TEMPORAL, INTEGER), call -> add(call, unit, -1));
-            table.add(unit + "_DIFF", of(DATETIME, DATETIME), ColumnType.BIGINT, difference(unit));
+            table.add(unit + "_ADD", takes(TEMPORAL, INTEGER), call -> add(call, unit, 1));
+            table.add(unit + "_SUB", takes(TEMPORAL, INTEGER), call -> add(call, unit, -1));
+            table.add(unit + "_DIFF", takes(DATETIME, DATETIME), ColumnType.BIGINT, difference(unit));
         }
-        table.add("ADD_MONTHS", of(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1));
-        table.add("DATEDIFF", of(DATE, DATE), ColumnType.INT, "$1 - $2");
+        table.add("ADD_MONTHS", takes(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1));
+        table.add("DATEDIFF", takes(DATE, DATE), ColumnType.INT, "$1 - $2");
     }
 
     /** NULL for a date outside the calendar. */
@@ -102,7 +102,7 @@ final class DateArithmetic {
 
     private static String difference(Unit unit) {
         return unit.months > 0
-                ? "(" + MONTHLY + " - " + MONTHLY.replace("$1", "$2") + ") // " + unit.months * 32 * DAY_MICROS
+                ? "(" + MONTHLY + " - " + MONTHLY.replace("$1", "$2") + ") // " + unit.months * 32L * DAY_MICROS
                 : "(epoch_us($1) - epoch_us($2)) // " + unit.micros;
     }
 }

@@ -2,7 +2,7 @@ package io.tagus.fe.planner.function;
 
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.TEXT;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
@@ -22,15 +22,15 @@ final class DateFormats {
     private DateFormats() {}
 
     static void define(Definitions table) {
-        table.add("DATE_FORMAT", of(DATETIME, TEXT), call -> format(call, call.argument(0), call.constant(1)));
-        table.add("TIME_FORMAT", of(TEXT, TEXT), call -> {
+        table.add("DATE_FORMAT", takes(DATETIME, TEXT), call -> format(call, call.argument(0), call.constant(1)));
+        table.add("TIME_FORMAT", takes(TEXT, TEXT), call -> {
             RexNode time = call.as(
                     "DATE '1970-01-01' + TRY_CAST($1 AS TIME)",
                     ColumnType.datetime(ColumnType.MAX_DATETIME_SCALE),
                     call.argument(0));
             return format(call, time, call.constant(1));
         });
-        table.add("STR_TO_DATE", of(TEXT, TEXT), DateFormats::parse);
+        table.add("STR_TO_DATE", takes(TEXT, TEXT), DateFormats::parse);
     }
 
     /** The format's own text goes to DuckDB as operands, never as part of the template. */

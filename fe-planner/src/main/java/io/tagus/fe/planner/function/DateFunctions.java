@@ -4,7 +4,7 @@ import static io.tagus.fe.planner.function.Parameter.DATE;
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.TEMPORAL;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
@@ -26,35 +26,35 @@ final class DateFunctions {
     private DateFunctions() {}
 
     static void define(Definitions table) {
-        table.add("YEAR", of(TEMPORAL), ColumnType.SMALLINT, "year($1)");
-        table.add("QUARTER", of(TEMPORAL), TINYINT, "quarter($1)");
-        table.add("MONTH", of(TEMPORAL), TINYINT, "month($1)");
-        table.add("DAY DAYOFMONTH", of(TEMPORAL), TINYINT, "day($1)");
-        table.add("MICROSECOND", of(DATETIME), ColumnType.INT, "microsecond($1) % 1000000");
-        table.add("DAYOFYEAR", of(TEMPORAL), ColumnType.SMALLINT, "dayofyear($1)");
-        table.add("DAYOFWEEK", of(TEMPORAL), TINYINT, "dayofweek($1) + 1");
-        table.add("WEEKDAY", of(TEMPORAL), TINYINT, "isodow($1) - 1");
-        table.add("WEEKOFYEAR", of(TEMPORAL), TINYINT, "week($1)");
-        table.add("WEEK", of(DATE, INTEGER).needing(1), call -> week(call, TINYINT, Weeks::number));
-        table.add("YEARWEEK", of(DATE, INTEGER).needing(1), call -> week(call, ColumnType.INT, Weeks::withYear));
-        table.addText("DAYNAME", of(TEMPORAL), "dayname($1)");
-        table.addText("MONTHNAME", of(TEMPORAL), "monthname($1)");
+        table.add("YEAR", takes(TEMPORAL), ColumnType.SMALLINT, "year($1)");
+        table.add("QUARTER", takes(TEMPORAL), TINYINT, "quarter($1)");
+        table.add("MONTH", takes(TEMPORAL), TINYINT, "month($1)");
+        table.add("DAY DAYOFMONTH", takes(TEMPORAL), TINYINT, "day($1)");
+        table.add("MICROSECOND", takes(DATETIME), ColumnType.INT, "microsecond($1) % 1000000");
+        table.add("DAYOFYEAR", takes(TEMPORAL), ColumnType.SMALLINT, "dayofyear($1)");
+        table.add("DAYOFWEEK", takes(TEMPORAL), TINYINT, "dayofweek($1) + 1");
+        table.add("WEEKDAY", takes(TEMPORAL), TINYINT, "isodow($1) - 1");
+        table.add("WEEKOFYEAR", takes(TEMPORAL), TINYINT, "week($1)");
+        table.add("WEEK", takes(DATE, INTEGER).needing(1), call -> week(call, TINYINT, Weeks::number));
+        table.add("YEARWEEK", takes(DATE, INTEGER).needing(1), call -> week(call, ColumnType.INT, Weeks::withYear));
+        table.addText("DAYNAME", takes(TEMPORAL), "dayname($1)");
+        table.addText("MONTHNAME", takes(TEMPORAL), "monthname($1)");
 
-        table.add("DATE TO_DATE", of(DATE), call -> call.argument(0));
-        table.add("TIMESTAMP", of(DATETIME), call -> call.argument(0));
-        table.add("LAST_DAY", of(DATE), ColumnType.DATE, "last_day($1)");
-        table.add("TO_MONDAY", of(DATE), ColumnType.DATE, "date_trunc('week', $1)");
-        table.add("DATE_TRUNC", of(Parameter.ANY, Parameter.ANY), DateFunctions::truncate);
-        table.add("TO_DAYS", of(DATE), ColumnType.INT, "$1 - DATE '1970-01-01' + " + EPOCH_DAY);
+        table.add("DATE TO_DATE", takes(DATE), call -> call.argument(0));
+        table.add("TIMESTAMP", takes(DATETIME), call -> call.argument(0));
+        table.add("LAST_DAY", takes(DATE), ColumnType.DATE, "last_day($1)");
+        table.add("TO_MONDAY", takes(DATE), ColumnType.DATE, "date_trunc('week', $1)");
+        table.add("DATE_TRUNC", takes(Parameter.ANY, Parameter.ANY), DateFunctions::truncate);
+        table.add("TO_DAYS", takes(DATE), ColumnType.INT, "$1 - DATE '1970-01-01' + " + EPOCH_DAY);
         table.add(
                 "FROM_DAYS",
-                of(INTEGER),
+                takes(INTEGER),
                 ColumnType.DATE,
                 "CASE WHEN $1 BETWEEN 366 AND 3652424 THEN DATE '1970-01-01' + CAST($1 - " + EPOCH_DAY
                         + " AS INTEGER) END");
         table.add(
                 "MAKEDATE",
-                of(INTEGER, INTEGER),
+                takes(INTEGER, INTEGER),
                 call -> DateArithmetic.inRange(
                         call,
                         call.as(

@@ -107,7 +107,7 @@ public final class Expressions {
     public RexNode choose(List<RexNode> operands) {
         Parameter[] parameters = new Parameter[operands.size()];
         Arrays.setAll(parameters, i -> i % 2 == 0 && i < operands.size() - 1 ? Parameter.TRUTH : Parameter.COMMON);
-        List<RexNode> converted = Signature.of(parameters).convert(this, operands);
+        List<RexNode> converted = Signature.takes(parameters).convert(this, operands);
         RelDataType last = converted.get(converted.size() - 1).getType();
         boolean nullable = IntStream.range(0, parameters.length)
                 .anyMatch(i -> parameters[i] == Parameter.COMMON

@@ -3,7 +3,7 @@ package io.tagus.fe.planner.function;
 import static io.tagus.fe.planner.function.Parameter.DOUBLE;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.NUMBER;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
@@ -23,58 +23,60 @@ final class NumberFunctions {
     private NumberFunctions() {}
 
     static void define(Definitions table) {
-        table.add("ADD", of(NUMBER, NUMBER), Arithmetic::add);
-        table.add("SUBTRACT", of(NUMBER, NUMBER), Arithmetic::subtract);
-        table.add("MULTIPLY", of(NUMBER, NUMBER), Arithmetic::multiply);
-        table.add("DIVIDE", of(NUMBER, NUMBER), Arithmetic::divide);
-        table.add("DIV", of(NUMBER, NUMBER), Arithmetic::divideWhole);
-        table.add("MOD", of(NUMBER, NUMBER), Arithmetic::remainder);
-        table.add("NEGATIVE", of(NUMBER), Arithmetic::negate);
-        table.add("POSITIVE", of(NUMBER), call -> call.argument(0));
+        table.add("ADD", takes(NUMBER, NUMBER), Arithmetic::add);
+        table.add("SUBTRACT", takes(NUMBER, NUMBER), Arithmetic::subtract);
+        table.add("MULTIPLY", takes(NUMBER, NUMBER), Arithmetic::multiply);
+        table.add("DIVIDE", takes(NUMBER, NUMBER), Arithmetic::divide);
+        table.add("DIV", takes(NUMBER, NUMBER), Arithmetic::divideWhole);
+        table.add("MOD", takes(NUMBER, NUMBER), Arithmetic::remainder);
+        table.add("NEGATIVE", takes(NUMBER), Arithmetic::negate);
+        table.add("POSITIVE", takes(NUMBER), call -> call.argument(0));
 
-        table.add("ABS", of(NUMBER), NumberFunctions::absolute);
-        table.add("SIGN", of(NUMBER), ColumnType.TINYINT, "sign($1)");
-        table.add("ROUND", of(NUMBER, INTEGER).needing(1), call -> round(call, "round"));
-        table.add("TRUNCATE", of(NUMBER, INTEGER).needing(1), call -> round(call, "trunc"));
-        table.add("CEIL CEILING", of(NUMBER), call -> whole(call, "ceil"));
-        table.add("FLOOR", of(NUMBER), call -> whole(call, "floor"));
+        table.add("ABS", takes(NUMBER), NumberFunctions::absolute);
+        table.add("SIGN", takes(NUMBER), ColumnType.TINYINT, "sign($1)");
+        table.add("ROUND", takes(NUMBER, INTEGER).needing(1), call -> round(call, "round"));
+        table.add("TRUNCATE", takes(NUMBER, INTEGER).needing(1), call -> round(call, "trunc"));
+        table.add("CEIL CEILING", takes(NUMBER), call -> whole(call, "ceil"));
+        table.add("FLOOR", takes(NUMBER), call -> whole(call, "floor"));
 
-        table.add("PI", of(), REAL, "pi()");
-        table.add("E", of(), REAL, "exp(1)");
-        table.add("EXP", of(DOUBLE), REAL, finite("exp($1)"));
-        table.add("POW POWER", of(DOUBLE, DOUBLE), REAL, finite("pow($1, $2)"));
-        table.add("SQRT", of(DOUBLE), REAL, "CASE WHEN $1 >= 0 THEN sqrt($1) END");
-        table.add("CBRT", of(DOUBLE), REAL, "cbrt($1)");
-        table.add("LN LOG", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN ln($1) END");
-        table.add("LOG", of(DOUBLE, DOUBLE), REAL, "CASE WHEN $1 > 0 AND $1 <> 1 AND $2 > 0 THEN ln($2) / ln($1) END");
-        table.add("LOG2", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log2($1) END");
-        table.add("LOG10", of(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log10($1) END");
+        table.add("PI", takes(), REAL, "pi()");
+        table.add("E", takes(), REAL, "exp(1)");
+        table.add("EXP", takes(DOUBLE), REAL, finite("exp($1)"));
+        table.add("POW POWER", takes(DOUBLE, DOUBLE), REAL, finite("pow($1, $2)"));
+        table.add("SQRT", takes(DOUBLE), REAL, "CASE WHEN $1 >= 0 THEN sqrt($1) END");
+        table.add("CBRT", takes(DOUBLE), REAL, "cbrt($1)");
+        table.add("LN LOG", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN ln($1) END");
+        table.add(
+                "LOG", takes(DOUBLE, DOUBLE), REAL, "CASE WHEN $1 > 0 AND $1 <> 1 AND $2 > 0 THEN ln($2) / ln($1) END");
+        table.add("LOG2", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log2($1) END");
+        table.add("LOG10", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log10($1) END");
         for (String name : List.of("sin", "cos", "tan", "atan", "degrees", "radians")) {
-            table.add(name.toUpperCase(Locale.ROOT), of(DOUBLE), REAL, name + "($1)");
+            table.add(name.toUpperCase(Locale.ROOT), takes(DOUBLE), REAL, name + "($1)");
         }
-        table.add("COT", of(DOUBLE), REAL, "1 / nullif(tan($1), 0)");
-        table.add("ASIN", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END");
-        table.add("ACOS", of(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END");
-        table.add("ATAN2", of(DOUBLE, DOUBLE), REAL, "atan2($1, $2)");
-        table.addVolatile("RAND RANDOM", of(), call -> call.expressions().perRow("RAND", "random()", REAL, List.of()));
+        table.add("COT", takes(DOUBLE), REAL, "1 / nullif(tan($1), 0)");
+        table.add("ASIN", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END");
+        table.add("ACOS", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END");
+        table.add("ATAN2", takes(DOUBLE, DOUBLE), REAL, "atan2($1, $2)");
+        table.addVolatile(
+                "RAND RANDOM", takes(), call -> call.expressions().perRow("RAND", "random()", REAL, List.of()));
 
-        table.addVolatile("RAND RANDOM", of(INTEGER), call -> {
+        table.addVolatile("RAND RANDOM", takes(INTEGER), call -> {
             throw ErrorCode.UNSUPPORTED.error("RAND with a seed is not supported");
         });
-        table.add("FORMAT", of(NUMBER, INTEGER), NumberFunctions::format);
+        table.add("FORMAT", takes(NUMBER, INTEGER), NumberFunctions::format);
 
         defineBits(table);
     }
 
     private static void defineBits(Definitions table) {
-        table.add("BITAND", of(INTEGER, INTEGER), ColumnType.BIGINT, "$1 & $2");
-        table.add("BITOR", of(INTEGER, INTEGER), ColumnType.BIGINT, "$1 | $2");
-        table.add("BITXOR", of(INTEGER, INTEGER), ColumnType.BIGINT, "xor($1, $2)");
-        table.add("BITNOT", of(INTEGER), ColumnType.BIGINT, "~ $1");
-        table.add("BIT_SHIFT_LEFT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"));
-        table.add("BIT_SHIFT_RIGHT", of(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"));
-        table.add("BIT_COUNT", of(INTEGER), ColumnType.TINYINT, "bit_count($1)");
-        table.addText("BIN", of(INTEGER), "bin($1)");
+        table.add("BITAND", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 & $2");
+        table.add("BITOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 | $2");
+        table.add("BITXOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "xor($1, $2)");
+        table.add("BITNOT", takes(INTEGER), ColumnType.BIGINT, "~ $1");
+        table.add("BIT_SHIFT_LEFT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"));
+        table.add("BIT_SHIFT_RIGHT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"));
+        table.add("BIT_COUNT", takes(INTEGER), ColumnType.TINYINT, "bit_count($1)");
+        table.addText("BIN", takes(INTEGER), "bin($1)");
     }
 
     /** Shifts all 64 bits, filling with zeros. DuckDB refuses to shift a number's sign. */

@@ -1,9 +1,10 @@
 package io.tagus.fe.planner.function;
 
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.Values;
 import io.tagus.fe.planner.context.SessionFacts;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -31,30 +32,34 @@ final class SessionFunctions {
                 "CURTIME CURRENT_TIME",
                 session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
         table.addVolatile(
-                "CONNECTION_ID", of(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
+                "CONNECTION_ID", takes(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
         table.addVolatile(
                 "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
-                of(INTEGER).needing(0),
+                takes(INTEGER).needing(0),
                 call -> timestamp(call, call.session().timeZone()));
-        table.addVolatile("UTC_TIMESTAMP", of(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
+        table.addVolatile("UTC_TIMESTAMP", takes(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
         table.addVolatile(
-                "CURDATE CURRENT_DATE", of(), call -> date(call, call.session().timeZone()));
+                "CURDATE CURRENT_DATE",
+                takes(),
+                call -> date(call, call.session().timeZone()));
         table.addVolatile(
                 "SLEEP",
-                of(Parameter.DOUBLE),
+                takes(Parameter.DOUBLE),
                 call -> call.expressions()
                         .perRow(
                                 "SLEEP",
                                 "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1",
                                 ColumnType.TINYINT,
                                 call.arguments()));
-        table.addVolatile("UTC_DATE", of(), call -> date(call, ZoneOffset.UTC));
+        table.addVolatile("UTC_DATE", takes(), call -> date(call, ZoneOffset.UTC));
         table.addVolatile(
-                "UNIX_TIMESTAMP", of(), call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
+                "UNIX_TIMESTAMP",
+                takes(),
+                call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
     }
 
     private static void text(Definitions table, String names, Function<SessionFacts, @Nullable Object> fact) {
-        table.addVolatile(names, of(), call -> call.value(fact.apply(call.session()), ColumnType.VARCHAR));
+        table.addVolatile(names, takes(), call -> call.value(fact.apply(call.session()), ColumnType.VARCHAR));
     }
 
     private static RexNode date(Call call, ZoneId zone) {
@@ -69,7 +74,6 @@ final class SessionFunctions {
 
     /** Cut, not rounded: the answer is never in the future. */
     private static LocalDateTime now(SessionFacts session, ZoneId zone, int digits) {
-        LocalDateTime time = LocalDateTime.ofInstant(session.now(), zone);
-        return time.minusNanos(time.getNano() % (long) Math.pow(10, 9 - digits));
+        return Values.truncate(LocalDateTime.ofInstant(session.now(), zone), digits);
     }
 }

@@ -19,7 +19,7 @@ public final class Signature {
         this.parameters = parameters;
     }
 
-    static Signature of(Parameter... parameters) {
+    static Signature takes(Parameter... parameters) {
         return new Signature(parameters.length, parameters.length, List.of(parameters));
     }
 

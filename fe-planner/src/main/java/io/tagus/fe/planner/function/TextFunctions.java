@@ -3,8 +3,8 @@ package io.tagus.fe.planner.function;
 import static io.tagus.fe.planner.function.Parameter.ANY;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.TEXT;
-import static io.tagus.fe.planner.function.Signature.of;
 import static io.tagus.fe.planner.function.Signature.repeating;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.common.ErrorCode;
@@ -32,93 +32,93 @@ final class TextFunctions {
     }
 
     private static void defineMeasures(Definitions table) {
-        table.add("LENGTH OCTET_LENGTH", of(TEXT), INT, "strlen($1)");
-        table.add("BIT_LENGTH", of(TEXT), INT, "strlen($1) * 8");
-        table.add("CHAR_LENGTH CHARACTER_LENGTH", of(TEXT), INT, "length($1)");
+        table.add("LENGTH OCTET_LENGTH", takes(TEXT), INT, "strlen($1)");
+        table.add("BIT_LENGTH", takes(TEXT), INT, "strlen($1) * 8");
+        table.add("CHAR_LENGTH CHARACTER_LENGTH", takes(TEXT), INT, "length($1)");
         table.add(
                 "ASCII",
-                of(TEXT),
+                takes(TEXT),
                 INT,
                 "CASE WHEN $1 = '' THEN 0 ELSE CAST('0x' || left(hex(left($1, 1)), 2) AS INTEGER) END");
-        table.add("INSTR", of(TEXT, TEXT), INT, "instr($1, $2)");
-        table.add("LOCATE", of(TEXT, TEXT), INT, "instr($2, $1)");
-        table.add("LOCATE", of(TEXT, TEXT, INTEGER), INT, """
+        table.add("INSTR", takes(TEXT, TEXT), INT, "instr($1, $2)");
+        table.add("LOCATE", takes(TEXT, TEXT), INT, "instr($2, $1)");
+        table.add("LOCATE", takes(TEXT, TEXT, INTEGER), INT, """
                 CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL WHEN $3 < 1 OR $3 > length($2) + 1 THEN 0 \
                 ELSE coalesce(nullif(instr(substring($2, $3), $1), 0) + $3 - 1, 0) END""");
-        table.add("FIND_IN_SET", of(TEXT, TEXT), INT, """
+        table.add("FIND_IN_SET", takes(TEXT, TEXT), INT, """
                 CASE WHEN $1 IS NULL OR $2 IS NULL THEN NULL \
                 ELSE coalesce(list_position(string_split(nullif($2, ''), ','), $1), 0) END""");
-        table.add("STRCMP", of(TEXT, TEXT), INT, "CAST($1 > $2 AS INTEGER) - CAST($1 < $2 AS INTEGER)");
+        table.add("STRCMP", takes(TEXT, TEXT), INT, "CAST($1 > $2 AS INTEGER) - CAST($1 < $2 AS INTEGER)");
     }
 
     private static void defineEdits(Definitions table) {
         table.add("CONCAT", repeating(1, TEXT), call -> call.as(placeholders(1, call.size(), " || "), call.textType()));
         table.addText("CONCAT_WS", repeating(2, TEXT), "concat_ws($*)");
-        table.addText("UPPER UCASE", of(TEXT), "upper($1)");
-        table.addText("LOWER LCASE", of(TEXT), "lower($1)");
-        table.addText("REVERSE", of(TEXT), "reverse($1)");
-        table.addText("REPLACE", of(TEXT, TEXT, TEXT), "replace($1, $2, $3)");
-        table.addText("INSERT", of(TEXT, INTEGER, INTEGER, TEXT), """
+        table.addText("UPPER UCASE", takes(TEXT), "upper($1)");
+        table.addText("LOWER LCASE", takes(TEXT), "lower($1)");
+        table.addText("REVERSE", takes(TEXT), "reverse($1)");
+        table.addText("REPLACE", takes(TEXT, TEXT, TEXT), "replace($1, $2, $3)");
+        table.addText("INSERT", takes(TEXT, INTEGER, INTEGER, TEXT), """
                 CASE WHEN $2 IS NULL OR $3 IS NULL OR $4 IS NULL THEN NULL WHEN $2 NOT BETWEEN 1 AND length($1) THEN $1 \
                 ELSE left($1, $2 - 1) || $4 || CASE WHEN $3 BETWEEN 0 AND length($1) THEN substring($1, $2 + $3) ELSE '' END END""");
-        table.addText("TRIM", of(TEXT), "trim($1, ' ')");
-        table.addText("LTRIM", of(TEXT), "ltrim($1, ' ')");
-        table.addText("RTRIM", of(TEXT), "rtrim($1, ' ')");
-        table.addText("TRIM", of(TEXT, TEXT), without(without("$1", "^", ""), "", "$"));
-        table.addText("LTRIM", of(TEXT, TEXT), without("$1", "^", ""));
-        table.addText("RTRIM", of(TEXT, TEXT), without("$1", "", "$"));
-        table.add("SUBSTRING SUBSTR MID", of(TEXT, INTEGER, INTEGER).needing(2), TextFunctions::substring);
-        table.addText("LEFT STRLEFT", of(TEXT, INTEGER), "left($1, " + count("$2") + ")");
-        table.addText("RIGHT STRRIGHT", of(TEXT, INTEGER), "right($1, " + count("$2") + ")");
-        table.addText("LPAD", of(TEXT, INTEGER, TEXT), pad("lpad"));
-        table.addText("RPAD", of(TEXT, INTEGER, TEXT), pad("rpad"));
-        table.addText("REPEAT", of(TEXT, INTEGER), bounded("strlen($1) * CAST($2 AS HUGEINT)", "repeat($1, $2)"));
-        table.addText("SPACE", of(INTEGER), bounded("$1", "repeat(' ', $1)"));
+        table.addText("TRIM", takes(TEXT), "trim($1, ' ')");
+        table.addText("LTRIM", takes(TEXT), "ltrim($1, ' ')");
+        table.addText("RTRIM", takes(TEXT), "rtrim($1, ' ')");
+        table.addText("TRIM", takes(TEXT, TEXT), without(without("$1", "^", ""), "", "$"));
+        table.addText("LTRIM", takes(TEXT, TEXT), without("$1", "^", ""));
+        table.addText("RTRIM", takes(TEXT, TEXT), without("$1", "", "$"));
+        table.add("SUBSTRING SUBSTR MID", takes(TEXT, INTEGER, INTEGER).needing(2), TextFunctions::substring);
+        table.addText("LEFT STRLEFT", takes(TEXT, INTEGER), "left($1, " + count("$2") + ")");
+        table.addText("RIGHT STRRIGHT", takes(TEXT, INTEGER), "right($1, " + count("$2") + ")");
+        table.addText("LPAD", takes(TEXT, INTEGER, TEXT), pad("lpad"));
+        table.addText("RPAD", takes(TEXT, INTEGER, TEXT), pad("rpad"));
+        table.addText("REPEAT", takes(TEXT, INTEGER), bounded("strlen($1) * CAST($2 AS HUGEINT)", "repeat($1, $2)"));
+        table.addText("SPACE", takes(INTEGER), bounded("$1", "repeat(' ', $1)"));
         table.add(
                 "ELT",
                 repeating(2, INTEGER, TEXT),
                 call -> call.as(
                         "CASE WHEN $1 > 0 THEN list_extract([" + placeholders(2, call.size(), ", ") + "], $1) END",
                         call.textType()));
-        table.addText("SPLIT_PART", of(TEXT, TEXT, INTEGER), "list_extract(string_split($1, $2), $3)");
-        table.addText("SUBSTRING_INDEX", of(TEXT, TEXT, INTEGER), """
+        table.addText("SPLIT_PART", takes(TEXT, TEXT, INTEGER), "list_extract(string_split($1, $2), $3)");
+        table.addText("SUBSTRING_INDEX", takes(TEXT, TEXT, INTEGER), """
                 CASE WHEN $1 IS NULL OR $2 IS NULL OR $3 IS NULL THEN NULL WHEN $2 = '' OR $3 = 0 THEN '' \
                 ELSE list_reduce(CASE WHEN $3 > 0 THEN string_split($1, $2)[1:$3] ELSE string_split($1, $2)[$3:] END, \
                 lambda head, part: head || $2 || part) END""");
     }
 
     private static void defineMatches(Definitions table) {
-        table.add("LIKE", of(TEXT, TEXT), TextFunctions::like);
-        table.add("LIKE", of(TEXT, TEXT, TEXT), call -> {
+        table.add("LIKE", takes(TEXT, TEXT), TextFunctions::like);
+        table.add("LIKE", takes(TEXT, TEXT, TEXT), call -> {
             if (call.constant(2) instanceof String escape && !escape.matches("\\p{ASCII}?")) {
                 throw ErrorCode.WRONG_ARGUMENTS.error(
                         "Incorrect arguments to ESCAPE: '%s' is not one ASCII character", escape);
             }
             return call.as("$1 LIKE $2 ESCAPE $3", BOOLEAN);
         });
-        table.add("STARTS_WITH", of(TEXT, TEXT), BOOLEAN, "starts_with($1, $2)");
-        table.add("ENDS_WITH", of(TEXT, TEXT), BOOLEAN, "ends_with($1, $2)");
-        table.add("REGEXP", of(TEXT, TEXT), BOOLEAN, "regexp_matches($1, $2)");
-        table.addText("REGEXP_REPLACE", of(TEXT, TEXT, TEXT), "regexp_replace($1, $2, $3, 'g')");
+        table.add("STARTS_WITH", takes(TEXT, TEXT), BOOLEAN, "starts_with($1, $2)");
+        table.add("ENDS_WITH", takes(TEXT, TEXT), BOOLEAN, "ends_with($1, $2)");
+        table.add("REGEXP", takes(TEXT, TEXT), BOOLEAN, "regexp_matches($1, $2)");
+        table.addText("REGEXP_REPLACE", takes(TEXT, TEXT, TEXT), "regexp_replace($1, $2, $3, 'g')");
         table.add(
                 "REGEXP_EXTRACT",
-                of(TEXT, TEXT, INTEGER),
+                takes(TEXT, TEXT, INTEGER),
                 call -> call.constant(2) == null
                         ? call.value(null, call.textType())
                         : call.as("regexp_extract($1, $2, CAST($3 AS INTEGER))", call.textType()));
     }
 
     private static void defineCodes(Definitions table) {
-        table.add("HEX", of(ANY), call -> {
+        table.add("HEX", takes(ANY), call -> {
             Parameter read = call.type(0).kind().isNumber() ? INTEGER : TEXT;
             return call.as("hex($1)", call.textType(), read.convert(call.expressions(), call.argument(0)));
         });
-        table.addText("UNHEX", of(TEXT), "try(decode(unhex($1)))");
-        table.addText("TO_BASE64", of(TEXT), "to_base64(encode($1))");
-        table.addText("FROM_BASE64", of(TEXT), "try(decode(from_base64($1)))");
-        table.add("MD5", of(TEXT), ColumnType.varchar(32), "md5($1)");
-        table.add("SHA1 SHA", of(TEXT), ColumnType.varchar(40), "sha1($1)");
-        table.add("SHA2", of(TEXT, INTEGER), call -> {
+        table.addText("UNHEX", takes(TEXT), "try(decode(unhex($1)))");
+        table.addText("TO_BASE64", takes(TEXT), "to_base64(encode($1))");
+        table.addText("FROM_BASE64", takes(TEXT), "try(decode(from_base64($1)))");
+        table.add("MD5", takes(TEXT), ColumnType.varchar(32), "md5($1)");
+        table.add("SHA1 SHA", takes(TEXT), ColumnType.varchar(40), "sha1($1)");
+        table.add("SHA2", takes(TEXT, INTEGER), call -> {
             if (call.constant(1) instanceof Long bits && bits != 256) {
                 throw ErrorCode.UNSUPPORTED.error("SHA2 of %s bits is not supported; use 256", bits);
             }
@@ -126,7 +126,7 @@ final class TextFunctions {
         });
         table.addVolatile(
                 "UUID",
-                of(),
+                takes(),
                 call -> call.expressions()
                         .perRow("UUID", "CAST(uuid() AS VARCHAR)", ColumnType.varchar(36), List.of()));
     }

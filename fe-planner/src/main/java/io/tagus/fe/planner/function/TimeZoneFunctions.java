@@ -3,7 +3,7 @@ package io.tagus.fe.planner.function;
 import static io.tagus.fe.planner.function.Parameter.DATETIME;
 import static io.tagus.fe.planner.function.Parameter.INTEGER;
 import static io.tagus.fe.planner.function.Parameter.TEXT;
-import static io.tagus.fe.planner.function.Signature.of;
+import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.types.Types;
@@ -21,13 +21,13 @@ final class TimeZoneFunctions {
     private TimeZoneFunctions() {}
 
     static void define(Definitions table) {
-        table.add("UNIX_TIMESTAMP", of(DATETIME), TimeZoneFunctions::unixTimestamp);
-        table.add("FROM_UNIXTIME", of(INTEGER), TimeZoneFunctions::fromUnixTime);
+        table.add("UNIX_TIMESTAMP", takes(DATETIME), TimeZoneFunctions::unixTimestamp);
+        table.add("FROM_UNIXTIME", takes(INTEGER), TimeZoneFunctions::fromUnixTime);
         table.add(
                 "FROM_UNIXTIME",
-                of(INTEGER, TEXT),
+                takes(INTEGER, TEXT),
                 call -> DateFormats.format(call, fromUnixTime(call), call.constant(1)));
-        table.add("CONVERT_TZ", of(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert);
+        table.add("CONVERT_TZ", takes(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert);
     }
 
     /** A time before 1970 gives 0. */
