@@ -22,10 +22,17 @@ public record ConsumeStream(long streamId, List<Move> moves) implements CatalogC
     public void applyTo(Draft draft) {
         Stream stream = draft.state().get(Stream.class, streamId);
         for (Move move : moves) {
-            // A partition that was dropped since the read took its offset along.
-            draft.state()
-                    .find(Partition.class, move.partitionId())
-                    .ifPresent(partition -> move(draft, stream, partition, move));
+            Optional<Partition> partition = draft.state().find(Partition.class, move.partitionId());
+            if (partition.isPresent()) {
+                move(draft, stream, partition.get(), move);
+            } else if (stream.viewId() == null) {
+                // The offset went with the partition, so nothing shows whether another consumer got there first. A
+                // view is its stream's only consumer, and its next refresh finds the offset missing and rebuilds.
+                throw ErrorCode.CONFLICT.error(
+                        "A partition that stream '%s' was read from has been truncated, dropped or replaced since. "
+                                + "Nothing was written; run it again to read what is pending now.",
+                        stream.name());
+            }
         }
     }
 

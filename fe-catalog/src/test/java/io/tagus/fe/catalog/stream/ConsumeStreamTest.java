@@ -40,13 +40,12 @@ class ConsumeStreamTest {
     }
 
     @Test
-    void aPartitionDroppedSinceTheReadGetsNoOffset() {
+    void aPartitionDroppedSinceTheReadFailsTheConsumer() {
         catalog.createStream(false);
         ConsumeStream read = consume(EAST, StreamOffset.NONE, catalog.write(EAST));
         catalog.commit(draft -> draft.remove(draft.state().get(Partition.class, EAST)));
 
-        catalog.commit(read);
-
+        assertThatThrownBy(() -> catalog.commit(read)).hasMessageContaining("truncated, dropped or replaced");
         assertThat(catalog.state().ownedBy(STREAM, StreamOffset.class)).isEmpty();
     }
 }

@@ -135,6 +135,18 @@ class StreamTest {
     }
 
     @Test
+    void aTruncateDoesNotHideALostRace() {
+        server.execute("CREATE STREAM s ON TABLE t", "INSERT INTO t VALUES (1, 'a', 1)");
+        try (SqlClient slow = server.client("root", "")) {
+            slow.execute("USE " + database, "BEGIN", CONSUME);
+            server.execute(CONSUME, "TRUNCATE TABLE t");
+
+            assertThat(slow.error("COMMIT").getMessage()).contains("stream 's'", "truncated");
+        }
+        assertThat(server.rows("SELECT * FROM sink")).containsExactly("1|a|1");
+    }
+
+    @Test
     void oneTransactionCannotConsumeAChangeTwice() {
         server.execute("CREATE STREAM s ON TABLE t", "INSERT INTO t VALUES (1, 'a', 1)", "BEGIN", CONSUME, CONSUME);
 

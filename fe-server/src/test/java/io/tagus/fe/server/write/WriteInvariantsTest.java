@@ -98,6 +98,21 @@ class WriteInvariantsTest {
     }
 
     @Test
+    void aTruncateDuringARefreshMakesTheNextOneRebuild() {
+        String refresh = "REFRESH MATERIALIZED VIEW v INCREMENTAL SYNC";
+        server.execute(
+                "CREATE MATERIALIZED VIEW v BUILD DEFERRED REFRESH INCREMENTAL AS SELECT count(*) AS c FROM t",
+                refresh,
+                "INSERT INTO t VALUES (4, 0)");
+        TAPS.afterNext("stage", () -> other.execute("TRUNCATE TABLE t", "INSERT INTO t VALUES (5, 0)"));
+
+        server.execute(refresh);
+        assertThat(server.rows("SELECT c FROM v")).containsExactly("4");
+        server.execute(refresh);
+        assertThat(server.rows("SELECT c FROM v")).containsExactly("1");
+    }
+
+    @Test
     void anUpdateDoesNotReviveARowThatWasDeleted() {
         TAPS.afterNext("stage", () -> other.execute("DELETE FROM t WHERE k = 1"));
         assertThat(server.update("UPDATE t SET n = 5 WHERE k <= 2")).isEqualTo(1);
