@@ -47,6 +47,8 @@ public final class Sequencer {
     private long lastTso;
     /** Whether the store may hold a commit that {@link #published} lacks. */
     private boolean inDoubt;
+    /** While in doubt, the TSO of the first such commit. */
+    private long firstInDoubt;
 
     public Sequencer(CatalogStore store, Clock clock) {
         this.store = store;
@@ -69,7 +71,7 @@ public final class Sequencer {
             lastTso = Math.max(lastTso, Tso.ofMillis(clock.millis()));
         }
         long now = unpublished.isEmpty() ? lastTso : unpublished.get(0).ceilings.tso() - 1;
-        Snapshot snapshot = new Snapshot(published, now, this::release);
+        Snapshot snapshot = new Snapshot(published, inDoubt ? firstInDoubt - 1 : now, this::release);
         open.add(snapshot);
         return snapshot;
     }
@@ -163,6 +165,7 @@ public final class Sequencer {
         List<Stamped> abandoned;
         synchronized (this) {
             inDoubt = true;
+            firstInDoubt = unpublished.get(0).ceilings.tso();
             abandoned = List.copyOf(unpublished);
             unpublished.clear();
         }

@@ -144,6 +144,25 @@ class SequencerTest {
     }
 
     @Test
+    void aSnapshotTakenInDoubtDoesNotClaimTheCommitThatItLacks() {
+        store.afterSave = () -> {
+            throw ErrorCode.STORAGE.error("the answer was lost");
+        };
+        store.beforeLoad = store.afterSave;
+        List<Long> stamped = new CopyOnWriteArrayList<>();
+        assertThatThrownBy(() -> sequencer.commit(draft -> {
+                    stamped.add(draft.tso());
+                    create("a").applyTo(draft);
+                }))
+                .hasMessageContaining("may or may not");
+
+        try (Snapshot snapshot = sequencer.snapshot()) {
+            assertThat(names(snapshot.state())).isEmpty();
+            assertThat(snapshot.now()).isLessThan(stamped.get(0));
+        }
+    }
+
+    @Test
     void aSnapshotPinsItsStateUntilItIsClosed() {
         sequencer.commit(create("a"));
         Snapshot snapshot = sequencer.snapshot();
