@@ -34,7 +34,8 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
                 contents.deletes().stream().mapToLong(d -> d.file().rows()).sum();
         boolean tooManyDead = deadRows >= SMALL_ROWS && deadRows * LIVE_PER_DEAD >= contents.liveRows();
         List<Contents.Segment> segments = tooManyDead ? contents.segments() : smallSegments(contents);
-        if (!tooManyDead && segments.size() + contents.deletes().size() < minFiles) {
+        boolean tooFew = segments.size() + contents.deletes().size() < minFiles;
+        if (!tooManyDead && (tooFew || isCompacted(segments, contents.deletes()))) {
             return expired.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new CompactionPlan(Contents.EMPTY, expired, keepChangesAfter));
@@ -47,6 +48,14 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
                 unexpired.stream().filter(c -> folded.contains(c.file())).toList();
         return Optional.of(
                 new CompactionPlan(new Contents(segments, contents.deletes(), changes), expired, keepChangesAfter));
+    }
+
+    /** Whether the files are what a compaction leaves, so that another would only write them again. */
+    private static boolean isCompacted(List<Contents.Segment> segments, List<Contents.Deletes> deletes) {
+        return segments.size() == 1
+                && segments.get(0).commit() == null
+                && deletes.size() == 1
+                && deletes.get(0).commit() == null;
     }
 
     private static List<Contents.Segment> smallSegments(Contents contents) {

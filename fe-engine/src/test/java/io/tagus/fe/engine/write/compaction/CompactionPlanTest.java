@@ -43,6 +43,15 @@ class CompactionPlanTest {
     }
 
     @Test
+    void doesNotCompactItsOwnResultAgain() {
+        Contents contents = new Contents(
+                List.of(segment(1_000_000, 50), new Contents.Segment(file(5), null, 1)),
+                List.of(new Contents.Deletes(file(5), null, List.of())),
+                List.of());
+        assertThat(CompactionPlan.of(contents, 2, NO_CHANGELOG)).isEmpty();
+    }
+
+    @Test
     void rewritesEverythingWhenManyRowsAreDead() {
         Contents.Deletes dead = new Contents.Deletes(file(400_000), null, List.of());
         Contents contents = new Contents(segments(1_000_000), List.of(dead), List.of());
