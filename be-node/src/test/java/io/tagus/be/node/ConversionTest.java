@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tagus.be.api.write.Staged;
 import io.tagus.common.TagusException;
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.ValueText;
 import io.tagus.common.type.Values;
 import java.math.BigDecimal;
 import java.nio.file.Path;
@@ -101,7 +102,7 @@ class ConversionTest {
             List<Object> expected = new ArrayList<>();
             for (Object value : values) {
                 try {
-                    expected.add(Values.convert(value, to));
+                    expected.add(Values.convert(to.kind().isText() ? ValueText.of(value, from) : value, to));
                     accepted.add(value);
                 } catch (TagusException refusal) {
                     softly.assertThatThrownBy(() -> store(from, List.of(value), to), "%s to %s", value, to)

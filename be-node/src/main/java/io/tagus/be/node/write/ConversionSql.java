@@ -14,6 +14,7 @@ import java.util.Optional;
  * words every error.
  */
 final class ConversionSql {
+    private static final int WHOLE_SECONDS_LENGTH = 19;
     private static final String PLAIN_NUMBER = "-?[0-9]{1,38}(\\.[0-9]{1,18})?";
     private static final String PLAIN_DATETIME =
             "[0-9]{4}-[0-9]{2}-[0-9]{2}( ([01][0-9]|2[0-3]):[0-5][0-9]:[0-5][0-9]%s)?";
@@ -36,6 +37,11 @@ final class ConversionSql {
      */
     static String convert(String value, ColumnType from, ColumnType to, String place) {
         ConversionSql conversion = new ConversionSql(value, from, to);
+        if (from.kind() == TypeKind.DATETIME && to.kind().isText()) {
+            // As clients see it: with as many fraction digits as its type has.
+            int length = WHOLE_SECONDS_LENGTH + (from.scale() == 0 ? 0 : from.scale() + 1);
+            return convert("left(" + conversion.text() + ", " + length + ")", ColumnType.STRING, to, place);
+        }
         if (conversion.alwaysFits()) {
             return Sql.cast(value, to);
         }

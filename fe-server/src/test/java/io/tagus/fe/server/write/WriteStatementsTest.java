@@ -53,6 +53,17 @@ class WriteStatementsTest {
     }
 
     @Test
+    void aDatetimeStoredAsTextHasTheFractionDigitsOfItsType() {
+        String time = "CAST('2020-01-02 03:04:05.12' AS DATETIME(3))";
+        server.execute(
+                "CREATE TABLE notes (id INT, note VARCHAR(23)) DUPLICATE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 1",
+                "INSERT INTO notes VALUES (1, " + time + ")",
+                "INSERT INTO notes SELECT 2, " + time);
+        assertThat(server.rows("SELECT note FROM notes"))
+                .containsExactly("2020-01-02 03:04:05.120", "2020-01-02 03:04:05.120");
+    }
+
+    @Test
     void oneBadRowFailsTheStatementAndIsNamed() {
         assertThat(server.error("INSERT INTO stock VALUES (1, 'a', 1), (2, 'b', 'many')")
                         .getMessage())

@@ -3,10 +3,12 @@ package io.tagus.fe.engine.statement.write;
 import io.tagus.be.api.query.Input;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import io.tagus.common.type.ValueText;
 import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.write.Defaults;
 import io.tagus.fe.engine.write.WriteTarget;
 import io.tagus.fe.parser.node.Nodes;
@@ -79,12 +81,15 @@ final class ValuesRows {
         }
         List<SqlNode> items = new ArrayList<>();
         waiting.forEach(cell -> items.add(Nodes.as(cell.expression, "v" + items.size())));
-        List<@Nullable Object> values = queries.run(execution, Nodes.select(items, null, null))
-                .cursor()
-                .drain()
-                .get(0);
+        Result.Rows result = queries.run(execution, Nodes.select(items, null, null));
+        List<@Nullable Object> values = result.cursor().drain().get(0);
         for (int i = 0; i < waiting.size(); i++) {
-            set(waiting.get(i).row, waiting.get(i).column, values.get(i));
+            Cell cell = waiting.get(i);
+            Object value = values.get(i);
+            if (value != null && target.columns().get(cell.column).type().kind().isText()) {
+                value = ValueText.of(value, result.columns().get(i).type());
+            }
+            set(cell.row, cell.column, value);
         }
         waiting.clear();
     }
