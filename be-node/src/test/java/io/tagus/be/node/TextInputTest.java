@@ -100,6 +100,28 @@ class TextInputTest {
     }
 
     @Test
+    void anEscapeCountsWithAndWithoutQuotes() {
+        assertThat(read("a\\|b\\\\|\\N\n\\\\N|x\\\ny\n\"\\t\\n\\0\"|end\\", new TextFormat("|", "\n", '"', '\\', 0)))
+                .containsExactly(row("a|b\\", null, 1L), row("\\N", "x\ny", 2L), row("\t\n\0", "end\\", 4L));
+    }
+
+    @Test
+    void anotherLineEndingIsNamedAlsoWhenIgnoringTheHeaderWouldHideIt() {
+        assertFails(ErrorCode.BAD_VALUE, () -> read("a|1\rb|2\r", BARE)).contains("LINES TERMINATED BY");
+        assertFails(ErrorCode.BAD_VALUE, () -> read("k|n\ra|1\r", new TextFormat("|", "\n", null, null, 1)))
+                .contains("Line 1", "not '\\n'", "LINES TERMINATED BY");
+        assertFails(ErrorCode.BAD_VALUE, () -> read("k|n\na|1\n", new TextFormat("|", "\r\n", null, null, 1)))
+                .contains("not '\\r\\n'");
+        assertThat(read("k|n\n", new TextFormat("|", "\r\n", null, null, 1))).isEmpty();
+    }
+
+    @Test
+    void aLineOfSpacesIsBlankAndALineOfSeparatorsIsRefused() {
+        assertThat(read("a|1\n  \nb|2\n", BARE)).containsExactly(row("a", "1", 1L), row("b", "2", 3L));
+        assertFails(ErrorCode.BAD_VALUE, () -> read("a|1\n|\n", BARE)).contains("line 2", "only separators");
+    }
+
+    @Test
     void delimitersMayBeAnyText() {
         List<List<Object>> expected = List.of(row("a", "1", 1L), row("b", "2", 2L));
 
@@ -157,7 +179,7 @@ class TextInputTest {
 
     @Test
     void anEmptyFieldIsNullOnlyInANullableColumnThatIsNotText() {
-        assertThat(load("|\nb|2\n")).containsExactly(row("", null), row("b", 2L));
+        assertThat(load("|1\nb|\n")).containsExactly(row("", 1L), row("b", null));
         assertFails(ErrorCode.BAD_VALUE, () -> load("a|1\n\nb|2.7\n"))
                 .isEqualTo("Cannot load the record on line 3 into table 't', column 'b': '2.7' is not a valid int");
     }

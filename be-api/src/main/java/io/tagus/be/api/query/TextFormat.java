@@ -7,7 +7,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param lineDelimiter a line feed also accepts CRLF
  * @param enclose the quote around fields that hold a separator or a line break
- * @param escape what precedes a quote inside a quoted field; without one, the quote is doubled
+ * @param escape makes text of a quote, a delimiter or itself, and control characters of {@code 0bnrtZ}; a quote
+ *     inside a quoted field may also be doubled
  */
 public record TextFormat(
         String columnSeparator,

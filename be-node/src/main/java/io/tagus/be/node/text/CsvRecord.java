@@ -7,6 +7,7 @@ import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /** One record as it is being rewritten to standard CSV: every value in double quotes, and NULL as nothing. */
 final class CsvRecord {
@@ -18,10 +19,12 @@ final class CsvRecord {
     private int fields;
     private int fieldStart;
     private boolean lastFieldBlank;
+    private boolean allFieldsBlank;
 
     void clear() {
         size = 0;
         fields = 0;
+        allFieldsBlank = true;
     }
 
     void startField() {
@@ -43,10 +46,12 @@ final class CsvRecord {
         put(value);
     }
 
-    void endField(boolean enclosed) {
+    /** @param literal whether it was quoted or had an escape, and so is text whatever it spells */
+    void endField(boolean literal) {
         int length = size - fieldStart - 1;
-        lastFieldBlank = !enclosed && length == 0;
-        if (!enclosed && length == 2 && bytes[size - 2] == '\\' && bytes[size - 1] == 'N') {
+        lastFieldBlank = !literal && length == 0;
+        allFieldsBlank &= lastFieldBlank;
+        if (!literal && length == 2 && bytes[size - 2] == '\\' && bytes[size - 1] == 'N') {
             size = fieldStart;
         } else {
             put(QUOTE);
@@ -58,6 +63,16 @@ final class CsvRecord {
     /** Whether the last field had no bytes at all, not even quotes. */
     boolean endsBlank() {
         return lastFieldBlank;
+    }
+
+    boolean isBlank() {
+        return allFieldsBlank;
+    }
+
+    /** Whether it is one field of nothing but spaces. */
+    boolean isSpaces() {
+        int last = size - 2;
+        return fields == 1 && last > 1 && IntStream.range(1, last).allMatch(i -> bytes[i] == ' ');
     }
 
     void dropLastField() {

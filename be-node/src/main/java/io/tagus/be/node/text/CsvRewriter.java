@@ -25,6 +25,10 @@ final class CsvRewriter {
     private static final byte[] UTF_16_LITTLE = HexFormat.of().parseHex("fffe");
     private static final byte[] UTF_16_BIG = HexFormat.of().parseHex("feff");
     private static final byte[] CRLF = {'\r', '\n'};
+    /** After the escape, each of these stands for the character at its place in {@link #CONTROLS}. */
+    private static final String CONTROL_LETTERS = "0bnrtZ";
+
+    private static final String CONTROLS = "\0\b\n\r\t\032";
     private static final int RECORDS_BETWEEN_CHECKS = 4096;
 
     private final Lookahead in;
@@ -45,6 +49,8 @@ final class CsvRewriter {
     private long recordLine = 1;
     private int longestRecord;
     private boolean sawLineBreakInValue;
+    private boolean fieldHasEscape;
+    private boolean recordHasBareLineBreak;
 
     CsvRewriter(InputStream in, int fieldCount, TextFormat format) {
         this.in = new Lookahead(in);
@@ -71,16 +77,13 @@ final class CsvRewriter {
     void rewrite(OutputStream out, Runnable checkpoint) throws IOException {
         checkEncoding();
         while (line <= format.skipLines() && !in.atEnd()) {
-            if (!skipLineEnd()) {
-                in.take();
-            }
+            ignoreLine();
         }
         for (long records = 0; !in.atEnd(); records++) {
             if (records % RECORDS_BETWEEN_CHECKS == 0) {
                 checkpoint.run();
             }
-            if (!skipLineEnd()) {
-                readRecord();
+            if (!skipLineEnd() && readRecord()) {
                 record.writeTo(out, recordLine);
                 longestRecord = Math.max(longestRecord, record.size());
             }
@@ -106,15 +109,39 @@ final class CsvRewriter {
         in.skip(BYTE_ORDER_MARK);
     }
 
-    private void readRecord() throws IOException {
+    /** With the wrong delimiter the whole file is one line, and ignoring that would load nothing without a word. */
+    private void ignoreLine() throws IOException {
+        recordLine = line;
+        boolean afterBreak = false;
+        boolean severalLines = false;
+        while (!skipLineEnd()) {
+            if (in.atEnd()) {
+                if (severalLines) {
+                    throw wrongLineDelimiter();
+                }
+                return;
+            }
+            boolean isBreak = isLineBreak(in.take());
+            severalLines |= afterBreak && !isBreak;
+            afterBreak = isBreak;
+        }
+    }
+
+    /** Returns false for a line of spaces that cannot be a record. */
+    private boolean readRecord() throws IOException {
         record.clear();
+        recordHasBareLineBreak = false;
         recordLine = line;
         boolean more = true;
         while (more) {
             record.startField();
+            fieldHasEscape = false;
             boolean enclosed = quote.length > 0 && in.skip(quote);
             more = enclosed ? readEnclosed() : readBare();
-            record.endField(enclosed);
+            record.endField(enclosed || fieldHasEscape);
+        }
+        if (fieldCount > 1 && record.isSpaces()) {
+            return false;
         }
         if (record.fields() == fieldCount + 1 && record.endsBlank()) {
             record.dropLastField();
@@ -125,8 +152,15 @@ final class CsvRewriter {
                     recordLine);
         }
         if (record.fields() != fieldCount) {
-            throw wrongFieldCount();
+            throw recordHasBareLineBreak ? wrongLineDelimiter() : wrongFieldCount();
         }
+        if (fieldCount > 1 && record.isBlank()) {
+            throw ErrorCode.BAD_VALUE.error(
+                    "The record on line %s has only separators, as a spreadsheet saves an empty row. "
+                            + "Delete the line, or write \\N in a field if it is a row.",
+                    recordLine);
+        }
+        return true;
     }
 
     /** Reads a field and what ends it. Returns whether another field follows. */
@@ -139,7 +173,10 @@ final class CsvRewriter {
             if (skipLineEnd() || in.atEnd()) {
                 return false;
             }
-            copyOneByte();
+            if (!readEscape()) {
+                recordHasBareLineBreak |= isLineBreak(in.peek());
+                copyOneByte();
+            }
         }
     }
 
@@ -150,14 +187,10 @@ final class CsvRewriter {
             if (in.atEnd()) {
                 throw badQuote("has a quote that is never closed");
             }
-            if (escape.length > 0 && in.skip(escape)) {
-                if (in.skip(quote)) {
-                    appendAll(quote);
-                } else {
-                    in.skip(escape);
-                    appendAll(escape);
-                }
-            } else if (in.skip(quote)) {
+            if (readEscape()) {
+                continue;
+            }
+            if (in.skip(quote)) {
                 if (!in.skip(quote)) {
                     return endEnclosed();
                 }
@@ -169,6 +202,32 @@ final class CsvRewriter {
                 copyOneByte();
             }
         }
+    }
+
+    /** Reads an escape, if one comes next. Before a character that needs none, it is an ordinary character itself. */
+    private boolean readEscape() throws IOException {
+        if (escape.length == 0 || !in.skip(escape)) {
+            return false;
+        }
+        if (in.startsWith(lineDelimiter)) {
+            line++;
+        }
+        for (byte[] token : List.of(escape, quote, lineDelimiter, separator)) {
+            if (token.length > 0 && in.skip(token)) {
+                appendAll(token);
+                fieldHasEscape = true;
+                return true;
+            }
+        }
+        int control = in.atEnd() ? -1 : CONTROL_LETTERS.indexOf(in.peek());
+        if (control < 0) {
+            appendAll(escape);
+        } else {
+            in.take();
+            append((byte) CONTROLS.charAt(control));
+            fieldHasEscape = true;
+        }
+        return true;
     }
 
     private boolean endEnclosed() throws IOException {
@@ -204,15 +263,29 @@ final class CsvRewriter {
     }
 
     private void copyOneByte() {
-        byte value = in.take();
-        sawLineBreakInValue |= value == '\n' || value == '\r';
+        append(in.take());
+    }
+
+    private void append(byte value) {
+        sawLineBreakInValue |= isLineBreak(value);
         record.append(value);
     }
 
     private void appendAll(byte[] token) {
         for (byte value : token) {
-            record.append(value);
+            append(value);
         }
+    }
+
+    private static boolean isLineBreak(byte value) {
+        return value == '\n' || value == '\r';
+    }
+
+    private TagusException wrongLineDelimiter() {
+        return ErrorCode.BAD_VALUE.error(
+                "Line %s runs on past line breaks that are not '%s'. Name the file's line ending in "
+                        + "LINES TERMINATED BY: '\\n' for LF and CRLF, or '\\r' for CR alone.",
+                recordLine, format.lineDelimiter().replace("\r", "\\r").replace("\n", "\\n"));
     }
 
     private TagusException wrongFieldCount() {

@@ -43,6 +43,11 @@ final class Lookahead {
         return found;
     }
 
+    /** The next byte, which must exist, without passing it. */
+    byte peek() {
+        return buffer[position];
+    }
+
     /** The next byte, which must exist. */
     byte take() {
         return buffer[position++];
