@@ -5,7 +5,6 @@ import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.BuiltIn;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Optional;
 
 /** Finds the account that a client gets. */
@@ -21,14 +20,17 @@ public final class Accounts {
 
     private Accounts() {}
 
-    /** The accounts named root or admin that have no password. Nobody may reach them from another machine. */
-    public static List<User> unprotected(CatalogState state) {
-        return state.ownedBy(Entity.ROOT, User.class).stream()
-                .filter(Accounts::isUnprotected)
-                .toList();
+    /** Whether root has a password, without which the server does not face a network. */
+    public static boolean rootHasPassword(CatalogState state) {
+        return state.find(User.class, User.nameKey(BuiltIn.ROOT, BuiltIn.ANY_HOST))
+                .map(User::password)
+                .isPresent();
     }
 
-    /** Only the best match counts: if its password is wrong, no other account is tried. */
+    /**
+     * Only the best match counts: if its password is wrong, no other account is tried. Without a password, root and
+     * admin match no client on another machine.
+     */
     static Optional<User> match(CatalogState state, String name, String address) {
         boolean local = address.startsWith("127.") || address.equals("::1");
         return state.ownedBy(Entity.ROOT, User.class).stream()

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.model.Password;
 import io.tagus.fe.catalog.model.User;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Addresses are only matched as text here; those that are not loopback are from the documentation ranges. */
 class AccountsTest {
@@ -35,11 +37,16 @@ class AccountsTest {
         assertThat(Accounts.match(state, "ana", "192.0.2.11")).isPresent();
     }
 
-    @Test
-    void rootWithNoPasswordIsOnlyForThisMachine() {
-        CatalogState state = accounts("root", "%");
-        assertThat(Accounts.match(state, "root", "127.0.0.1")).isPresent();
-        assertThat(Accounts.match(state, "root", "192.0.2.7")).isEmpty();
+    @ParameterizedTest
+    @ValueSource(strings = {"root", "admin"})
+    void aBuiltInUserWithNoPasswordIsOnlyForThisMachine(String name) {
+        CatalogState state = accounts(name, "%");
+        assertThat(Accounts.match(state, name, "127.0.0.1")).isPresent();
+        assertThat(Accounts.match(state, name, "192.0.2.7")).isEmpty();
+
+        Draft draft = new Draft(CatalogState.EMPTY, 1, 100);
+        draft.put(new User(draft.newId(), name, "%", Password.of("one"), List.of(), List.of(), List.of()));
+        assertThat(Accounts.match(draft.state(), name, "192.0.2.7")).isPresent();
     }
 
     private static CatalogState accounts(String name, String... hosts) {

@@ -64,7 +64,7 @@ final class StartCommand implements Callable<Integer> {
             names = "--bind",
             paramLabel = "ADDRESS",
             defaultValue = "127.0.0.1",
-            description = "The address to listen on. Beyond loopback, root and admin must have passwords. "
+            description = "The address to listen on. Beyond loopback, root must have a password. "
                     + "Default: ${DEFAULT-VALUE}.")
     InetAddress bind;
 

@@ -9,7 +9,6 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.change.CreateBuiltInAccounts;
-import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.store.H2CatalogStore;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.Accounts;
@@ -26,7 +25,6 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.List;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A running server: the catalog, the embedded backends, the engine and the MySQL port, built in that order. */
@@ -54,16 +52,13 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         core.jobs().close();
     }
 
-    /** Refuses to face a network while anyone on it could become an administrator. */
+    /** Refuses to face a network until root has a password. Until admin has one, it logs in only from this machine. */
     static void checkExposure(InetAddress address, CatalogState state) {
-        List<User> open = Accounts.unprotected(state);
-        if (!address.isLoopbackAddress() && !open.isEmpty()) {
+        if (!address.isLoopbackAddress() && !Accounts.rootHasPassword(state)) {
             throw ErrorCode.INVALID.error(
-                    "Refusing to bind %s, beyond loopback, with no password for %s. Start without --bind, "
-                            + "and run SET PASSWORD FOR %s = PASSWORD('...') first.",
-                    address.getHostAddress(),
-                    open.stream().map(User::account).collect(Collectors.joining(" and ")),
-                    open.get(0).account());
+                    "Refusing to bind %s, beyond loopback, while root has no password. Start without --bind, "
+                            + "and run SET PASSWORD FOR root = PASSWORD('...') first.",
+                    address.getHostAddress());
         }
     }
 

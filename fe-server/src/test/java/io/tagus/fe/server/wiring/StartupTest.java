@@ -119,16 +119,15 @@ class StartupTest {
     }
 
     /** Asks the check alone, so that nothing listens beyond loopback even if it is broken. */
+    /** Only asks the check. Nothing binds the address. */
     @Test
-    void facesANetworkOnlyOnceRootAndAdminHavePasswords() {
+    void facesANetworkOnlyWhileRootHasAPassword() {
         InetAddress everywhere = new InetSocketAddress(0).getAddress();
         try (TestServer server = TestServer.builder(folder).start()) {
-            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server)))
-                    .hasMessageContaining("'root'@");
-            server.execute("SET PASSWORD FOR root = PASSWORD('one')");
-            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server)))
-                    .hasMessageContaining("'admin'@");
             server.execute("SET PASSWORD FOR admin = PASSWORD('two')");
+            assertThatThrownBy(() -> Frontend.checkExposure(everywhere, state(server)))
+                    .hasMessageContaining("root has no password");
+            server.execute("SET PASSWORD FOR admin = PASSWORD('')", "SET PASSWORD FOR root = PASSWORD('one')");
             assertThatCode(() -> Frontend.checkExposure(everywhere, state(server)))
                     .doesNotThrowAnyException();
         }
