@@ -60,7 +60,9 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
                 assignments.add(assign(scope, "transaction_isolation", Nodes.literal(level.toUpperCase(Locale.ROOT))));
             }
         }
-        return new SessionStatement.SetVariables(assignments);
+        return set.scope() == null
+                ? new SessionStatement.SetNextTransaction(assignments)
+                : new SessionStatement.SetVariables(assignments);
     }
 
     @Override

@@ -231,6 +231,9 @@ public final class Execution implements SessionFacts, AutoCloseable {
                             List.copyOf(backendIds),
                             List.copyOf(groups)));
         }
+        if (!backendIds.isEmpty()) {
+            session.usedTables();
+        }
         session.finished(List.copyOf(warnings));
     }
 

@@ -20,6 +20,7 @@ public final class Session implements AutoCloseable {
     private List<Warning> warnings = List.of();
     private @Nullable OpenTransaction transaction;
     private boolean explicitTransaction;
+    private @Nullable Boolean transactionReadOnly;
     private volatile @Nullable String database;
     private volatile @Nullable Execution running;
     private volatile long idleSinceMillis;
@@ -94,6 +95,23 @@ public final class Session implements AutoCloseable {
 
     public boolean inTransaction() {
         return explicitTransaction || transaction != null;
+    }
+
+    /** Whether the open transaction, or else the next one, refuses writes. */
+    public boolean readOnly() {
+        return transactionReadOnly != null ? transactionReadOnly : variables.flag(SystemVariables.READ_ONLY);
+    }
+
+    /** Overrides {@code transaction_read_only} until the next transaction ends. Null takes the override back. */
+    public void setNextTransactionReadOnly(@Nullable Boolean readOnly) {
+        transactionReadOnly = readOnly;
+    }
+
+    /** Notes a statement on tables. With autocommit and no BEGIN, it is a whole transaction. */
+    public void usedTables() {
+        if (autocommit() && !inTransaction()) {
+            transactionReadOnly = null;
+        }
     }
 
     /** Commits what is staged, if anything. The transaction has ended even if this throws. */
@@ -173,6 +191,7 @@ public final class Session implements AutoCloseable {
         Optional<OpenTransaction> open = Optional.ofNullable(transaction);
         transaction = null;
         explicitTransaction = false;
+        transactionReadOnly = null;
         return open;
     }
 }

@@ -50,14 +50,11 @@ public final class Handlers {
 
     public Result execute(Object statement, Execution execution) {
         Registration<?> registration = find(statement);
-        Session session = execution.session();
-        if (registration.effect != Effect.NONE && session.variables().flag(SystemVariables.READ_ONLY)) {
-            throw ErrorCode.INVALID.error("Cannot execute statement in a READ ONLY transaction. "
-                    + "Run SET SESSION TRANSACTION READ WRITE first.");
+        if (registration.effect != Effect.NONE) {
+            admitChange(execution.session());
         }
-        if (registration.effect == Effect.DDL && session.inTransaction()) {
-            session.commit();
-            execution.renewSnapshot();
+        if (registration.effect == Effect.DDL) {
+            endTransaction(execution);
         }
         return registration.execute(statement, execution);
     }
@@ -69,6 +66,26 @@ public final class Handlers {
     /** Whether the statement changes rows or the catalog. */
     public boolean changesData(Object statement) {
         return find(statement).effect != Effect.NONE;
+    }
+
+    private static void admitChange(Session session) {
+        boolean readOnly = session.readOnly();
+        session.usedTables();
+        if (readOnly) {
+            throw ErrorCode.INVALID.error(
+                    "Cannot execute statement in a READ ONLY transaction. %s",
+                    session.variables().flag(SystemVariables.READ_ONLY)
+                            ? "Run SET SESSION TRANSACTION READ WRITE first."
+                            : "SET TRANSACTION READ ONLY holds until this transaction ends.");
+        }
+    }
+
+    private static void endTransaction(Execution execution) {
+        boolean open = execution.session().inTransaction();
+        execution.session().commit();
+        if (open) {
+            execution.renewSnapshot();
+        }
     }
 
     private void register(Registration<?> registration) {

@@ -17,10 +17,13 @@ public sealed interface SessionStatement extends Statement {
 
     /**
      * SET, in all its forms. NAMES and CHARACTER SET arrive as assignments to the {@code character_set_*} variables and
-     * {@code collation_connection}; TRANSACTION as assignments to {@code transaction_isolation} (such as {@code
-     * READ-COMMITTED}) and {@code transaction_read_only}.
+     * {@code collation_connection}; SESSION or GLOBAL TRANSACTION as assignments to {@code transaction_isolation} (such
+     * as {@code READ-COMMITTED}) and {@code transaction_read_only}.
      */
     record SetVariables(List<VariableAssignment> assignments) implements SessionStatement {}
+
+    /** SET TRANSACTION with no scope: the same assignments, for the next transaction only. */
+    record SetNextTransaction(List<VariableAssignment> assignments) implements SessionStatement {}
 
     /** @param value null for DEFAULT. A bare word given to a system variable, such as ON, is text. */
     record VariableAssignment(Variable variable, @Nullable SqlNode value) {}

@@ -30,7 +30,9 @@ final class SessionWiring {
         handlers.add(SessionStatement.Empty.class, (statement, execution) -> Result.ok());
         handlers.add(SessionStatement.Use.class, new UseHandler());
         handlers.add(SessionStatement.Kill.class, new KillHandler(sessions));
-        handlers.add(SessionStatement.SetVariables.class, new SetHandler(queries, sessions.globals()));
+        SetHandler set = new SetHandler(queries, sessions.globals());
+        handlers.add(SessionStatement.SetVariables.class, set);
+        handlers.add(SessionStatement.SetNextTransaction.class, set::setNextTransaction);
         handlers.add(ClusterStatement.SetConfig.class, new SetConfigHandler(core.settings()));
         new SessionListings(sessions).addTo(core.listings());
         core.systemTables().addTable("query_log", queryLog.table());

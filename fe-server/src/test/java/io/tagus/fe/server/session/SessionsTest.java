@@ -131,12 +131,55 @@ class SessionsTest {
     }
 
     @Test
-    void aReadOnlySessionChangesNothing() {
-        try (SqlClient ana = server.client("ana", "")) {
+    void aReadOnlySessionChangesNothing() throws SQLException {
+        try (SqlClient ana = unguardedClient()) {
             ana.execute("SET SESSION TRANSACTION READ ONLY");
-            assertThat(ana.error("INSERT INTO d.t VALUES (50)").getMessage()).containsIgnoringCase("read");
-            assertThat(ana.error("/* */ DROP TABLE d.t").getMessage()).containsIgnoringCase("read");
+            assertThat(ana.error("INSERT INTO d.t VALUES (50)").getMessage()).contains("READ ONLY");
+            assertThat(ana.error("DROP TABLE d.t").getMessage()).contains("READ ONLY");
             assertThat(ana.value("SELECT COUNT(*) FROM d.t WHERE id = 50")).isEqualTo("0");
+        }
+    }
+
+    @Test
+    void setTransactionHoldsUntilTheNextTransactionEnds() {
+        try (SqlClient ana = server.client("ana", "")) {
+            for (String begin : List.of("BEGIN", "SET autocommit = 0")) {
+                ana.execute("SET TRANSACTION READ ONLY", begin, "SELECT * FROM d.t");
+                assertThat(ana.value("SELECT @@transaction_read_only")).isEqualTo("0");
+                assertThat(ana.error("INSERT INTO d.t VALUES (60)").getMessage()).contains("READ ONLY");
+                assertThat(ana.error("DROP TABLE d.t").getMessage()).contains("READ ONLY");
+                ana.execute("COMMIT", "INSERT INTO d.t VALUES (61)", "COMMIT");
+            }
+        }
+        assertThat(List.of(count(60), count(61))).containsExactly("0", "2");
+    }
+
+    @Test
+    void withAutocommitTheNextStatementOnATableIsTheNextTransaction() throws SQLException {
+        try (SqlClient ana = unguardedClient()) {
+            ana.execute("SET TRANSACTION READ ONLY", "SELECT @@tx_isolation");
+            assertThat(ana.error("INSERT INTO d.t VALUES (70)").getMessage()).contains("READ ONLY");
+            ana.execute("INSERT INTO d.t VALUES (71)");
+            ana.execute("SET TRANSACTION READ ONLY", "SELECT * FROM d.t", "INSERT INTO d.t VALUES (71)");
+            ana.execute("SET TRANSACTION READ ONLY", "SET tx_read_only = 0", "INSERT INTO d.t VALUES (71)");
+
+            ana.execute("SET SESSION TRANSACTION READ ONLY", "SET TRANSACTION READ WRITE");
+            ana.execute("INSERT INTO d.t VALUES (71)");
+            assertThat(ana.error("INSERT INTO d.t VALUES (70)").getMessage()).contains("READ ONLY");
+        }
+        assertThat(List.of(count(70), count(71))).containsExactly("0", "4");
+    }
+
+    @Test
+    void setTransactionLeavesTheSessionAndAnOpenTransactionAlone() {
+        try (SqlClient ana = server.client("ana", "")) {
+            ana.execute("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
+            assertThat(ana.value("SELECT @@transaction_isolation")).isEqualTo("READ-COMMITTED");
+            assertThat(ana.error("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
+                            .getErrorCode())
+                    .isEqualTo(1231);
+            ana.execute("BEGIN");
+            assertThat(ana.error("SET TRANSACTION READ ONLY").getMessage()).contains("in progress");
         }
     }
 
@@ -149,6 +192,11 @@ class SessionsTest {
             quiet.execute("CREATE DATABASE later");
             assertThat(quiet.core().sequencer().statesInUse()).hasSize(1);
         }
+    }
+
+    /** By default Connector/J asks whether the session is read-only, and refuses a write without sending it. */
+    private static SqlClient unguardedClient() throws SQLException {
+        return new SqlClient(server.connect("ana", "", "useLocalSessionState=true"));
     }
 
     private static String count(int id) {

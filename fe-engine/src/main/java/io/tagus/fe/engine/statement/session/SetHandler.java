@@ -12,6 +12,7 @@ import io.tagus.fe.engine.session.Variables;
 import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.node.Nodes;
 import io.tagus.fe.parser.node.Variable;
+import io.tagus.fe.parser.statement.SessionStatement.SetNextTransaction;
 import io.tagus.fe.parser.statement.SessionStatement.SetVariables;
 import io.tagus.fe.parser.statement.SessionStatement.VariableAssignment;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
@@ -22,6 +23,11 @@ import org.apache.calcite.sql.SqlNode;
 /** SET. As in MySQL, every value is worked out and checked before any variable changes. */
 public record SetHandler(Queries queries, Variables globals) implements Handler<SetVariables> {
     private record Change(Variable variable, Constant value) {
+        boolean setsAccessMode() {
+            return variable.scope() == Variable.Scope.SESSION
+                    && SystemVariables.named(variable.name()).equals(SystemVariables.READ_ONLY);
+        }
+
         void applyTo(Variables session, Variables global) {
             switch (variable.scope()) {
                 case USER -> session.setUser(variable.name(), value);
@@ -33,22 +39,50 @@ public record SetHandler(Queries queries, Variables globals) implements Handler<
 
     @Override
     public Result execute(SetVariables statement, Execution execution) {
-        List<Change> changes = statement.assignments().stream()
-                .map(assignment -> resolve(assignment, execution))
-                .toList();
+        List<Change> changes = resolve(statement.assignments(), execution);
         Session session = execution.session();
-        Variables trial = session.variables().copy();
-        Variables globalTrial = globals.copy();
-        changes.forEach(change -> change.applyTo(trial, globalTrial));
-
+        Variables trial = tryOut(changes, execution);
         if (!session.autocommit() && trial.flag(SystemVariables.AUTOCOMMIT)) {
             session.commit();
         }
-        if (asksForRepeatableRead(trial) && !asksForRepeatableRead(session.variables())) {
-            execution.warn("Transactions stay READ COMMITTED: each statement reads the data as of its own start");
+        if (!session.inTransaction() && changes.stream().anyMatch(Change::setsAccessMode)) {
+            session.setNextTransactionReadOnly(null);
         }
         changes.forEach(change -> change.applyTo(session.variables(), globals));
         return Result.ok();
+    }
+
+    /** Changes no variable. The isolation level is only checked, because every transaction is READ COMMITTED. */
+    public Result setNextTransaction(SetNextTransaction statement, Execution execution) {
+        Session session = execution.session();
+        if (session.inTransaction()) {
+            throw ErrorCode.INVALID.error("Transaction characteristics can't be changed while a transaction is in "
+                    + "progress. Run COMMIT or ROLLBACK first.");
+        }
+        List<Change> changes = resolve(statement.assignments(), execution);
+        Variables trial = tryOut(changes, execution);
+        if (changes.stream().anyMatch(Change::setsAccessMode)) {
+            session.setNextTransactionReadOnly(trial.flag(SystemVariables.READ_ONLY));
+        }
+        return Result.ok();
+    }
+
+    /** Checks the changes on copies, and returns what the session's variables would be. */
+    private Variables tryOut(List<Change> changes, Execution execution) {
+        Variables current = execution.session().variables();
+        Variables trial = current.copy();
+        Variables globalTrial = globals.copy();
+        changes.forEach(change -> change.applyTo(trial, globalTrial));
+        if (asksForRepeatableRead(trial) && !asksForRepeatableRead(current)) {
+            execution.warn("Transactions stay READ COMMITTED: each statement reads the data as of its own start");
+        }
+        return trial;
+    }
+
+    private List<Change> resolve(List<VariableAssignment> assignments, Execution execution) {
+        return assignments.stream()
+                .map(assignment -> resolve(assignment, execution))
+                .toList();
     }
 
     private Change resolve(VariableAssignment assignment, Execution execution) {
