@@ -34,6 +34,20 @@ class SessionsTest {
     }
 
     @Test
+    void warnsOfAnAccountThatNoClientCanMatch() {
+        try (SqlClient root = server.client("root", "")) {
+            for (String host : List.of("%", "localhost", "192.0.2._", "2001:db8:%", "::1")) {
+                root.execute("CREATE USER ines@'" + host + "'");
+                assertThat(root.rows("SHOW WARNINGS")).isEmpty();
+            }
+            for (String host : List.of("app.example", "%.example", "db", "192.0.2.0/255.255.255.0")) {
+                root.execute("CREATE USER ines@'" + host + "'");
+                assertThat(root.column("SHOW WARNINGS", "Message").get(0)).contains("No client matches", host);
+            }
+        }
+    }
+
+    @Test
     void useNeedsARightInTheDatabase() {
         try (SqlClient rui = server.client("rui", "")) {
             assertThat(rui.error("USE d").getErrorCode()).isEqualTo(1044);

@@ -16,19 +16,29 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The statements about users. Who may change whom depends on both users' rights, so the changes check it themselves. */
 public record UserHandlers(Sequencer sequencer) {
     private static final String LOCATION = "resource_tags.location";
+    /** The hosts that an IPv4 or IPv6 address can match. */
+    private static final Pattern REACHABLE_HOST =
+            Pattern.compile("localhost|[\\d.%_]+|(?=.*[:%])[\\da-f:.%_]+", Pattern.CASE_INSENSITIVE);
 
     public Result create(AccountStatement.CreateUser statement, Execution execution) {
-        return commit(Users.create(
+        Result created = commit(Users.create(
                 execution.access(),
                 name(statement.account()),
                 hash(statement.password()),
                 statement.roles(),
                 statement.ifNotExists()));
+        String host = statement.account().host();
+        if (!REACHABLE_HOST.matcher(host).matches()) {
+            execution.warn("No client matches the host '" + host + "': names and netmasks are not resolved. "
+                    + "Give an IP address, a pattern such as '192.0.2.%', or 'localhost'.");
+        }
+        return created;
     }
 
     public Result alter(AccountStatement.AlterUser statement, Execution execution) {
