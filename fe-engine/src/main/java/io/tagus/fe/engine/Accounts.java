@@ -4,6 +4,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.BuiltIn;
+import io.tagus.fe.engine.system.LikePattern;
 import java.util.Comparator;
 import java.util.Optional;
 
@@ -35,7 +36,7 @@ public final class Accounts {
         boolean local = address.startsWith("127.") || address.equals("::1");
         return state.ownedBy(Entity.ROOT, User.class).stream()
                 .filter(user -> user.name().equals(name))
-                .filter(user -> Wildcards.matches(user.host(), address)
+                .filter(user -> new LikePattern(user.host(), false).matches(address)
                         || (local && user.host().equalsIgnoreCase(LOCALHOST)))
                 .min(MOST_SPECIFIC)
                 .filter(user -> local || !isUnprotected(user));

@@ -12,6 +12,8 @@ import io.tagus.fe.engine.session.SystemVariable;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.engine.session.Variables;
 import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.system.LikePattern;
+import io.tagus.fe.engine.system.SqlText;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.parser.statement.SessionStatement;
 import io.tagus.fe.parser.statement.Statement;
@@ -92,7 +94,7 @@ public final class Engine {
 
     /** USE, with its checks, for a name that is not SQL text. */
     public void use(Session session, String database) {
-        try (Execution execution = session.start("USE " + quoted(database))) {
+        try (Execution execution = session.start("USE " + SqlText.name(database))) {
             execution.skipLog();
             handlers.execute(new SessionStatement.Use(database), execution);
         }
@@ -100,8 +102,9 @@ public final class Engine {
 
     /** The columns of a table of the default database whose names match a pattern; all of them, if it is empty. */
     public List<OutputColumn> columns(Session session, String table, String pattern) {
-        return describe(session, "SELECT * FROM " + quoted(table)).columns().stream()
-                .filter(column -> pattern.isEmpty() || Wildcards.matches(pattern, column.name()))
+        LikePattern like = new LikePattern(pattern.isEmpty() ? "%" : pattern, false);
+        return describe(session, "SELECT * FROM " + SqlText.name(table)).columns().stream()
+                .filter(column -> like.matches(column.name()))
                 .toList();
     }
 
@@ -121,9 +124,5 @@ public final class Engine {
             SystemVariable limit = writes ? SystemVariables.INSERT_TIMEOUT : SystemVariables.QUERY_TIMEOUT;
             execution.limitTime(variables.seconds(limit), limit);
         }
-    }
-
-    private static String quoted(String name) {
-        return "`" + name.replace("`", "``") + "`";
     }
 }

@@ -22,10 +22,10 @@ public final class SystemVariables {
 
     /** Dump tools and pools cannot work without setting this level, so it is taken, with a warning. */
     public static final String REPEATABLE_READ = "REPEATABLE-READ";
+    public static final String CHARACTER_SET = "utf8mb4";
+    public static final String COLLATION = "utf8mb4_0900_bin";
 
     private static final long YEAR_SECONDS = 365L * 24 * 3600;
-    private static final String CHARACTER_SET = "utf8mb4";
-    private static final String COLLATION = "utf8mb4_0900_bin";
     private static final Pattern UTF8_NAME = Pattern.compile("utf8(mb[34])?|binary");
     private static final Pattern UTF8_COLLATION = Pattern.compile("utf8(mb[34])?_\\w+|binary");
 

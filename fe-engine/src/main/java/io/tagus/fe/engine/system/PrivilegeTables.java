@@ -20,9 +20,7 @@ public final class PrivilegeTables {
 
     /** A user's grants, those that come through its roles included. */
     public static List<Grant> grantsOf(CatalogState state, User user) {
-        List<Grant> grants = new ArrayList<>(user.grants());
-        rolesOf(state, user).forEach(role -> grants.addAll(role.grants()));
-        return grants.stream().distinct().toList();
+        return new Access(state, user).grants().stream().distinct().toList();
     }
 
     public static List<Role> rolesOf(CatalogState state, User user) {

@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.system;
 
 import static io.tagus.fe.engine.system.Described.CATALOG;
+import static io.tagus.fe.engine.system.IndexEntries.PRIMARY;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
@@ -15,8 +16,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The system tables about databases, tables, views, columns and keys. */
 record SchemaTables(TableDeclarations declarations) {
-    private static final String PRIMARY = "PRIMARY";
-
     void register() {
         declarations.add("schemata", """
                 CATALOG_NAME SCHEMA_NAME DEFAULT_CHARACTER_SET_NAME DEFAULT_COLLATION_NAME SQL_PATH
@@ -124,26 +123,8 @@ record SchemaTables(TableDeclarations declarations) {
 
     private void statistics(Reader reader, Rows rows) {
         for (Described table : declarations.visibleTo(reader).tables()) {
-            int position = 0;
-            for (Column key : table.primaryKey()) {
-                rows.add(
-                        CATALOG,
-                        table.database(),
-                        table.name(),
-                        0,
-                        table.database(),
-                        PRIMARY,
-                        ++position,
-                        key.name(),
-                        "A",
-                        null,
-                        null,
-                        null,
-                        key.nullable() ? "YES" : "",
-                        "",
-                        "",
-                        "");
-            }
+            List<Object> leading = List.of(CATALOG, table.database(), table.name(), 0, table.database());
+            IndexEntries.of(table, leading).forEach(row -> rows.add(row.toArray()));
         }
     }
 

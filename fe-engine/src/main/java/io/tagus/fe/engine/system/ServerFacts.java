@@ -1,13 +1,14 @@
 package io.tagus.fe.engine.system;
 
+import io.tagus.fe.engine.session.SystemVariables;
 import java.util.List;
 
 /** What the server has where MySQL has a choice of engines, character sets and collations. */
 public final class ServerFacts {
-    public static final String CHARACTER_SET = "utf8mb4";
+    public static final String CHARACTER_SET = SystemVariables.CHARACTER_SET;
 
     /** Text compares by its bytes. */
-    public static final String COLLATION = "utf8mb4_0900_bin";
+    public static final String COLLATION = SystemVariables.COLLATION;
 
     /** Name, support, comment, transactions, XA, savepoints. */
     public static final List<Object> ENGINE_ROW =

@@ -3,6 +3,7 @@ package io.tagus.fe.engine.statement.show;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Node;
@@ -207,13 +208,7 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
     }
 
     private List<Partition> selected(Show show, Execution execution) {
-        Table table = table(show, execution);
-        return show.partitions().isEmpty()
-                ? execution.state().partitions(table)
-                : show.partitions().stream()
-                        .map(name -> execution.state().partition(table, name))
-                        .distinct()
-                        .toList();
+        return Partitions.named(execution.state(), table(show, execution), show.partitions());
     }
 
     private static long failedVersion(ReplicaState replica) {

@@ -3,6 +3,7 @@ package io.tagus.fe.engine.statement.show;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.ValueText;
 import io.tagus.fe.engine.system.Columns;
+import io.tagus.fe.engine.system.LikePattern;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.util.ArrayList;
 import java.util.Arrays;

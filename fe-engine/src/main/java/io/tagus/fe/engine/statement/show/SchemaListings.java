@@ -7,6 +7,7 @@ import io.tagus.fe.catalog.model.View;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Columns;
 import io.tagus.fe.engine.system.Described;
+import io.tagus.fe.engine.system.IndexEntries;
 import io.tagus.fe.engine.system.PrivilegeTables;
 import io.tagus.fe.engine.system.ServerFacts;
 import io.tagus.fe.engine.system.SqlText;
@@ -117,23 +118,7 @@ public record SchemaListings(SystemTables systemTables) {
         Report report = Report.of(Columns.of("""
                 Table Non_unique:int Key_name Seq_in_index:int Column_name Collation Cardinality:int Sub_part:int Packed
                 Null Index_type Comment Index_comment"""));
-        int position = 0;
-        for (Column key : table.primaryKey()) {
-            report.add(
-                    table.name(),
-                    0,
-                    "PRIMARY",
-                    ++position,
-                    key.name(),
-                    "A",
-                    null,
-                    null,
-                    null,
-                    key.nullable() ? "YES" : "",
-                    "",
-                    "",
-                    "");
-        }
+        IndexEntries.of(table, List.of(table.name(), 0)).forEach(row -> report.add(row.toArray()));
         return report;
     }
 

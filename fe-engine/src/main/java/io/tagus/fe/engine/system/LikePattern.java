@@ -1,17 +1,17 @@
-package io.tagus.fe.engine.statement.show;
+package io.tagus.fe.engine.system;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** The pattern of SHOW ... LIKE. Matching takes at most the product of the two lengths, which a regex would not. */
-final class LikePattern {
+/** A LIKE pattern for names. Matching takes at most the product of the two lengths, which a regex would not. */
+public final class LikePattern {
     private static final int ANY_RUN = -1;
     private static final int ANY_ONE = -2;
 
     private final int[] symbols;
     private final boolean caseSensitive;
 
-    LikePattern(String pattern, boolean caseSensitive) {
+    public LikePattern(String pattern, boolean caseSensitive) {
         this.caseSensitive = caseSensitive;
         int[] written = codePoints(pattern);
         IntStream.Builder read = IntStream.builder();
@@ -27,7 +27,7 @@ final class LikePattern {
         this.symbols = read.build().toArray();
     }
 
-    boolean matches(String text) {
+    public boolean matches(String text) {
         int[] letters = codePoints(text);
         int letter = 0;
         int symbol = 0;

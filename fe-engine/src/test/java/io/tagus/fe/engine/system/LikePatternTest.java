@@ -1,4 +1,4 @@
-package io.tagus.fe.engine.statement.show;
+package io.tagus.fe.engine.system;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
