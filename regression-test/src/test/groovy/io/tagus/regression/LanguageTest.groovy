@@ -118,6 +118,7 @@ class LanguageTest {
                 connect { assert sql('SELECT @mark, DATABASE()') == [[null, 'runner_a']] }
                 connect(user = 'runner_guest', password = 'Guest_1', url = context.config.jdbcUrl) {
                     assert thread { sql 'SELECT CURRENT_USER()' }.get()[0][0].contains('runner_guest')
+                    Awaitility.await().until { sql('SELECT CURRENT_USER()')[0][0].contains('runner_guest') }
                 }
                 assert sql('SELECT @mark') == [[7]]
                 sql "DROP USER 'runner_guest'"''')
@@ -168,6 +169,7 @@ class LanguageTest {
                 assert [getConf('fruit'), getConf('nut', 'none')] == ['fig', 'none']
                 assert context.config.otherConfigs == [fruit: 'fig']
                 logger.debug("in ${context.dbName}")
+                assert log.is(logger) && context.config.getDbNameByFile(context.file) == 'runner_a'
                 Awaitility.await().until { firstCell('SELECT DATABASE()') == context.dbName }''', '-conf', 'fruit=fig')
     }
 }

@@ -67,6 +67,13 @@ class Config {
         return new Config(home, flags, keys)
     }
 
+    /** The database of a script under the suite path. A folder named sql uses its parent's. */
+    String getDbNameByFile(File script) {
+        List<String> folders = new File(suitePath).relativePath(script).tokenize('/').init()
+        List<String> parts = !folders.empty && folders.last() == 'sql' ? folders.init() : folders
+        return ([defaultDb] + parts).join('_').replaceAll('[-.]', '_')
+    }
+
     /** The items of a comma-separated list. */
     static List<String> split(String list) {
         return list.tokenize(',')*.trim().findAll { !it.empty }

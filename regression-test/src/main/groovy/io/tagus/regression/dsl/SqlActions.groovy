@@ -30,6 +30,11 @@ abstract class SqlActions {
                 new Login(context.config.jdbcUrl, context.config.jdbcUser, context.config.jdbcPassword, context.dbName))
     }
 
+    /** The other name that suites use for {@code logger}. */
+    Logger getLog() {
+        return logger
+    }
+
     List<List> sql(String statement, boolean sorted = false) {
         List<List> rows = answerTo(statement).rows
         return sorted ? Cells.sorted(rows) : rows

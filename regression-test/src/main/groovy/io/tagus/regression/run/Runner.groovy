@@ -14,6 +14,7 @@ import java.util.concurrent.ExecutorService
 import java.util.concurrent.Executors
 import java.util.concurrent.TimeUnit
 import java.util.function.Consumer
+import org.awaitility.Awaitility
 
 /**
  * One run: plugins, then load files, then the other scripts. In each of the last two phases the nonConcurrent suites
@@ -32,6 +33,8 @@ class Runner {
 
     /** Throws IllegalArgumentException if the configuration selects nothing or names no server. */
     List<Outcome> run() {
+        // A connection belongs to its thread. On another, a condition would lose its session and its connect {} user.
+        Awaitility.pollInSameThread()
         Scripts.pluginsIn(new File(config.pluginPath)).each { File plugin ->
             unlessBroken(plugin.path) { Scripts.runPlugin(plugin) }
         }

@@ -51,8 +51,7 @@ class ScriptFile {
     }
 
     String getDatabase() {
-        List<String> parts = !folders.empty && folders.last() == 'sql' ? folders.init() : folders
-        return ([config.defaultDb] + parts).join('_').replaceAll('[-.]', '_')
+        return config.getDbNameByFile(file)
     }
 
     /** The groups of a suite that declares this list, or null for none. */
