@@ -1,5 +1,6 @@
 package io.tagus.fe.parser;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CallArgumentsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CallContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ExpressionContext;
@@ -13,7 +14,9 @@ import java.util.List;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.tree.ParseTree;
+import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
@@ -30,6 +33,7 @@ final class CallBuilder {
     private static final Set<String> FIELDS = Set.of("DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH");
     private static final Set<String> ADDING = Set.of("DATE_ADD", "ADDDATE");
     private static final Set<String> SUBTRACTING = Set.of("DATE_SUB", "SUBDATE");
+    private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
     private final ExpressionBuilder expressions;
 
@@ -114,6 +118,9 @@ final class CallBuilder {
             return Nodes.function(function, position, expressions.all(List.of(listed.get(2), listed.get(1))));
         }
         List<SqlNode> operands = expressions.all(listed);
+        if (plain && listed.size() > 1 && name.equals("ROW")) {
+            return SqlStdOperatorTable.ROW.createCall(position, operands);
+        }
         if (arguments.SEPARATOR() != null) {
             if (!name.equals("GROUP_CONCAT")) {
                 throw SyntaxErrors.at(arguments.SEPARATOR().getSymbol(), "only GROUP_CONCAT takes a SEPARATOR");
@@ -127,8 +134,24 @@ final class CallBuilder {
         if (arguments.orderBy() == null) {
             return call;
         }
-        SqlNodeList order = new SqlNodeList(expressions.queries().sortKeys(arguments.orderBy()), position);
+        SqlNodeList order = new SqlNodeList(position);
+        expressions.queries().sortKeys(arguments.orderBy()).forEach(key -> order.add(withArgument(key, listed)));
         return SqlStdOperatorTable.WITHIN_GROUP.createCall(position, call, order);
+    }
+
+    /** In a call's own ORDER BY, an integer stands for the argument at that position. */
+    private SqlNode withArgument(SqlNode key, List<ExpressionContext> arguments) {
+        if (key instanceof SqlCall directed && key.isA(DIRECTIONS)) {
+            return directed.getOperator()
+                    .createCall(key.getParserPosition(), withArgument(directed.operand(0), arguments));
+        }
+        if (!(key instanceof SqlLiteral literal && Nodes.value(literal) instanceof Long number)) {
+            return key;
+        }
+        if (number < 1 || number > arguments.size()) {
+            throw ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in 'order clause'", number);
+        }
+        return expressions.build(arguments.get(number.intValue() - 1));
     }
 
     /** The second argument is an interval, or a number of days. */

@@ -64,7 +64,8 @@ final class Unsupported {
                     A comment on a user: COMMENT"""),
             clauses("", """
                     COLLATE, FOR TIME AS OF, FOR UPDATE, FOR VERSION AS OF, IGNORE NULLS, INTO OUTFILE, LATERAL VIEW,
-                    LOCK IN SHARE MODE, QUALIFY _, TABLESAMPLE (, TEMPORARY PARTITION, WITH RECURSIVE _,
+                    A SET_VAR hint that changes the answer: /*+, LOCK IN SHARE MODE,
+                    QUALIFY _, TABLESAMPLE (, TEMPORARY PARTITION, WITH RECURSIVE _,
                     SELECT * EXCEPT: * EXCEPT ( _, The type ARRAY: ARRAY < _, The type MAP: MAP < _,
                     VALUES as a table: ( VALUES ( _, FILTER on an aggregate: FILTER (, The operator ->: - >,
                     The type STRUCT: STRUCT < _, An assignment inside an expression: :=, An array or a subscript: ["""));

@@ -66,6 +66,8 @@ class ErrorTest {
             REFRESH MATERIALIZED VIEW v INCREMENTAL WITH DRY RUN => WITH DRY RUN
             EXPLAIN ALLOCATION FOR TABLET 1 => EXPLAIN ALLOCATION
             WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
+            SELECT /*+ SET_VAR(a = 1, time_zone = '+08:00') */ NOW() => A SET_VAR hint that changes the answer
+            SELECT (SELECT /*+SET_VAR('SQL_SELECT_LIMIT'='1')*/ a FROM t) => A SET_VAR hint that changes the answer
             SELECT * FROM t FOR VERSION AS OF 1 => FOR VERSION AS OF
             SELECT * FROM t LATERAL VIEW explode(a) e AS x => LATERAL VIEW
             SELECT * EXCEPT (a) FROM t => SELECT * EXCEPT
