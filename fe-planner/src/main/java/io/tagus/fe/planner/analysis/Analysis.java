@@ -6,13 +6,16 @@ import io.tagus.fe.planner.function.Expressions;
 import io.tagus.fe.planner.function.FunctionTable;
 import io.tagus.fe.planner.types.Algebra;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.sql.SqlNode;
 
 /** What the parts of the analyzer share while they work on one statement. */
 final class Analysis {
@@ -23,10 +26,13 @@ final class Analysis {
     private final Expressions expressions;
     private final Terms terms = new Terms();
     private final Set<String> volatileCalls = new LinkedHashSet<>();
+    private final Map<Environment.CommonTable, Integer> sharedTables = new IdentityHashMap<>();
+    private final Map<Scope, List<SqlNode>> subqueries = new IdentityHashMap<>();
     private final FunctionTable functions;
     private final SessionFacts session;
     private final TableResolver tables;
     private int blocks;
+    private int draws;
     private int lastId;
 
     Analysis(FunctionTable functions, SessionFacts session, TableResolver tables) {
@@ -78,6 +84,30 @@ final class Analysis {
 
     List<String> volatileCalls() {
         return List.copyOf(volatileCalls);
+    }
+
+    /** Notes a call, such as RAND, that has a new value each time that it is computed. */
+    void noteDraw() {
+        draws++;
+    }
+
+    int draws() {
+        return draws;
+    }
+
+    boolean isShared(Environment.CommonTable table) {
+        return sharedTables.containsKey(table);
+    }
+
+    /** The same number for every mention of the table. */
+    int share(Environment.CommonTable table) {
+        return sharedTables.computeIfAbsent(table, first -> sharedTables.size() + 1);
+    }
+
+    /** The same number for those subqueries of one SELECT that are written alike. */
+    int subqueryNumber(Scope scope, SqlNode query) {
+        List<SqlNode> seen = subqueries.computeIfAbsent(scope, first -> new ArrayList<>());
+        return Terms.indexAdding(seen, query);
     }
 
     List<RexNode> fieldsOf(RelNode rel) {

@@ -28,6 +28,7 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.SqlSelect;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
+import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.sql.validate.SqlValidator;
 import org.apache.calcite.sql.validate.SqlValidatorUtil;
 import org.apache.calcite.sql2rel.SqlRexContext;
@@ -77,6 +78,17 @@ final class BlockConverter {
         } catch (CalciteContextException invalid) {
             throw explain(invalid);
         }
+    }
+
+    /** The type of a term, which may mix aggregates with any columns. */
+    RelDataType typeOf(SqlNode term) {
+        SqlNodeList everyColumn = new SqlNodeList(SqlParserPos.ZERO);
+        input.rel().getRowType().getFieldList().forEach(field -> everyColumn.add(Terms.column(field.getIndex())));
+        return convert(List.of(term), null, everyColumn, null)
+                .getRowType()
+                .getFieldList()
+                .get(0)
+                .getType();
     }
 
     private CalciteCatalogReader catalog() {

@@ -6,10 +6,8 @@ import io.tagus.fe.planner.function.Expressions;
 import io.tagus.fe.planner.function.FunctionTable;
 import java.util.ArrayList;
 import java.util.List;
-import org.apache.calcite.rex.RexCall;
-import org.apache.calcite.rex.RexDynamicParam;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexLiteral;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlKind;
@@ -46,9 +44,14 @@ final class CallAnalyzer {
         if (function == null) {
             return other(name, call, overWindow || ordered || call.getFunctionQuantifier() != null);
         }
+        Correlation outer = clause.scope().environment().outer();
+        if (!overWindow && outer != null && readsOnlyOuterColumns(written, outer)) {
+            return outer.captureAggregate(written);
+        }
         checkPlace(name);
         if (overWindow) {
-            SqlNode window = new WindowAnalyzer(clause, operands).analyze(written.operand(1));
+            boolean takesFrame = function.use() != AggregateDefinition.Use.UNFRAMED_WINDOW;
+            SqlNode window = new WindowAnalyzer(clause, operands).analyze(written.operand(1), takesFrame);
             return SqlStdOperatorTable.OVER.createCall(NOWHERE, call(function, call, operands, true), window);
         }
         if (function.use() != AggregateDefinition.Use.AGGREGATE) {
@@ -98,9 +101,6 @@ final class CallAnalyzer {
                     .createCall(NOWHERE, overWindow ? List.of() : List.of(SqlIdentifier.star(NOWHERE)));
         }
         List<SqlNode> written = analyzer.analyzeAll(call.getOperandList());
-        if (!overWindow && readsOnlyOuterColumns(written)) {
-            throw ErrorCode.UNSUPPORTED.error("%s of only an outer query's columns is not supported", function.name());
-        }
         List<SqlNode> arguments = new ArrayList<>();
         RexLiteral setting =
                 function.name().equals("GROUP_CONCAT") ? analysis.expressions().literal(DEFAULT_SEPARATOR) : null;
@@ -136,21 +136,21 @@ final class CallAnalyzer {
                                 one -> function.signature().convert(expressions, one.get(0), position));
     }
 
-    /** In standard SQL, such an aggregate belongs to the outer query. */
-    private static boolean readsOnlyOuterColumns(List<SqlNode> arguments) {
-        boolean outer = false;
-        for (SqlNode argument : arguments) {
-            RexNode value = Terms.valueOf(argument);
-            if (value == null) {
-                return false;
-            }
-            outer |= hasParameter(value);
-        }
-        return outer;
+    /** Such an aggregate belongs to an outer query. */
+    private boolean readsOnlyOuterColumns(SqlCall aggregate, Correlation outer) {
+        List<SqlNode> reads = reads(aggregate).toList();
+        return !reads.isEmpty()
+                && reads.stream()
+                        .allMatch(node -> node instanceof SqlIdentifier column
+                                && clause.scope().from().find(column.names).isEmpty()
+                                && clause.aliases().apply(column.names) == null
+                                && outer.hasColumn(column.names));
     }
 
-    private static boolean hasParameter(RexNode value) {
-        return value instanceof RexDynamicParam
-                || (value instanceof RexCall call && call.getOperands().stream().anyMatch(CallAnalyzer::hasParameter));
+    /** The names and subqueries in an expression as it is written. */
+    private static Stream<SqlNode> reads(SqlNode node) {
+        return node instanceof SqlIdentifier || node.isA(SqlKind.QUERY)
+                ? Stream.of(node)
+                : Terms.children(node).flatMap(CallAnalyzer::reads);
     }
 }

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param name as errors call it
  * @param columns gives the term for a name outside aggregate functions
  * @param aggregateColumns the same within them; null where no aggregate or window function may stand
+ * @param aliases gives the select item of a name; null if there is none, or if the clause sees no aliases
  * @param windows those of the WINDOW clause
  */
 record Clause(
@@ -19,15 +20,17 @@ record Clause(
         String name,
         Function<List<String>, SqlNode> columns,
         @Nullable Function<List<String>, SqlNode> aggregateColumns,
+        Function<List<String>, @Nullable SqlNode> aliases,
         List<SqlNode> windows) {
 
     /** A clause that sees columns only, one row at a time. */
     static Clause plain(Scope scope, String name) {
-        return new Clause(scope, name, column -> scope.column(column, name), null, List.of());
+        return new Clause(scope, name, column -> scope.column(column, name), null, alias -> null, List.of());
     }
 
     /** The place of an aggregate function's arguments. */
     Clause insideAggregate() {
-        return new Clause(scope, "an aggregate function", Objects.requireNonNull(aggregateColumns), null, windows);
+        return new Clause(
+                scope, "an aggregate function", Objects.requireNonNull(aggregateColumns), null, aliases, windows);
     }
 }

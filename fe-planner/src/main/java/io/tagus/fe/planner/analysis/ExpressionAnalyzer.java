@@ -69,7 +69,7 @@ final class ExpressionAnalyzer {
             return variable(variable);
         }
         if (node.isA(SqlKind.QUERY)) {
-            return new SubqueryAnalyzer(analysis, clause.scope()).scalar(node);
+            return new SubqueryAnalyzer(analysis, clause).scalar(node, 1, 0);
         }
         return call((SqlCall) node);
     }
@@ -80,7 +80,11 @@ final class ExpressionAnalyzer {
         if (!function.isDeterministic()) {
             analysis.noteVolatile(name);
         }
-        return terms.apply(name, arguments, values -> function.call(expressions, analysis.session(), values));
+        SqlNode term = terms.apply(name, arguments, values -> function.call(expressions, analysis.session(), values));
+        if (!function.isDeterministic() && arguments.isEmpty() && Terms.valueOf(term) == null) {
+            analysis.noteDraw();
+        }
+        return term;
     }
 
     private SqlNode call(SqlCall call) {

@@ -5,6 +5,7 @@ import io.tagus.common.TagusException;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.parser.node.TableReference;
 import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.emit.SharedRel;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -51,14 +52,34 @@ final class FromAnalyzer {
         Environment.CommonTable common =
                 reference.isBareName() ? environment.commonTables().get(name) : null;
         if (common != null) {
-            Relation rows = new QueryAnalyzer(analysis).analyze(common.query(), common.environment());
-            return renamed(rows, name, common.columnNames());
+            return renamed(commonTable(name, common), name, common.columnNames());
         }
         TableResolver.Resolved resolved = analysis.tables()
                 .resolve(reference, environment.database(), !environment.views().isEmpty());
         return resolved instanceof TableResolver.Source source
                 ? source(source).in(source.database(), name)
                 : view((TableResolver.ViewText) resolved);
+    }
+
+    /** Each mention is expanded anew, unless chance decides the rows: all mentions must then see the same ones. */
+    private Relation commonTable(String name, Environment.CommonTable common) {
+        int drawsBefore = analysis.draws();
+        Relation rows = new QueryAnalyzer(analysis).analyze(common.query(), common.environment());
+        if (analysis.draws() == drawsBefore) {
+            return rows;
+        }
+        boolean mentioned = analysis.isShared(common);
+        int number = analysis.share(common);
+        if (common.environment().outer() == null) {
+            return new Relation(new SharedRel(rows.rel(), number), rows.fields());
+        }
+        if (mentioned) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "Reading '%s' twice is not supported: it calls a function such as RAND within a subquery."
+                            + " Move it to the statement's own WITH",
+                    name);
+        }
+        return rows;
     }
 
     private Relation source(TableResolver.Source source) {

@@ -7,6 +7,7 @@ import io.tagus.fe.planner.function.Expressions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
@@ -46,7 +47,7 @@ final class PredicateAnalyzer {
                     GREATER_THAN,
                     GREATER_THAN_OR_EQUAL,
                     IS_DISTINCT_FROM,
-                    IS_NOT_DISTINCT_FROM -> compareRows(operator, row(call.operand(0)), row(call.operand(1)));
+                    IS_NOT_DISTINCT_FROM -> compareRows(operator, side(call, 0), side(call, 1));
             case BETWEEN -> between(call);
             case LIKE ->
                 negatedIf(
@@ -112,6 +113,19 @@ final class PredicateAnalyzer {
                         .some(row(call.operand(0)), all ? comparison.negateNullSafe() : comparison, call.operand(1)));
     }
 
+    /** One side of a comparison. A subquery there is a row if the other side is one. */
+    private List<SqlNode> side(SqlCall comparison, int side) {
+        SqlNode node = comparison.operand(side);
+        SqlNode other = comparison.operand(1 - side);
+        if (!node.isA(SqlKind.QUERY) || other.getKind() != SqlKind.ROW) {
+            return row(node);
+        }
+        int width = ((SqlCall) other).operandCount();
+        return IntStream.range(0, width)
+                .mapToObj(column -> subqueries().scalar(node, width, column))
+                .toList();
+    }
+
     private List<SqlNode> row(SqlNode node) {
         return operands.analyzeAll(node.getKind() == SqlKind.ROW ? ((SqlCall) node).getOperandList() : List.of(node));
     }
@@ -167,6 +181,6 @@ final class PredicateAnalyzer {
     }
 
     private SubqueryAnalyzer subqueries() {
-        return new SubqueryAnalyzer(analysis, clause.scope());
+        return new SubqueryAnalyzer(analysis, clause);
     }
 }

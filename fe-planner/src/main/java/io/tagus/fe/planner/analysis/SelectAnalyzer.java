@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.stream.DoubleStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalAggregate;
 import org.apache.calcite.sql.SqlCall;
@@ -30,6 +30,9 @@ final class SelectAnalyzer {
     private static final String HAVING = "having clause";
     private static final String ORDER_BY = "order clause";
 
+    /** Each key of a CUBE doubles its sets, so a short text could fill the heap. */
+    private static final int MOST_GROUPING_SETS = 4_096;
+
     private final Analysis analysis;
     private final SqlSelect select;
     private final Scope scope;
@@ -42,21 +45,21 @@ final class SelectAnalyzer {
         this.select = select;
         this.scope = scope;
         Function<List<String>, SqlNode> columns = name -> scope.column(name, "field list");
-        Clause list = new Clause(scope, "field list", columns, columns, select.getWindowList());
+        Clause list = new Clause(scope, "field list", columns, columns, alias -> null, select.getWindowList());
         this.items = new SelectList(select.getSelectList(), scope, new ExpressionAnalyzer(analysis, list));
     }
 
     Relation analyze() {
         SqlNode where = condition(select.getWhere(), Clause.plain(scope, "where clause"));
-        SqlNodeList groups = select.getGroup() == null ? null : (SqlNodeList) group(select.getGroup());
+        SqlNodeList groups = groups();
         SqlNode having = condition(select.getHaving(), afterGrouping(HAVING, this::havingColumn));
         Ordering ordering = ordering();
 
         List<SqlNode> outputs = select.isDistinct() ? items.terms() : ordering.withKeys(items.terms());
         if (having != null
                 && groups == null
-                && !hasAggregate(having)
-                && outputs.stream().noneMatch(SelectAnalyzer::hasAggregate)) {
+                && !Terms.hasAggregate(having)
+                && outputs.stream().noneMatch(Terms::hasAggregate)) {
             // With nothing grouped, HAVING is a WHERE that sees aliases.
             where = where == null
                     ? having
@@ -85,11 +88,24 @@ final class SelectAnalyzer {
             return null;
         }
         SqlNode term = new ExpressionAnalyzer(analysis, clause).condition(condition);
-        if (hasWindow(term)) {
+        if (Terms.hasWindow(term)) {
             throw ErrorCode.INVALID.error(
                     "A window function cannot stand in %s. Filter in an outer query", clause.name());
         }
         return term;
+    }
+
+    private @Nullable SqlNodeList groups() {
+        SqlNodeList written = select.getGroup();
+        if (written == null) {
+            return null;
+        }
+        if (countSets(written) > MOST_GROUPING_SETS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "GROUP BY has more than %s grouping sets. List those that you need in GROUPING SETS",
+                    MOST_GROUPING_SETS);
+        }
+        return (SqlNodeList) group(written);
     }
 
     private SqlNode group(SqlNode node) {
@@ -103,7 +119,7 @@ final class SelectAnalyzer {
                             SqlParserPos.ZERO,
                             call.getOperandList().stream().map(this::group).toList());
         }
-        Clause clause = new Clause(scope, GROUP_BY, name -> columnOrAlias(name, GROUP_BY), null, List.of());
+        Clause clause = new Clause(scope, GROUP_BY, name -> columnOrAlias(name, GROUP_BY), null, alias -> null, List.of());
         SqlNode key = key(node, clause);
         groupKeys.add(key);
         return key;
@@ -121,7 +137,13 @@ final class SelectAnalyzer {
     }
 
     private Clause afterGrouping(String name, Function<List<String>, SqlNode> columns) {
-        return new Clause(scope, name, columns, column -> columnOrAlias(column, name), select.getWindowList());
+        return new Clause(
+                scope,
+                name,
+                columns,
+                column -> columnOrAlias(column, name),
+                alias -> items.named(alias, name),
+                select.getWindowList());
     }
 
     private SqlNode havingColumn(List<String> name) {
@@ -141,23 +163,17 @@ final class SelectAnalyzer {
         return scope.from().find(name).size() == 1 ? scope.column(name, clause) : aliasOrColumn(name, clause);
     }
 
-    private static boolean hasWindow(SqlNode term) {
-        return term instanceof SqlCall call
-                && (call.getKind() == SqlKind.OVER || children(call).anyMatch(SelectAnalyzer::hasWindow));
-    }
-
-    private static boolean hasAggregate(SqlNode term) {
-        if (term.getKind() == SqlKind.OVER) {
-            return children(term).flatMap(SelectAnalyzer::children).anyMatch(SelectAnalyzer::hasAggregate);
+    /** How many sets a GROUP BY, or a part of one, stands for. A double, since a CUBE's can outgrow a long. */
+    private static double countSets(SqlNode node) {
+        DoubleStream parts = Terms.children(node).mapToDouble(SelectAnalyzer::countSets);
+        if (node instanceof SqlNodeList) {
+            return parts.reduce(1, (a, b) -> a * b);
         }
-        return (term instanceof SqlCall call && call.getOperator().isAggregator())
-                || children(term).anyMatch(SelectAnalyzer::hasAggregate);
-    }
-
-    private static Stream<SqlNode> children(SqlNode term) {
-        if (term instanceof SqlNodeList list) {
-            return list.stream();
-        }
-        return term instanceof SqlCall call ? call.getOperandList().stream().filter(Objects::nonNull) : Stream.empty();
+        return switch (node.getKind()) {
+            case ROLLUP -> ((SqlCall) node).operandCount() + 1;
+            case CUBE -> Math.pow(2, ((SqlCall) node).operandCount());
+            case GROUPING_SETS -> parts.sum();
+            default -> 1;
+        };
     }
 }

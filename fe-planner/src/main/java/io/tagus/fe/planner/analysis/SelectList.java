@@ -57,10 +57,10 @@ final class SelectList {
         return found.isEmpty() ? null : found.get(0);
     }
 
-    /** The item that an integer stands for; null if the node is no integer. */
+    /** The item that an integer stands for; null if the node is no integer, or a negative one. */
     @Nullable
     SqlNode numbered(SqlNode node, String clause) {
-        if (!(node instanceof SqlLiteral literal && Nodes.value(literal) instanceof Long position)) {
+        if (!(node instanceof SqlLiteral literal && Nodes.value(literal) instanceof Long position && position >= 0)) {
             return null;
         }
         if (position < 1 || position > terms.size()) {

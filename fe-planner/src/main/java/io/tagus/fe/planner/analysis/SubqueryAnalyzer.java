@@ -17,18 +17,22 @@ import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 /** Analyzes one subquery in an expression. It stays a subquery; DuckDB turns it into a join. */
 final class SubqueryAnalyzer {
     private final Analysis analysis;
+    private final Scope enclosing;
     private final Correlation correlation;
     private final Environment environment;
 
-    SubqueryAnalyzer(Analysis analysis, Scope enclosing) {
+    SubqueryAnalyzer(Analysis analysis, Clause clause) {
         this.analysis = analysis;
-        this.correlation = new Correlation(analysis, enclosing);
+        this.enclosing = clause.scope();
+        this.correlation = new Correlation(analysis, clause);
         this.environment = enclosing.environment().inSubquery(correlation);
     }
 
-    SqlNode scalar(SqlNode query) {
-        RelNode rows = rows(query, 1);
-        return term(List.of(), none -> RexSubQuery.scalar(rows));
+    /** One column of a query that has so many, and at most one row. */
+    SqlNode scalar(SqlNode query, int width, int column) {
+        RelNode rows = rows(query, width);
+        RelNode value = analysis.project(rows, List.of(analysis.fieldsOf(rows).get(column)));
+        return term("COLUMN " + column, query, List.of(), none -> RexSubQuery.scalar(value));
     }
 
     /** The select list does not matter, and is dropped so that its columns are not read. */
@@ -37,7 +41,7 @@ final class SubqueryAnalyzer {
         RelNode marks = analysis.project(
                 rows instanceof Project project ? project.getInput() : rows,
                 List.of(analysis.expressions().literal(true)));
-        return term(List.of(), none -> RexSubQuery.exists(marks));
+        return term("EXISTS", query, List.of(), none -> RexSubQuery.exists(marks));
     }
 
     /** Whether the comparison holds between the values and some row. */
@@ -46,7 +50,7 @@ final class SubqueryAnalyzer {
             throw PredicateAnalyzer.wrongWidth(1);
         }
         RelNode rows = rows(query, values.size());
-        return term(values, compared -> {
+        return term(comparison.name(), query, values, compared -> {
             List<RexNode> columns = analysis.fieldsOf(rows);
             ImmutableList.Builder<RexNode> left = ImmutableList.builder();
             for (int i = 0; i < columns.size(); i++) {
@@ -71,12 +75,13 @@ final class SubqueryAnalyzer {
     }
 
     /** The outer columns are operands of the term, so Calcite checks that they are grouped, and renumbers them. */
-    private SqlNode term(List<SqlNode> values, Function<List<RexNode>, RexSubQuery> subquery) {
+    private SqlNode term(
+            String use, SqlNode query, List<SqlNode> values, Function<List<RexNode>, RexSubQuery> subquery) {
         List<SqlNode> operands = new ArrayList<>(values);
         operands.addAll(correlation.arguments());
         return analysis.terms()
                 .apply(
-                        "SUBQUERY" + analysis.nextId(),
+                        use + " OF SUBQUERY " + analysis.subqueryNumber(enclosing, query),
                         operands,
                         all -> Subqueries.bind(
                                 analysis.expressions().builder(),

@@ -4,15 +4,19 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.type.RelDataType;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlCall;
 import org.apache.calcite.sql.SqlIdentifier;
+import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.sql.SqlNode;
+import org.apache.calcite.sql.SqlNodeList;
 import org.apache.calcite.sql.parser.SqlParserPos;
 import org.apache.calcite.util.Litmus;
 import org.jspecify.annotations.Nullable;
@@ -93,6 +97,36 @@ final class Terms {
                 .filter(i -> terms.get(i).equalsDeep(term, Litmus.IGNORE))
                 .findFirst()
                 .orElse(-1);
+    }
+
+    /** The place of a term in the list, at whose end it is added if it is new. */
+    static int indexAdding(List<SqlNode> terms, SqlNode term) {
+        int index = indexOf(terms, term);
+        if (index >= 0) {
+            return index;
+        }
+        terms.add(term);
+        return terms.size() - 1;
+    }
+
+    static boolean hasWindow(SqlNode term) {
+        return term instanceof SqlCall call
+                && (call.getKind() == SqlKind.OVER || children(call).anyMatch(Terms::hasWindow));
+    }
+
+    static boolean hasAggregate(SqlNode term) {
+        if (term.getKind() == SqlKind.OVER) {
+            return children(term).flatMap(Terms::children).anyMatch(Terms::hasAggregate);
+        }
+        return (term instanceof SqlCall call && call.getOperator().isAggregator())
+                || children(term).anyMatch(Terms::hasAggregate);
+    }
+
+    static Stream<SqlNode> children(SqlNode node) {
+        if (node instanceof SqlNodeList list) {
+            return list.stream();
+        }
+        return node instanceof SqlCall call ? call.getOperandList().stream().filter(Objects::nonNull) : Stream.empty();
     }
 
     private static List<RexNode> merge(List<@Nullable RexNode> fixed, List<RexNode> others) {

@@ -32,7 +32,8 @@ final class WindowAnalyzer {
         this.expressions = expressions;
     }
 
-    SqlNode analyze(SqlNode over) {
+    /** @param takesFrame false for a function such as RANK, to which a frame makes no difference */
+    SqlNode analyze(SqlNode over, boolean takesFrame) {
         List<SqlWindow> chain = new ArrayList<>();
         SqlNode next = over;
         while (next != null) {
@@ -53,9 +54,9 @@ final class WindowAnalyzer {
                 null,
                 new SqlNodeList(expressions.analyzeAll(partitioned.getPartitionList()), NOWHERE),
                 sortKeys(ordered.getOrderList(), expressions),
-                SqlLiteral.createBoolean(framed.isRows(), NOWHERE),
-                bound(framed.getLowerBound()),
-                bound(framed.getUpperBound()),
+                SqlLiteral.createBoolean(takesFrame && framed.isRows(), NOWHERE),
+                takesFrame ? bound(framed.getLowerBound()) : null,
+                takesFrame ? bound(framed.getUpperBound()) : null,
                 null,
                 NOWHERE);
     }

@@ -6,16 +6,13 @@ import io.tagus.common.type.TypeKind;
 import io.tagus.fe.planner.function.CastSql;
 import io.tagus.fe.planner.function.DecimalSql;
 import io.tagus.fe.planner.function.DuckDbOperator;
-import io.tagus.fe.planner.function.Subqueries;
 import io.tagus.fe.planner.types.Algebra;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexCall;
@@ -27,25 +24,36 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexSubQuery;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
-import org.apache.calcite.sql.fun.SqlQuantifyOperator;
 
 /** Writes expressions. Each has exactly its declared type, and can be an operand with no further parentheses. */
 final class ExpressionWriter {
     /** An operand with more SQL than this is not repeated, or nested calls would grow exponentially. */
     private static final int LONGEST_REPEATED = 1_000;
 
-    private final Function<RelNode, String> queries;
-    private final Map<RexDynamicParam, String> outerColumns = new HashMap<>();
+    private final SubqueryWriter subqueries;
     private int lambdas;
 
     ExpressionWriter(Function<RelNode, String> queries) {
-        this.queries = queries;
+        this.subqueries = new SubqueryWriter(queries);
     }
 
     List<String> writeAll(List<RexNode> expressions, List<String> columns) {
         return expressions.stream()
                 .map(expression -> write(expression, columns))
                 .toList();
+    }
+
+    /** An expression that filters rows, and so may be false where it should be NULL. */
+    String condition(RexNode condition, List<String> columns) {
+        if (condition.isA(SqlKind.AND)) {
+            return ((RexCall) condition)
+                    .getOperands().stream()
+                            .map(part -> condition(part, columns))
+                            .collect(Collectors.joining(" AND ", "(", ")"));
+        }
+        return condition instanceof RexSubQuery subquery
+                ? subqueries.write(subquery, operand -> write(operand, columns), true)
+                : write(condition, columns);
     }
 
     /** @param columns the SQL of each field of the input */
@@ -57,10 +65,10 @@ final class ExpressionWriter {
             return DuckDbSql.literal(Literals.value(literal), Types.of(literal));
         }
         if (expression instanceof RexDynamicParam parameter) {
-            return Objects.requireNonNull(outerColumns.get(parameter), "An outer column was moved out of its subquery");
+            return subqueries.outerColumn(parameter);
         }
         if (expression instanceof RexSubQuery subquery) {
-            return subquery(subquery, columns);
+            return subqueries.write(subquery, operand -> write(operand, columns), false);
         }
         if (expression instanceof RexOver over) {
             return new AggregateWriter(this).write(over, columns);
@@ -156,20 +164,5 @@ final class ExpressionWriter {
         }
         return "list_transform([{" + String.join(", ", fields) + "}], lambda " + row + ": "
                 + Templates.fill(template, uses) + ")[1]";
-    }
-
-    private String subquery(RexSubQuery subquery, List<String> columns) {
-        List<String> compared = writeAll(Subqueries.comparedValues(subquery), columns);
-        String values = "(" + String.join(", ", compared) + ")";
-        Subqueries.bindings(subquery).forEach((parameter, value) -> outerColumns.put(parameter, write(value, columns)));
-        String rows = "(" + queries.apply(subquery.rel) + ")";
-        return switch (subquery.getKind()) {
-            case SCALAR_QUERY -> rows;
-            case EXISTS, IN -> compared.isEmpty() ? "(EXISTS " + rows + ")" : "(" + values + " IN " + rows + ")";
-            case SOME ->
-                "(" + values + " " + ((SqlQuantifyOperator) subquery.getOperator()).comparisonKind.sql + " ANY " + rows
-                        + ")";
-            default -> throw new IllegalArgumentException("No SQL is known for a subquery under " + subquery.getKind());
-        };
     }
 }

@@ -5,7 +5,9 @@ import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class QueryWriter {
     private final ExpressionWriter expressions = new ExpressionWriter(this::query);
     private final AggregateWriter aggregates = new AggregateWriter(expressions);
+    private final Map<String, String> sharedQueries = new LinkedHashMap<>();
     private int aliases;
 
     /** A FROM clause with its WHERE clause, if any, and the SQL of each field of the rows that they yield. */
@@ -42,7 +45,16 @@ final class QueryWriter {
         }
     }
 
-    String query(RelNode rel) {
+    String statement(RelNode root) {
+        String query = query(root);
+        return sharedQueries.isEmpty()
+                ? query
+                : sharedQueries.entrySet().stream()
+                        .map(shared -> shared.getKey() + " AS MATERIALIZED (" + shared.getValue() + ")")
+                        .collect(Collectors.joining(", ", "WITH ", " " + query));
+    }
+
+    private String query(RelNode rel) {
         List<Integer> picked =
                 IntStream.range(0, rel.getRowType().getFieldCount()).boxed().toList();
         RelNode below = rel;
@@ -74,12 +86,19 @@ final class QueryWriter {
         if (rel instanceof InputRel input) {
             return table(input.name(), rel);
         }
+        if (rel instanceof SharedRel shared) {
+            String name = "_s" + shared.number();
+            if (!sharedQueries.containsKey(name)) {
+                sharedQueries.put(name, query(shared.getInput()));
+            }
+            return table(name, rel);
+        }
         if (rel instanceof Values values) {
             return table("(" + values(values) + ")", rel);
         }
         if (rel instanceof Filter filter) {
             Rows input = unfiltered(filter.getInput());
-            String condition = expressions.write(filter.getCondition(), input.columns());
+            String condition = expressions.condition(filter.getCondition(), input.columns());
             return new Rows(input.from(), " WHERE " + condition, input.columns());
         }
         if (rel instanceof Join join) {

@@ -11,6 +11,6 @@ public final class SqlEmitter {
      * @param root a tree whose leaves are {@link InputRel}s and Values
      */
     public String emit(RelNode root) {
-        return new QueryWriter().query(root);
+        return new QueryWriter().statement(root);
     }
 }

@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.explain;
 
+import io.tagus.fe.planner.emit.SharedRel;
 import io.tagus.fe.planner.scan.InputScan;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
@@ -67,6 +68,9 @@ final class OperatorText {
         }
         if (node instanceof InputScan scan) {
             return "ROWS " + scan.name();
+        }
+        if (node instanceof SharedRel shared) {
+            return "SHARED " + shared.number();
         }
         if (node instanceof Values values) {
             return "VALUES rows=" + values.getTuples().size();

@@ -12,7 +12,8 @@ public final class CastSql {
             "regexp_extract($1, '^\\s*([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)\\s*$', 1)";
     private static final String HAS_OFFSET = "regexp_matches($1, '^\\s*\\d{4}-.*:[\\d.]+(Z|[+-][\\d:]+)$')";
     private static final String PLAIN_TIME = """
-            WHEN regexp_matches($1, '^\\s*\\d{4}[-/]') THEN TRY_CAST($1 AS TIMESTAMP) \
+            WHEN regexp_matches($1, '^\\s*\\d{4}([-/]\\d\\d?){2}([ T]+([01]?\\d|2[0-3]):[\\d:.]+)?\\s*$') \
+            THEN TRY_CAST($1 AS TIMESTAMP) \
             WHEN regexp_matches($1, '^\\s*\\d{8}(T?\\d{6}(\\.\\d+)?)?\\s*$') \
             THEN try_strptime(replace($1, 'T', ''), ['%Y%m%d', '%Y%m%d%H%M%S', '%Y%m%d%H%M%S.%f']) \
             WHEN regexp_matches($1, '^\\s*\\d\\d-') THEN try_strptime($1, ['%y-%m-%d', '%y-%m-%d %H:%M:%S'])""";
