@@ -8,6 +8,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.ScopeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetItemContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetTransactionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetVariablesContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SyncContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.UseContext;
 import io.tagus.fe.parser.node.Nodes;
 import io.tagus.fe.parser.node.Variable;
@@ -31,6 +32,12 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
 
     SessionBuilder(ExpressionBuilder expressions) {
         this.expressions = expressions;
+    }
+
+    /** A commit is visible before it is acknowledged, so there is nothing to wait for. */
+    @Override
+    public Statement visitSync(SyncContext sync) {
+        return new SessionStatement.Empty();
     }
 
     @Override

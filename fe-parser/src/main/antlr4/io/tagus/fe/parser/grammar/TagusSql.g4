@@ -61,6 +61,7 @@ transactionStatement
 
 sessionStatement
     : USE databaseName                                                    # use
+    | SYNC                                                                # sync
     | KILL (CONNECTION | QUERY)? count                                    # kill
     | SET scope? TRANSACTION characteristic (',' characteristic)*         # setTransaction
     | SET setItem (',' setItem)*                                          # setVariables

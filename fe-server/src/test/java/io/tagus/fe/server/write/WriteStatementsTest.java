@@ -148,6 +148,15 @@ class WriteStatementsTest {
     }
 
     @Test
+    void beginCommitsWhatAutocommitOffLeftOpenAndASecondBeginIsIgnored() {
+        try (SqlClient client = server.client("root", "")) {
+            client.execute("SET autocommit = 0", "INSERT INTO d.stock VALUES (1, 'a', 1)", "BEGIN");
+            client.execute("INSERT INTO d.stock VALUES (2, 'b', 2)", "BEGIN", "ROLLBACK", "SYNC");
+        }
+        assertThat(server.rows("SELECT id FROM stock")).containsExactly("1");
+    }
+
+    @Test
     void updatesAndDeletesBuildOnTheirTransactionsEarlierWrites() {
         server.execute(
                 "INSERT INTO stock VALUES (1, 'a', 1), (2, 'b', 2)",

@@ -7,12 +7,16 @@ import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.WriteStatement;
 
-/** BEGIN. Inside a transaction that BEGIN started, it does nothing. */
+/** BEGIN. Inside a transaction that BEGIN started, it does nothing; one that {@code autocommit = 0} started commits. */
 record BeginHandler(WriteScope scope) implements Handler<WriteStatement.Begin> {
     @Override
     public Result execute(WriteStatement.Begin statement, Execution execution) {
         if (execution.session().explicitTransaction()) {
             return Result.ok();
+        }
+        if (execution.session().transaction() != null) {
+            execution.session().commit();
+            execution.renewSnapshot();
         }
         String name = statement.label();
         if (name != null) {
