@@ -9,6 +9,7 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
 
 /** The folder that holds all of a server's data, locked against a second server. The lock dies with the process. */
 final class DataFolder implements AutoCloseable {
@@ -22,7 +23,9 @@ final class DataFolder implements AutoCloseable {
 
     static DataFolder open(Path root) {
         try {
-            Files.createDirectories(root.resolve("catalog"));
+            Files.createDirectories(root);
+            createPrivate(root.resolve("catalog"));
+            createPrivate(root.resolve("backends"));
             FileChannel lock =
                     FileChannel.open(root.resolve("tagus.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (!tryLock(lock)) {
@@ -35,6 +38,16 @@ final class DataFolder implements AutoCloseable {
         } catch (IOException e) {
             throw ErrorCode.STORAGE.causedBy(
                     e, "Cannot use the data folder '%s': %s. Choose another with --data-dir.", root, reason(e));
+        }
+    }
+
+    /** The catalog holds password hashes, and the backends' files are subject to rights. */
+    private static void createPrivate(Path folder) throws IOException {
+        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            Files.createDirectories(
+                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+        } else {
+            Files.createDirectories(folder);
         }
     }
 

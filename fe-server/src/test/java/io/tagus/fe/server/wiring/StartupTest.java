@@ -16,6 +16,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.DisabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 class StartupTest {
@@ -95,6 +97,16 @@ class StartupTest {
             assertThatThrownBy(listener::accept)
                     .as("a connection from the server")
                     .hasMessageContaining("timed out");
+        }
+    }
+
+    @Test
+    @DisabledOnOs(OS.WINDOWS)
+    void onlyTheServersUserCanReadTheData() throws IOException {
+        TestServer.builder(folder).start().close();
+        for (String name : List.of("catalog", "backends")) {
+            assertThat(Files.getPosixFilePermissions(folder.resolve(name)))
+                    .allMatch(permission -> permission.name().startsWith("OWNER"));
         }
     }
 
