@@ -79,13 +79,13 @@ final class CatalogResolver implements TableResolver {
         }
         Relation relation = state.relation(database, name);
         relations.put(relation.id(), relation);
-        if (relation instanceof Table table) {
-            return table(database, table, reference);
+        if (relation instanceof View view) {
+            return view(database, view, reference);
         }
-        if (relation instanceof Stream stream) {
-            return stream(database, stream, reference);
-        }
-        return view(database, (View) relation, reference);
+        boolean showsHidden = options.showsHidden() && !throughView;
+        return relation instanceof Table table
+                ? table(database, table, reference, showsHidden)
+                : stream(database, (Stream) relation, reference, showsHidden);
     }
 
     private boolean isChangedTable(String database, String name) {
@@ -96,7 +96,7 @@ final class CatalogResolver implements TableResolver {
                         .isPresent();
     }
 
-    private Source table(String database, Table table, TableReference reference) {
+    private Source table(String database, Table table, TableReference reference, boolean showsHidden) {
         refuseModifier(reference, "table");
         List<Partition> partitions = reference.partitions().isEmpty()
                 ? state.partitions(table)
@@ -105,20 +105,22 @@ final class CatalogResolver implements TableResolver {
                         .distinct()
                         .toList();
         List<Column> columns = ScanColumn.ofRows(table).stream()
-                .map(column -> new Column(column.name(), column.type(), column.nullable(), column.hidden()))
+                .map(column ->
+                        new Column(column.name(), column.type(), column.nullable(), column.hidden() && !showsHidden))
                 .toList();
         return new Source(
                 database, table.name(), columns, cluster -> TabletScan.live(cluster, state, table, partitions));
     }
 
-    private Source stream(String database, Stream stream, TableReference reference) {
+    private Source stream(String database, Stream stream, TableReference reference, boolean showsHidden) {
         TableReference.Modifier modifier = reference.modifier();
         StreamScans.Request request = modifier == null
                 ? new StreamScans.Request(stream, reference.partitions(), null, Map.of())
                 : new StreamScans.Request(stream, reference.partitions(), modifier.name(), modifier.arguments());
         StreamScans.Source source = streams.open(request, reader);
         List<Column> columns = source.columns().stream()
-                .map(column -> new Column(column.name(), column.type(), column.nullable(), column.hidden()))
+                .map(column ->
+                        new Column(column.name(), column.type(), column.nullable(), column.hidden() && !showsHidden))
                 .toList();
         return new Source(database, stream.name(), columns, source.rel());
     }

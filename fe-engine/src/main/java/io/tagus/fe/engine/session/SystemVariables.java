@@ -22,6 +22,7 @@ public final class SystemVariables {
 
     /** Dump tools and pools cannot work without setting this level, so it is taken, with a warning. */
     public static final String REPEATABLE_READ = "REPEATABLE-READ";
+
     public static final String CHARACTER_SET = "utf8mb4";
     public static final String COLLATION = "utf8mb4_0900_bin";
 

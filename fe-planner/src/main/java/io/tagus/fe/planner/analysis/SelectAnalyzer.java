@@ -119,7 +119,8 @@ final class SelectAnalyzer {
                             SqlParserPos.ZERO,
                             call.getOperandList().stream().map(this::group).toList());
         }
-        Clause clause = new Clause(scope, GROUP_BY, name -> columnOrAlias(name, GROUP_BY), null, alias -> null, List.of());
+        Clause clause =
+                new Clause(scope, GROUP_BY, name -> columnOrAlias(name, GROUP_BY), null, alias -> null, List.of());
         SqlNode key = key(node, clause);
         groupKeys.add(key);
         return key;

@@ -160,7 +160,8 @@ class SessionsTest {
             for (String begin : List.of("BEGIN", "SET autocommit = 0")) {
                 ana.execute("SET TRANSACTION READ ONLY", begin, "SELECT * FROM d.t");
                 assertThat(ana.value("SELECT @@transaction_read_only")).isEqualTo("0");
-                assertThat(ana.error("INSERT INTO d.t VALUES (60)").getMessage()).contains("READ ONLY");
+                assertThat(ana.error("INSERT INTO d.t VALUES (60)").getMessage())
+                        .contains("READ ONLY");
                 assertThat(ana.error("DROP TABLE d.t").getMessage()).contains("READ ONLY");
                 ana.execute("COMMIT", "INSERT INTO d.t VALUES (61)", "COMMIT");
             }
@@ -189,8 +190,7 @@ class SessionsTest {
         try (SqlClient ana = server.client("ana", "")) {
             ana.execute("SET TRANSACTION ISOLATION LEVEL READ UNCOMMITTED");
             assertThat(ana.value("SELECT @@transaction_isolation")).isEqualTo("READ-COMMITTED");
-            assertThat(ana.error("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE")
-                            .getErrorCode())
+            assertThat(ana.error("SET TRANSACTION ISOLATION LEVEL SERIALIZABLE").getErrorCode())
                     .isEqualTo(1231);
             ana.execute("BEGIN");
             assertThat(ana.error("SET TRANSACTION READ ONLY").getMessage()).contains("in progress");

@@ -108,6 +108,21 @@ class WriteStatementsTest {
     }
 
     @Test
+    void showHiddenColumnsWidensAStarInASelectButNotInAViewOrAWrite() {
+        try (SqlClient client = server.client("root", "")) {
+            client.execute(
+                    "USE d",
+                    "SET show_hidden_columns = true",
+                    "CREATE VIEW v AS SELECT * FROM stock",
+                    "INSERT INTO stock VALUES (1, 'a', 1)",
+                    "INSERT INTO stock SELECT * FROM stock");
+            assertThat(client.column("SELECT * FROM stock", "__DORIS_COMMIT_TSO_COL__"))
+                    .isEqualTo(server.rows("SELECT __DORIS_COMMIT_TSO_COL__ FROM stock"));
+            assertThat(client.rows("SELECT * FROM v")).containsExactly("1|a|1");
+        }
+    }
+
+    @Test
     void theDeleteSignRemovesAKey() {
         server.execute(
                 "INSERT INTO stock VALUES (1, 'a', 1), (2, 'b', 2)",

@@ -6,6 +6,7 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.Query;
+import io.tagus.fe.planner.PlanOptions;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.util.List;
 import java.util.OptionalLong;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public record SelectHandler(Queries queries) implements Handler<Query> {
     @Override
     public Result execute(Query statement, Execution execution) {
-        Result.Rows rows = queries.run(execution, statement.query());
+        Result.Rows rows = queries.run(execution, statement.query(), options(execution));
         OptionalLong limit = execution.session().variables().selectLimit();
         return limit.isEmpty() || hasLimit(statement.query())
                 ? rows
@@ -28,7 +29,11 @@ public record SelectHandler(Queries queries) implements Handler<Query> {
 
     @Override
     public List<OutputColumn> describe(Query statement, Execution execution) {
-        return queries.describe(execution, statement.query());
+        return queries.analyze(execution, statement.query(), options(execution)).columns();
+    }
+
+    private static PlanOptions options(Execution execution) {
+        return execution.session().variables().showHiddenColumns() ? PlanOptions.READ_WITH_HIDDEN : PlanOptions.READ;
     }
 
     private static boolean hasLimit(SqlNode query) {
