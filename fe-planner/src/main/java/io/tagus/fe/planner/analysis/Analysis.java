@@ -9,7 +9,6 @@ import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -26,8 +25,8 @@ final class Analysis {
     private final Expressions expressions;
     private final Terms terms = new Terms();
     private final Set<String> volatileCalls = new LinkedHashSet<>();
-    private final Map<Environment.CommonTable, Integer> sharedTables = new IdentityHashMap<>();
-    private final Map<Scope, List<SqlNode>> subqueries = new IdentityHashMap<>();
+    private final IdentityHashMap<Environment.CommonTable, Integer> sharedTables = new IdentityHashMap<>();
+    private final IdentityHashMap<Scope, List<SqlNode>> subqueries = new IdentityHashMap<>();
     private final FunctionTable functions;
     private final SessionFacts session;
     private final TableResolver tables;
