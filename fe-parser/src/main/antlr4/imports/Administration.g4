@@ -32,6 +32,8 @@ clusterStatement
     : ALTER SYSTEM ADD BACKEND backends properties?                           # addBackends
     | ALTER SYSTEM MODIFY BACKEND backends SET propertyList                   # modifyBackends
     | ALTER SYSTEM (DROP | DROPP) BACKEND backends                            # dropBackends
+    | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND backends                   # decommissionBackends
+    | EXPLAIN ALLOCATION FOR (TABLET INTEGER | TABLE objectName)              # explainAllocation
     | ADMIN SET (FRONTEND | ALL FRONTENDS) CONFIG propertyList                # setConfig
     ;
 

@@ -2,7 +2,7 @@ parser grammar Definitions;
 
 databaseStatement
     : CREATE database ifNotExists? databaseName (DEFAULT? characterSet)? properties?  # createDatabase
-    | ALTER database databaseName SET PROPERTIES? propertyList                        # setDatabaseProperties
+    | ALTER database databaseName SET PROPERTIES? propertyList CASCADE?               # setDatabaseProperties
     | ALTER database databaseName RENAME TO? identifier                               # renameDatabase
     | DROP database ifExists? databaseName FORCE?                                     # dropDatabase
     ;

@@ -1,5 +1,7 @@
 package io.tagus.fe.parser;
 
+import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.Values;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AccountContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AccountOrSelfContext;
@@ -8,9 +10,11 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.AlterUserContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateRoleContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateUserContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DecommissionBackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropBackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropRoleContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropUserContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ExplainAllocationContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.GrantPrivilegesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.GrantRolesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.GrantTargetContext;
@@ -120,6 +124,22 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitDropBackends(DropBackendsContext drop) {
         return new ClusterStatement.DropBackends(backends(drop.backends()), drop.DROPP() != null);
+    }
+
+    @Override
+    public Statement visitDecommissionBackends(DecommissionBackendsContext statement) {
+        List<String> backends = backends(statement.backends());
+        return statement.CANCEL() == null
+                ? new ClusterStatement.Decommission(backends)
+                : new ClusterStatement.CancelDecommission(backends);
+    }
+
+    @Override
+    public Statement visitExplainAllocation(ExplainAllocationContext explain) {
+        return explain.INTEGER() == null
+                ? new ClusterStatement.ExplainTableAllocation(Syntax.object(explain.objectName()))
+                : new ClusterStatement.ExplainTabletAllocation(
+                        (Long) Values.convert(explain.INTEGER().getText(), ColumnType.BIGINT));
     }
 
     @Override

@@ -45,7 +45,9 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitSetDatabaseProperties(SetDatabasePropertiesContext alter) {
         return new DatabaseStatement.SetDatabaseProperties(
-                Syntax.database(alter.databaseName()), Syntax.propertyList(alter.propertyList()));
+                Syntax.database(alter.databaseName()),
+                Syntax.propertyList(alter.propertyList()),
+                alter.CASCADE() != null);
     }
 
     @Override

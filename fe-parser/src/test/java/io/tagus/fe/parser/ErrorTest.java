@@ -47,8 +47,6 @@ class ErrorTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             BACKUP SNAPSHOT s TO r => BACKUP
-            ALTER SYSTEM DECOMMISSION BACKEND "1" => ALTER SYSTEM DECOMMISSION
-            ALTER DATABASE d SET ("a" = "b") CASCADE => CASCADE
             ALTER TABLE t ADD COLUMN c INT => ADD COLUMN
             ALTER TABLE t RENAME COLUMN a b => RENAME COLUMN
             CREATE TABLE t (k INT, v INT SUM) => The aggregate column type SUM
@@ -64,7 +62,6 @@ class ErrorTest {
             CREATE TABLE t PROPERTIES ("a" = "b") AS SELECT 1 => CREATE TABLE AS
             CREATE MATERIALIZED VIEW v REFRESH AUTO ON COMMIT AS SELECT 1 => ON COMMIT
             REFRESH MATERIALIZED VIEW v INCREMENTAL WITH DRY RUN => WITH DRY RUN
-            EXPLAIN ALLOCATION FOR TABLET 1 => EXPLAIN ALLOCATION
             WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
             SELECT /*+ SET_VAR(a = 1, time_zone = '+08:00') */ NOW() => A SET_VAR hint that changes the answer
             SELECT (SELECT /*+SET_VAR('SQL_SELECT_LIMIT'='1')*/ a FROM t) => A SET_VAR hint that changes the answer

@@ -35,7 +35,8 @@ final class NodeProperties {
                 node.roles(),
                 queryDisabled,
                 loadDisabled,
-                node.embeddedName());
+                node.embeddedName(),
+                node.decommissioning());
     }
 
     private static TagusException refuse(String key) {

@@ -19,7 +19,7 @@ public record RemoveNodes(List<String> backends) implements CatalogChange {
             if (replicas > 0) {
                 throw ErrorCode.UNSUPPORTED.error(
                         "DROPP BACKEND of a backend with replicas is not supported: backend %s holds %s. "
-                                + "Drop the tables that information_schema.replicas lists for it first.",
+                                + "Use DECOMMISSION BACKEND, which moves them away first.",
                         node.id(), replicas);
             }
             draft.remove(node);

@@ -10,9 +10,13 @@ import java.util.Set;
 public final class Quorum {
     private Quorum() {}
 
-    /** A majority of the replicas, counted across groups. */
+    /** A majority of the replicas, counted across groups. One that is being cloned does not count yet. */
     public static int of(Tablet tablet) {
-        return tablet.replicas().size() / 2 + 1;
+        return (int) tablet.replicas().stream()
+                                .filter(replica -> !replica.isCloning())
+                                .count()
+                        / 2
+                + 1;
     }
 
     /** The backends that would be complete afterwards: a replica that lacks older files gains nothing from new ones. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param group its {@code tag.location}
  * @param embeddedName the folder of a backend that runs inside the frontend; null for a separate process
+ * @param decommissioning whether it is being emptied, to be dropped once it is
  */
 public record Node(
         long id,
@@ -18,7 +19,8 @@ public record Node(
         Set<Role> roles,
         boolean queryDisabled,
         boolean loadDisabled,
-        @Nullable String embeddedName)
+        @Nullable String embeddedName,
+        boolean decommissioning)
         implements Entity {
     public static final String DEFAULT_GROUP = "default";
 
@@ -26,6 +28,23 @@ public record Node(
     public enum Role {
         DATA,
         SEARCH
+    }
+
+    /** A node that is in service. */
+    public Node(
+            long id,
+            String host,
+            int port,
+            String group,
+            Set<Role> roles,
+            boolean queryDisabled,
+            boolean loadDisabled,
+            @Nullable String embeddedName) {
+        this(id, host, port, group, roles, queryDisabled, loadDisabled, embeddedName, false);
+    }
+
+    public Node withDecommissioning(boolean next) {
+        return new Node(id, host, port, group, roles, queryDisabled, loadDisabled, embeddedName, next);
     }
 
     public static Name nameKey(String host, int port) {

@@ -11,7 +11,14 @@ public record Tablet(long id, long partitionId, long version, List<Replica> repl
         implements Entity {
 
     /** A copy of a tablet, which has all files of its version. */
-    public record Replica(long backendId, long version) {}
+    public record Replica(long backendId, long version) {
+        /** The version of a replica that has never been complete. */
+        public static final long CLONING = 0;
+
+        public boolean isCloning() {
+            return version == CLONING;
+        }
+    }
 
     public static Tablet empty(long id, long partitionId, List<Long> backendIds) {
         List<Replica> replicas =
@@ -22,6 +29,10 @@ public record Tablet(long id, long partitionId, long version, List<Replica> repl
     @Override
     public List<Long> owners() {
         return List.of(partitionId);
+    }
+
+    public Tablet withReplicas(List<Replica> next) {
+        return new Tablet(id, partitionId, version, next, contents);
     }
 
     public List<Long> backendIds() {

@@ -2,6 +2,7 @@ package io.tagus.fe.cluster.allocator;
 
 import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
@@ -47,7 +48,28 @@ public record Allocator(Deciders deciders, Weight weight) {
                 .toList();
     }
 
-    private @Nullable NodeDecision best(Replica replica, Collection<NodeState> candidates, ClusterState state) {
+    /** What the deciders say about each node holding a replica of a tablet, beside those on the other nodes. */
+    public List<NodeDecision> explain(Tablet tablet, Allocation allocation, ClusterState state) {
+        List<Node> holders = state.nodes().stream()
+                .map(NodeState::node)
+                .filter(node -> tablet.backendIds().contains(node.id()))
+                .toList();
+        List<NodeDecision> decisions = new ArrayList<>();
+        for (NodeState target : state.nodes()) {
+            String own = target.node().group();
+            String group = allocation.replicas().containsKey(own)
+                    ? own
+                    : allocation.replicas().firstKey();
+            List<Node> peers =
+                    holders.stream().filter(node -> !node.equals(target.node())).toList();
+            decisions.add(deciders.ask(new Replica(group, Pool.LOCAL, peers), target, state));
+        }
+        return decisions;
+    }
+
+    /** The first candidate that no decider objects to; else the least objectionable one that none refuses. */
+    @Nullable
+    NodeDecision best(Replica replica, Collection<NodeState> candidates, ClusterState state) {
         NodeDecision best = null;
         for (NodeState candidate : candidates) {
             NodeDecision decision = deciders.ask(replica, candidate, state);

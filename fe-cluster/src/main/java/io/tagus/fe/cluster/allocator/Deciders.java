@@ -11,6 +11,7 @@ public record Deciders(List<Decider> inOrder) {
                 new TagDecider(),
                 new PoolDecider(),
                 new LivenessDecider(),
+                new DecommissionDecider(),
                 new SameTabletDecider(),
                 new HostDecider(),
                 new DiskDecider(limits)));

@@ -5,6 +5,7 @@ import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Allocation;
+import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.property.AllocationProperty;
@@ -15,7 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 
-/** Changes the properties of tables and partitions. A new allocation is checked and stored; no replica moves. */
+/** Changes the properties of tables and partitions. A new allocation is checked and stored; repair then follows it. */
 public record AllocationEditor(ReplicaPlacer placer) {
     private static final String DEFAULT_PREFIX = "default.";
 
@@ -42,6 +43,20 @@ public record AllocationEditor(ReplicaPlacer placer) {
         Optional<Allocation> named = AllocationProperty.take(rest);
         TableProperties.checkHints(rest);
         named.ifPresent(allocation -> reallocate(draft, partitions, allocation, access));
+    }
+
+    /** Gives an allocation to all tables and partitions of a database. */
+    public void cascade(Draft draft, Database database, Map<String, String> changes, Access access) {
+        Allocation allocation = database.allocation();
+        if (allocation == null || !AllocationProperty.KEYS.containsAll(changes.keySet())) {
+            throw ErrorCode.INVALID.error(
+                    "CASCADE takes an allocation and nothing else. Set the other properties of database '%s' without it.",
+                    database.name());
+        }
+        for (Table table : draft.state().ownedBy(database.id(), Table.class)) {
+            reallocate(draft, draft.state().partitions(table), allocation, access);
+            TableEdits.configure(draft, table, allocation, Map.of());
+        }
     }
 
     private void reallocate(Draft draft, List<Partition> partitions, Allocation allocation, Access access) {

@@ -48,6 +48,10 @@ public final class ReplicaPlacer {
     /** Checks that a user may ask for an allocation, and that the cluster can hold it. */
     public void check(CatalogState catalog, Allocation allocation, Access access) {
         checkAllowed(allocation, access);
+        checkRoom(catalog, allocation);
+    }
+
+    void checkRoom(CatalogState catalog, Allocation allocation) {
         place(clusterState(catalog), Map.of(), List.of(allocation));
     }
 
@@ -79,7 +83,7 @@ public final class ReplicaPlacer {
     Allocation fallback(CatalogState catalog) {
         long live = catalog.nodes().stream()
                 .filter(node -> node.group().equals(Node.DEFAULT_GROUP) && Pool.LOCAL.includes(node))
-                .filter(node -> health.apply(node.id()).isAlive())
+                .filter(node -> health.apply(node.id()).isAlive() && !node.decommissioning())
                 .count();
         return Allocation.of(Node.DEFAULT_GROUP, (int) Math.max(1, Math.min(USUAL_REPLICAS, live)));
     }
@@ -89,20 +93,24 @@ public final class ReplicaPlacer {
         return place(clusterState(catalog), countReplicas(catalog, table), tablets);
     }
 
-    private List<List<Long>> place(ClusterState state, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
+    /** The allocator under the current settings. */
+    public Allocator allocator() {
         DiskLimits limits = new DiskLimits(
                 settings.get(PlacementSettings.HIGH_WATERMARK),
                 settings.get(PlacementSettings.FLOOD_PERCENT),
                 settings.get(PlacementSettings.FLOOD_FREE_BYTES));
-        Placement placement = new Allocator(Deciders.standard(limits), Weight.STANDARD)
-                .place(state, Pool.LOCAL, tableReplicas, tablets);
+        return new Allocator(Deciders.standard(limits), Weight.STANDARD);
+    }
+
+    private List<List<Long>> place(ClusterState state, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
+        Placement placement = allocator().place(state, Pool.LOCAL, tableReplicas, tablets);
         if (placement instanceof Placement.Refused refused) {
             throw tooFewBackends(refused);
         }
         return ((Placement.Placed) placement).backendIds();
     }
 
-    private ClusterState clusterState(CatalogState catalog) {
+    public ClusterState clusterState(CatalogState catalog) {
         List<NodeState> nodes = new ArrayList<>();
         for (Node node : catalog.nodes()) {
             Cluster.Health seen = health.apply(node.id());

@@ -15,6 +15,7 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
     public enum Status {
         OK,
         DEAD,
+        CLONE,
         VERSION_ERROR
     }
 
@@ -52,6 +53,9 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
     private static Status status(Cluster cluster, Tablet tablet, Tablet.Replica replica) {
         if (!cluster.isAlive(replica.backendId())) {
             return Status.DEAD;
+        }
+        if (replica.isCloning()) {
+            return Status.CLONE;
         }
         return replica.version() == tablet.version() ? Status.OK : Status.VERSION_ERROR;
     }

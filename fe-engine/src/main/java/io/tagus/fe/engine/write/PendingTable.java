@@ -22,9 +22,10 @@ final class PendingTable {
         this.table = table;
     }
 
-    void add(Partition partition, Tablet tablet, Step step, Set<Long> holders) {
+    void add(Partition partition, Stager.Part part) {
+        Tablet tablet = part.tablet();
         tablets.computeIfAbsent(tablet.id(), id -> new PendingTablet(table, partition, tablet))
-                .add(step, holders);
+                .add(part);
     }
 
     void overwrite(Collection<Long> partitionIds) {
@@ -35,8 +36,10 @@ final class PendingTable {
         return tablets.keySet();
     }
 
-    Stream<Long> partitionsNeedingTurns() {
-        return tablets.values().stream().filter(PendingTablet::needsTurn).map(PendingTablet::partitionId);
+    Stream<Long> partitionsNeedingTurns(CatalogState state) {
+        return tablets.values().stream()
+                .filter(tablet -> tablet.needsTurn(state))
+                .map(PendingTablet::partitionId);
     }
 
     CommitWrite resolve(CatalogState state, KeyResolver resolver) {

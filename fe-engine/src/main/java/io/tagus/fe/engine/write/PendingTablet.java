@@ -21,11 +21,13 @@ final class PendingTablet {
     private final Table table;
     private final long partitionId;
     private final int bucket;
-    private final List<Step> steps = new ArrayList<>();
-    private final Set<Long> holders;
-    /** The first {@link #resolvedSteps} steps amount to {@link #added}, as long as the tablet is {@link #base}. */
+    private final List<Stager.Part> steps = new ArrayList<>();
+    /** The backends that have all files of the resolved steps. */
+    private final Set<Long> holders = new HashSet<>();
+    /** The first {@link #resolvedSteps} steps amount to {@link #added}, while the tablet is {@link #base} on {@link #backendIds}. */
     private Contents base = Contents.EMPTY;
 
+    private List<Long> backendIds = List.of();
     private Contents added = Contents.EMPTY;
     private int resolvedSteps;
 
@@ -33,21 +35,29 @@ final class PendingTablet {
         this.table = table;
         this.partitionId = partition.id();
         this.bucket = partition.tabletIds().indexOf(tablet.id());
-        this.holders = new HashSet<>(tablet.backendIds());
     }
 
     long partitionId() {
         return partitionId;
     }
 
-    void add(Step step, Set<Long> stepHolders) {
+    void add(Stager.Part step) {
         steps.add(step);
-        holders.retainAll(stepHolders);
     }
 
-    /** Whether a step replaces or deletes rows, so that the commit needs the partition's turn. */
-    boolean needsTurn() {
-        return steps.stream().anyMatch(step -> !step.key().isEmpty());
+    /** Appends need no turn, except while a replica is being repaired, which could never catch up with them. */
+    boolean needsTurn(CatalogState state) {
+        return removesRows()
+                || state.find(Partition.class, partitionId)
+                        .map(partition ->
+                                state.get(Tablet.class, partition.tabletIds().get(bucket)))
+                        .filter(tablet -> tablet.completeBackendIds().size()
+                                < tablet.replicas().size())
+                        .isPresent();
+    }
+
+    private boolean removesRows() {
+        return steps.stream().anyMatch(part -> !part.step().key().isEmpty());
     }
 
     /** Resolves each step against the tablet and the steps before it. */
@@ -55,13 +65,18 @@ final class PendingTablet {
         Partition partition = CommitWrite.partition(state, table, partitionId);
         Tablet tablet = state.get(Tablet.class, partition.tabletIds().get(bucket));
         Contents current = overwritten ? Contents.EMPTY : tablet.contents();
-        if (!current.equals(base)) {
+        if (!current.equals(base) || !tablet.backendIds().equals(backendIds)) {
+            backendIds = tablet.backendIds();
+            holders.clear();
+            holders.addAll(backendIds);
             base = current;
             added = Contents.EMPTY;
             resolvedSteps = 0;
         }
         for (; resolvedSteps < steps.size(); resolvedSteps++) {
-            Step step = steps.get(resolvedSteps);
+            Stager.Part staged = steps.get(resolvedSteps);
+            Step step = staged.step();
+            holders.retainAll(resolver.replicator().extend(state, tablet, step.files(), staged.holders()));
             Contents visible = TabletWrite.append(base, added, TabletWrite.UNCOMMITTED);
             KeyResolver.Resolution resolution = resolver.resolve(state, tablet, visible, holders, step);
             if (!step.sourceHolds(partition, resolution.found())) {
@@ -73,7 +88,7 @@ final class PendingTablet {
             holders.retainAll(resolution.holders());
             added = TabletWrite.append(added, filesOf(step, resolution), TabletWrite.UNCOMMITTED);
         }
-        return new TabletWrite(partitionId, bucket, added, Set.copyOf(holders), needsTurn() ? base : null);
+        return new TabletWrite(partitionId, bucket, added, Set.copyOf(holders), removesRows() ? base : null);
     }
 
     private Contents filesOf(Step step, KeyResolver.Resolution resolution) {

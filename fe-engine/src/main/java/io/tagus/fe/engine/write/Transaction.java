@@ -130,7 +130,7 @@ public final class Transaction implements AutoCloseable {
         try {
             operation.resume();
             hold(tables.values().stream()
-                    .flatMap(PendingTable::partitionsNeedingTurns)
+                    .flatMap(table -> table.partitionsNeedingTurns(services.sequencer.current()))
                     .toList());
             try (Snapshot snapshot = services.sequencer.snapshot()) {
                 List<CatalogChange> changes = new ArrayList<>(others);
@@ -166,7 +166,7 @@ public final class Transaction implements AutoCloseable {
     private long add(CatalogState state, Table table, Stager.Statement staged) {
         for (Stager.Part part : staged.parts()) {
             Partition partition = state.get(Partition.class, part.tablet().partitionId());
-            pending(table).add(partition, part.tablet(), part.step(), part.holders());
+            pending(table).add(partition, part);
         }
         steps++;
         return staged.rows();

@@ -1,5 +1,6 @@
 package io.tagus.fe.parser.statement;
 
+import io.tagus.fe.parser.node.ObjectName;
 import java.util.List;
 import java.util.Map;
 
@@ -11,6 +12,14 @@ public sealed interface ClusterStatement extends Statement {
 
     /** @param force whether it was spelled DROPP */
     record DropBackends(List<String> backends, boolean force) implements ClusterStatement {}
+
+    record Decommission(List<String> backends) implements ClusterStatement {}
+
+    record CancelDecommission(List<String> backends) implements ClusterStatement {}
+
+    record ExplainTabletAllocation(long tabletId) implements ClusterStatement {}
+
+    record ExplainTableAllocation(ObjectName table) implements ClusterStatement {}
 
     /** {@code ADMIN SET FRONTEND CONFIG}. */
     record SetConfig(Map<String, String> settings) implements ClusterStatement {}

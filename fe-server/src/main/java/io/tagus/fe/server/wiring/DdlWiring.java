@@ -11,6 +11,7 @@ import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.account.GrantHandlers;
 import io.tagus.fe.engine.statement.account.UserHandlers;
 import io.tagus.fe.engine.statement.cluster.BackendHandlers;
+import io.tagus.fe.engine.statement.cluster.ExplainAllocationHandler;
 import io.tagus.fe.engine.statement.ddl.AlterTableHandler;
 import io.tagus.fe.engine.statement.ddl.CreateTableHandler;
 import io.tagus.fe.engine.statement.ddl.DatabaseHandlers;
@@ -32,18 +33,23 @@ public final class DdlWiring {
     private DdlWiring() {}
 
     public static void wire(Core core, Queries queries) {
-        wireDefinitions(core, queries);
+        ReplicaPlacer placer = new ReplicaPlacer(core.cluster()::health, core.settings());
+        wireDefinitions(core, queries, placer);
         wireAccounts(core.handlers(), core.sequencer());
-        BackendHandlers backends = new BackendHandlers(core.sequencer());
+        BackendHandlers backends = new BackendHandlers(core.sequencer(), placer);
         core.handlers().addDdl(ClusterStatement.AddBackends.class, backends::add);
         core.handlers().addDdl(ClusterStatement.ModifyBackends.class, backends::modify);
         core.handlers().addDdl(ClusterStatement.DropBackends.class, backends::drop);
+        core.handlers().addDdl(ClusterStatement.Decommission.class, backends::decommission);
+        core.handlers().addDdl(ClusterStatement.CancelDecommission.class, backends::cancelDecommission);
+        ExplainAllocationHandler explain = new ExplainAllocationHandler(placer);
+        core.handlers().add(ClusterStatement.ExplainTabletAllocation.class, explain::forTablet);
+        core.handlers().add(ClusterStatement.ExplainTableAllocation.class, explain::forTable);
     }
 
-    private static void wireDefinitions(Core core, Queries queries) {
+    private static void wireDefinitions(Core core, Queries queries, ReplicaPlacer placer) {
         Handlers handlers = core.handlers();
         Sequencer sequencer = core.sequencer();
-        ReplicaPlacer placer = new ReplicaPlacer(core.cluster()::health, core.settings());
         TableCreator creator = new TableCreator(placer, core.settings());
 
         DatabaseHandlers databases = new DatabaseHandlers(sequencer, placer);

@@ -79,6 +79,7 @@ final class EmbeddedBackends implements BackendDirectory {
                 node.roles(),
                 node.queryDisabled(),
                 node.loadDisabled(),
-                name);
+                name,
+                node.decommissioning());
     }
 }

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.server.SqlClient;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -72,19 +71,13 @@ class AllocationTest extends DdlFixture {
     }
 
     @Test
-    void aChangedAllocationIsStoredWithAWarningThatNothingMoves() {
+    void aChangedAllocationIsStoredInThePartitionsAndNotAsTheDefault() {
         server.execute("CREATE TABLE t " + RANGED);
-        List<Tablet> before = catalog().tablets(partitions("t").get(0));
 
         server.execute("ALTER TABLE t MODIFY PARTITION (*) SET ('replication_allocation' = 'tag.location.east: 2')");
 
-        assertThat(server.column("SHOW WARNINGS", "Message"))
-                .singleElement()
-                .asString()
-                .contains("do not move");
         assertThat(allocations("t")).containsOnly("tag.location.east: 2");
         assertThat(table("t").defaultAllocation()).isEqualTo(Allocation.of("default", 2));
-        assertThat(catalog().tablets(partitions("t").get(0))).isEqualTo(before);
     }
 
     @Test
@@ -161,7 +154,6 @@ class AllocationTest extends DdlFixture {
             ADD BACKEND '127.0.0.2:1' PROPERTIES ('weight' = '2') | unknown properties
             ADD BACKEND '127.0.0.2:1' PROPERTIES ('tag.rack' = 'r1') | is not supported
             DROP BACKEND '127.0.0.2:1' | highly NOT RECOMMENDED
-            DECOMMISSION BACKEND '127.0.0.2:1' | is not supported
             """)
     void refusesBadBackendStatements(String statement, String fragment) {
         assertRefused(server, "ALTER SYSTEM " + statement, fragment);

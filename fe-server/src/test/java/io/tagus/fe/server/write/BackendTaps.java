@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 /** Lets a test act in the middle of the server's work with real backends. */
 final class BackendTaps {
     private final Map<String, Runnable> afterNext = new ConcurrentHashMap<>();
+    private final Map<Backend, Runnable> beforeDeletion = new ConcurrentHashMap<>();
     private final Set<Backend> fullDisks = ConcurrentHashMap.newKeySet();
 
     Backend wrap(Backend real) {
@@ -18,6 +19,10 @@ final class BackendTaps {
                 Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
                     if (method.getName().equals("fetch") && fullDisks.contains((Backend) proxy)) {
                         throw ErrorCode.BACKEND_FAILED.error("the disk is full");
+                    }
+                    Runnable first = method.getName().equals("delete") ? beforeDeletion.remove((Backend) proxy) : null;
+                    if (first != null) {
+                        first.run();
                     }
                     Object result;
                     try {
@@ -40,8 +45,12 @@ final class BackendTaps {
         afterNext.put(method, action);
     }
 
+    void beforeNextDeletion(Backend backend, Runnable action) {
+        beforeDeletion.put(backend, action);
+    }
+
     boolean allRan() {
-        return afterNext.isEmpty();
+        return afterNext.isEmpty() && beforeDeletion.isEmpty();
     }
 
     void fillDisk(Backend backend) {
@@ -50,6 +59,7 @@ final class BackendTaps {
 
     void reset() {
         afterNext.clear();
+        beforeDeletion.clear();
         fullDisks.clear();
     }
 }

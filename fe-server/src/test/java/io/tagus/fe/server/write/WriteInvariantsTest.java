@@ -240,7 +240,7 @@ class WriteInvariantsTest {
     }
 
     @Test
-    void aMajorityCommitsAndAReplicaThatFellBehindNeverCountsAgain() {
+    void aMajorityCommitsAndAReplicaThatFellBehindDoesNotCount() {
         List<Node> nodes = server.core().sequencer().current().nodes();
         String modify = "ALTER SYSTEM MODIFY BACKEND '%s', '%s' SET ('disable_load' = '%s')";
         server.execute(modify.formatted(nodes.get(1).id(), nodes.get(2).id(), true));

@@ -1,19 +1,20 @@
 package io.tagus.fe.engine.statement.cluster;
 
 import io.tagus.common.ErrorCode;
-import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.change.AddNodes;
+import io.tagus.fe.catalog.change.MarkDecommissioning;
 import io.tagus.fe.catalog.change.ModifyNodes;
 import io.tagus.fe.catalog.change.RemoveNodes;
 import io.tagus.fe.catalog.model.Grant;
-import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.cluster.table.Decommission;
+import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.parser.statement.ClusterStatement;
 
-/** ALTER SYSTEM ADD, MODIFY and DROP BACKEND. Each changes all the backends that it lists, or none. */
-public record BackendHandlers(Sequencer sequencer) {
+/** ALTER SYSTEM ADD, MODIFY, DECOMMISSION and DROP BACKEND. Each changes all the backends that it lists, or none. */
+public record BackendHandlers(Sequencer sequencer, ReplicaPlacer placer) {
     public Result add(ClusterStatement.AddBackends statement, Execution execution) {
         execution.access().check(Grant.Privilege.NODE);
         sequencer.commit(new AddNodes(statement.backends(), statement.properties()));
@@ -23,7 +24,18 @@ public record BackendHandlers(Sequencer sequencer) {
     public Result modify(ClusterStatement.ModifyBackends statement, Execution execution) {
         execution.access().check(Grant.Privilege.NODE);
         sequencer.commit(new ModifyNodes(statement.backends(), statement.properties()));
-        warnOfRetaggedReplicas(execution);
+        return Result.ok();
+    }
+
+    public Result decommission(ClusterStatement.Decommission statement, Execution execution) {
+        execution.access().check(Grant.Privilege.NODE);
+        sequencer.commit(new Decommission(placer, statement.backends()));
+        return Result.ok();
+    }
+
+    public Result cancelDecommission(ClusterStatement.CancelDecommission statement, Execution execution) {
+        execution.access().check(Grant.Privilege.NODE);
+        sequencer.commit(new MarkDecommissioning(statement.backends(), false));
         return Result.ok();
     }
 
@@ -31,21 +43,9 @@ public record BackendHandlers(Sequencer sequencer) {
         execution.access().check(Grant.Privilege.NODE);
         if (!statement.force()) {
             throw ErrorCode.INVALID.error("DROP BACKEND is highly NOT RECOMMENDED, and is always refused. "
-                    + "To remove a backend that holds no replica, spell it DROPP.");
+                    + "Use DECOMMISSION, or spell it DROPP for a backend that holds no replica.");
         }
         sequencer.commit(new RemoveNodes(statement.backends()));
         return Result.ok();
-    }
-
-    private void warnOfRetaggedReplicas(Execution execution) {
-        CatalogState now = sequencer.current();
-        for (Node before : execution.state().nodes()) {
-            int replicas = now.replicaCount(before.id());
-            now.find(Node.class, before.id())
-                    .filter(node -> replicas > 0 && !node.group().equals(before.group()))
-                    .ifPresent(node -> execution.warn(
-                            "Backend %s takes its %s replicas from group '%s' into '%s': they do not move"
-                                    .formatted(node.id(), replicas, before.group(), node.group())));
-        }
     }
 }

@@ -7,7 +7,6 @@ import io.tagus.fe.catalog.change.RelationKind;
 import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Table;
-import io.tagus.fe.catalog.property.AllocationProperty;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.catalog.rights.Delegation;
 import io.tagus.fe.cluster.table.AllocationEditor;
@@ -18,7 +17,6 @@ import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.AlterAction;
 import io.tagus.fe.parser.statement.TableStatement;
 import java.util.List;
-import java.util.Map;
 
 /** ALTER TABLE. Its actions commit together or not at all. */
 public record AlterTableHandler(Sequencer sequencer, TableCreator creator, AllocationEditor editor)
@@ -32,9 +30,6 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
                 apply(draft, draft.state().get(Table.class, tableId), action, execution.access());
             }
         });
-        if (statement.actions().stream().anyMatch(AlterTableHandler::reallocatesData)) {
-            execution.warn("The new allocation of '" + target + "' is stored, but existing replicas do not move");
-        }
         return Result.ok();
     }
 
@@ -70,15 +65,5 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         } else {
             throw new IllegalStateException("No case for " + action.getClass().getName());
         }
-    }
-
-    private static boolean reallocatesData(AlterAction action) {
-        Map<String, String> properties = Map.of();
-        if (action instanceof AlterAction.SetProperties set) {
-            properties = set.properties();
-        } else if (action instanceof AlterAction.ModifyPartitions modify) {
-            properties = modify.properties();
-        }
-        return AllocationProperty.KEYS.stream().anyMatch(properties::containsKey);
     }
 }

@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.change.RenameDatabase;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.property.DatabaseProperties;
 import io.tagus.fe.catalog.rights.Delegation;
+import io.tagus.fe.cluster.table.AllocationEditor;
 import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
@@ -32,6 +33,10 @@ public record DatabaseHandlers(Sequencer sequencer, ReplicaPlacer placer) {
         sequencer.commit(draft -> {
             draft.put(DatabaseProperties.apply(draft.state().database(name), statement.properties()));
             checkAllocation(draft, statement.properties(), execution);
+            if (statement.cascade()) {
+                new AllocationEditor(placer)
+                        .cascade(draft, draft.state().database(name), statement.properties(), execution.access());
+            }
         });
         return Result.ok();
     }

@@ -47,7 +47,7 @@ public record BackendListing(Cluster cluster) implements Listing {
                     heard ? Columns.time(status.startedAtMillis(), execution.timeZone()) : null,
                     heard ? Columns.time(health.answeredAtMillis(), execution.timeZone()) : null,
                     health.isAlive(),
-                    false,
+                    node.decommissioning(),
                     state.replicaCount(node.id()),
                     Amounts.bytes(dataBytes.getOrDefault(node.id(), 0L)),
                     Amounts.bytes(0),

@@ -37,7 +37,12 @@ public final class FileCollector {
         this.operations = operations;
     }
 
-    public void collect() {
+    /** Returns once no round that began before this call can delete anything more. */
+    synchronized void awaitRound() {
+        // Entering the monitor is the wait.
+    }
+
+    public synchronized void collect() {
         Authority authority = cluster.authority();
         Map<Long, Set<String>> unused = new LinkedHashMap<>();
         List<Node> nodes = sequencer.current().nodes().stream()

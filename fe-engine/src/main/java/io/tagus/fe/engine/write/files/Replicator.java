@@ -58,6 +58,18 @@ public final class Replicator {
                 .holders(tablet);
     }
 
+    /** Brings files to the replicas that a tablet has gained since {@code holders} got them. Returns who has them now. */
+    public Set<Long> extend(CatalogState state, Tablet tablet, List<DataFile> files, Set<Long> holders) {
+        if (holders.containsAll(tablet.backendIds())) {
+            return holders;
+        }
+        return state.nodes().stream()
+                .filter(node -> holders.contains(node.id()) && cluster.isAlive(node.id()))
+                .findFirst()
+                .map(source -> deliver(state, source, tablet, files))
+                .orElse(holders);
+    }
+
     /** Makes one call to each backend concerned. A backend that fails is reported, not thrown. */
     public Outcome deliver(CatalogState state, Node source, List<Delivery> deliveries) {
         Map<Long, List<DataFile>> wanted = new TreeMap<>();

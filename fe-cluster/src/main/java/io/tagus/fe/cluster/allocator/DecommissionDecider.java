@@ -1,0 +1,12 @@
+package io.tagus.fe.cluster.allocator;
+
+/** A node that is being emptied takes no replica. */
+record DecommissionDecider() implements Decider {
+    private static final Decision YES = new Decision(Verdict.YES, "decommission", "it is in service");
+    private static final Decision NO = new Decision(Verdict.NO, YES.decider(), "it is being decommissioned");
+
+    @Override
+    public Decision canPlace(Replica replica, NodeState target, ClusterState state) {
+        return target.node().decommissioning() ? NO : YES;
+    }
+}
