@@ -1,5 +1,7 @@
 package io.tagus.be.api;
 
+import java.util.Set;
+
 /** A backend's answer to a heartbeat. */
 public record BackendStatus(
         long startedAtMillis,
@@ -8,7 +10,21 @@ public record BackendStatus(
         int cpuCores,
         long memoryLimitBytes,
         int runningTasks,
-        Counters counters) {
+        Counters counters,
+        Run run) {
+    /** What a backend is started to hold: the replicas of tables, or mounted snapshots. */
+    public enum Role {
+        DATA,
+        SEARCH
+    }
+
+    /**
+     * One run of a backend, from its start to its stop.
+     *
+     * @param id new at each start
+     * @param folderId kept with the files, so an empty or replaced folder has another
+     */
+    public record Run(String id, String folderId, Set<Role> roles) {}
 
     /**
      * The work done since the backend started, as it counts it.

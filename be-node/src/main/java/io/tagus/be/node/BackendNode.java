@@ -35,8 +35,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;
 import java.time.Clock;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 
@@ -47,6 +49,7 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final long startedAtMillis;
     private final DuckDb.Limits limits;
     private final Identity identity;
+    private final BackendStatus.Run run;
     private final FileStore store;
     private final Tasks tasks;
     private final ParquetSql parquet;
@@ -57,6 +60,17 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final AtomicLong filesServed = new AtomicLong();
     private volatile boolean stopped;
 
+    /** A backend for the replicas of tables. */
+    public BackendNode(
+            Path folder,
+            BackendAddress address,
+            BackendDirectory directory,
+            Settings settings,
+            Clock clock,
+            RandomGenerator random) {
+        this(folder, address, Set.of(BackendStatus.Role.DATA), directory, settings, clock, random);
+    }
+
     /**
      * Opens or creates the folder, which no other backend may be using. DuckDB starts when it is first needed.
      *
@@ -66,6 +80,7 @@ public final class BackendNode implements Backend, AutoCloseable {
     public BackendNode(
             Path folder,
             BackendAddress address,
+            Set<BackendStatus.Role> roles,
             BackendDirectory directory,
             Settings settings,
             Clock clock,
@@ -74,7 +89,8 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.directory = directory;
         this.startedAtMillis = clock.millis();
         // The identity comes first: a folder of a newer format must not be touched.
-        this.identity = new Identity(folder);
+        this.identity = new Identity(folder, newId(random));
+        this.run = new BackendStatus.Run(newId(random), identity.folderId(), roles);
         this.store = new FileStore(folder, random);
         this.limits = limits(settings, store);
         this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)));
@@ -86,6 +102,10 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.stager = new Stager(fragments, writer, random);
         this.deletes = new DeleteWriter(scans, writer);
         this.compactor = new Compactor(scans, writer, deletes);
+    }
+
+    private static String newId(RandomGenerator random) {
+        return HexFormat.of().toHexDigits(random.nextLong());
     }
 
     private static DuckDb.Limits limits(Settings settings, FileStore store) {
@@ -111,7 +131,8 @@ public final class BackendNode implements Backend, AutoCloseable {
                 limits.memoryMegabytes() << 20,
                 tasks.count(),
                 new BackendStatus.Counters(
-                        fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()));
+                        fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()),
+                run);
     }
 
     @Override

@@ -5,26 +5,60 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.node.BackendAddress;
+import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import io.tagus.common.settings.Setting;
+import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.data.AdmitNode;
+import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import java.time.Clock;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** The catalog's nodes as they are right now: which are alive, and how to call them. */
-public final class Cluster {
+/**
+ * The catalog's nodes as they are right now: which are alive, and how to call them. A node is alive if it answered its
+ * last heartbeat, and its files have been compared with the catalog since it started.
+ */
+public final class Cluster implements AutoCloseable {
+    public static final Setting<Long> HEARTBEAT_INTERVAL = Setting.number(
+                    "heartbeat_interval_second", 1, 1, 3600, "How often each backend is asked whether it is alive.")
+            .asMutable();
+    private static final Setting<Long> HEARTBEAT_TIMEOUT = Setting.number(
+                    "heartbeat_timeout_second",
+                    5,
+                    1,
+                    3600,
+                    "How long a separate backend may take to answer a heartbeat before it counts as dead.")
+            .asMutable();
+    public static final List<Setting<?>> SETTINGS = List.of(HEARTBEAT_INTERVAL, HEARTBEAT_TIMEOUT);
+
+    private static final Logger LOG = LogManager.getLogger(Cluster.class);
+    private static final Duration GREETING_WAIT = Duration.ofSeconds(2);
+    private static final Duration LISTING_TIMEOUT = Duration.ofMinutes(1);
+
     /**
      * What the heartbeats of one node have shown.
      *
      * @param status its last answer, or null if it never gave one
      * @param failures heartbeats missed since that answer
+     * @param deadSinceMillis when this run of the frontend first found it dead; 0 while it is alive
      */
-    public record Health(@Nullable BackendStatus status, long answeredAtMillis, int failures, String error) {
-        static final Health UNKNOWN = new Health(null, 0, 0, "no heartbeat yet");
-
+    public record Health(
+            @Nullable BackendStatus status, long answeredAtMillis, int failures, String error, long deadSinceMillis) {
         public boolean isAlive() {
             return status != null && failures == 0;
         }
@@ -32,12 +66,18 @@ public final class Cluster {
 
     private final Sequencer sequencer;
     private final BackendDirectory directory;
+    private final Settings settings;
     private final Clock clock;
+    private final Calls calls = new Calls(this::health);
     private final Map<Long, Health> health = new ConcurrentHashMap<>();
 
-    public Cluster(Sequencer sequencer, BackendDirectory directory, Clock clock) {
+    /** Each node's latest heartbeat. It gets no other until that one has ended. */
+    private final Map<Long, CompletableFuture<?>> probes = new ConcurrentHashMap<>();
+
+    public Cluster(Sequencer sequencer, BackendDirectory directory, Settings settings, Clock clock) {
         this.sequencer = sequencer;
         this.directory = directory;
+        this.settings = settings;
         this.clock = clock;
     }
 
@@ -45,8 +85,16 @@ public final class Cluster {
         return new BackendAddress(node.host(), node.port());
     }
 
+    /** A backend whose calls fail with BACKEND_FAILED as soon as it is found dead. */
     public Backend backend(Node node) {
-        return directory.at(address(node));
+        return backend(node, List.of());
+    }
+
+    /** The same, for calls in which it waits for peers: they also fail as soon as one of those is found dead. */
+    public Backend backend(Node node, Collection<Node> peers) {
+        Backend backend = directory.at(address(node));
+        boolean allEmbedded = Stream.concat(Stream.of(node), peers.stream()).allMatch(Node::isEmbedded);
+        return allEmbedded ? backend : WatchedBackend.of(backend, node, peers, calls);
     }
 
     public Authority authority() {
@@ -55,26 +103,111 @@ public final class Cluster {
     }
 
     public Health health(long nodeId) {
-        return health.getOrDefault(nodeId, Health.UNKNOWN);
+        Health known = health.get(nodeId);
+        return known != null ? known : new Health(null, 0, 0, "It has answered no heartbeat.", clock.millis());
     }
 
     public boolean isAlive(long nodeId) {
         return health(nodeId).isAlive();
     }
 
-    /** Sends one heartbeat to every node. */
-    public synchronized void heartbeat() {
+    /** Sends every node a heartbeat, all at once. It waits only for the embedded ones, which cannot be cut off. */
+    public void heartbeat() {
         List<Node> nodes = sequencer.current().nodes();
-        health.keySet().retainAll(nodes.stream().map(Node::id).toList());
-        nodes.forEach(node -> health.put(node.id(), probe(node)));
+        probe(nodes).forEach((node, probe) -> {
+            if (node.isEmbedded()) {
+                probe.join();
+            }
+        });
+        forgetDropped();
     }
 
-    private Health probe(Node node) {
+    /** Gives nodes a moment to answer a heartbeat, so that those that are up can be used by the next statement. */
+    public void greet(List<Node> nodes) {
+        CompletableFuture.allOf(probe(nodes).values().toArray(CompletableFuture[]::new))
+                .completeOnTimeout(null, GREETING_WAIT.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    /** Fails the calls that wait for separate backends, now and from now on, so that none holds up a stop. */
+    @Override
+    public void close() {
+        calls.close();
+    }
+
+    private Map<Node, CompletableFuture<?>> probe(List<Node> nodes) {
+        return nodes.stream()
+                .collect(Collectors.toMap(
+                        Function.identity(),
+                        node -> probes.compute(
+                                node.id(),
+                                (id, last) -> last == null || last.isDone() ? calls.start(() -> probe(node)) : last)));
+    }
+
+    private void probe(Node node) {
         try {
-            return new Health(backend(node).heartbeat(authority()), clock.millis(), 0, "");
+            Duration timeout = Duration.ofSeconds(settings.get(HEARTBEAT_TIMEOUT));
+            BackendStatus status = ask(node, timeout, backend -> backend.heartbeat(authority()));
+            if (Incarnation.of(sequencer.current(), node.id())
+                    .filter(known -> known.runId().equals(status.run().id()))
+                    .isEmpty()) {
+                admit(node, status.run());
+            }
+            Health last = health.put(node.id(), new Health(status, clock.millis(), 0, "", 0));
+            if (last == null || !last.isAlive()) {
+                LOG.info("Backend {} ({}) is alive", node.id(), address(node));
+            }
         } catch (TagusException e) {
-            Health last = health(node.id());
-            return new Health(last.status(), last.answeredAtMillis(), last.failures() + 1, e.getMessage());
+            markDead(node, e.getMessage());
+        } catch (RuntimeException e) {
+            LOG.error("The heartbeat of backend {} failed", node.id(), e);
+            markDead(node, "Its heartbeat failed. The frontend's log has the details.");
+        }
+    }
+
+    /** The node takes no file between the listing and the commit, because it is not alive. */
+    private void admit(Node node, BackendStatus.Run run) {
+        AdmitNode.checkFolder(sequencer.current(), node.id(), run.folderId());
+        if (isAlive(node.id())) {
+            markDead(node, "It has restarted, and its files are being checked.");
+        }
+        Set<String> files = Set.copyOf(ask(node, LISTING_TIMEOUT, Backend::listFiles));
+        Set<Node.Role> roles =
+                run.roles().stream().map(role -> Node.Role.valueOf(role.name())).collect(Collectors.toSet());
+        sequencer.commit(new AdmitNode(node.id(), run.folderId(), run.id(), roles, files));
+    }
+
+    private <T> T ask(Node node, Duration timeout, Function<Backend, T> question) {
+        Backend backend = directory.at(address(node));
+        if (node.isEmbedded()) {
+            return question.apply(backend);
+        }
+        return calls.within(
+                timeout,
+                () -> question.apply(backend),
+                () -> ErrorCode.BACKEND_FAILED.error("It did not answer within %s s.", timeout.toSeconds()));
+    }
+
+    private void markDead(Node node, String reason) {
+        if (calls.isClosed()) {
+            return;
+        }
+        Health last = health(node.id());
+        long since = last.isAlive() ? clock.millis() : last.deadSinceMillis();
+        health.put(node.id(), new Health(last.status(), last.answeredAtMillis(), last.failures() + 1, reason, since));
+        calls.failThoseNeeding(node.id());
+        if (!reason.equals(last.error())) {
+            LOG.warn("Backend {} ({}) is not alive: {}", node.id(), address(node), reason);
+        }
+    }
+
+    private void forgetDropped() {
+        for (long id : List.copyOf(probes.keySet())) {
+            if (sequencer.current().find(Node.class, id).isEmpty()) {
+                probes.remove(id);
+                health.remove(id);
+                calls.failThoseNeeding(id);
+            }
         }
     }
 }

@@ -18,13 +18,22 @@ public final class Identity {
 
     private final Path folder;
     private final Path file;
+    private String folderId;
     private @Nullable Authority owner;
 
-    /** Reads the folder's identity, if it has one, and changes nothing. */
-    public Identity(Path folder) {
+    /** Whether this run has written the file, which may have had no folder id. */
+    private boolean written;
+
+    /** Reads the folder's identity, and changes nothing. A folder with no id takes the new one. */
+    public Identity(Path folder, String newFolderId) {
+        this.folderId = newFolderId;
         this.folder = folder;
         this.file = folder.resolve("identity");
         this.owner = Files.exists(file) ? read() : null;
+    }
+
+    public String folderId() {
+        return folderId;
     }
 
     /** Binds the folder to the first cluster that calls, and from then on follows only that cluster's newest leader. */
@@ -32,8 +41,9 @@ public final class Identity {
         if (owner != null) {
             check(owner, authority);
         }
-        if (!authority.equals(owner)) {
+        if (!written || !authority.equals(owner)) {
             write(authority);
+            written = true;
             owner = authority;
         }
     }
@@ -76,6 +86,7 @@ public final class Identity {
             if (clusterId == null) {
                 throw unreadable(new IOException("cluster_id is missing"));
             }
+            folderId = values.getProperty("folder_id", folderId);
             return new Authority(clusterId, Long.parseLong(values.getProperty("epoch", "")));
         } catch (IOException | IllegalArgumentException e) {
             throw unreadable(e);
@@ -91,6 +102,7 @@ public final class Identity {
         Properties values = new Properties();
         values.setProperty("format_version", Integer.toString(FORMAT_VERSION));
         values.setProperty("cluster_id", authority.clusterId());
+        values.setProperty("folder_id", folderId);
         values.setProperty("epoch", Long.toString(authority.epoch()));
         Path next = folder.resolve("identity.next");
         try {

@@ -1,5 +1,7 @@
 package io.tagus.fe.catalog.model;
 
+import java.util.Collections;
+import java.util.EnumSet;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -45,6 +47,23 @@ public record Node(
 
     public Node withDecommissioning(boolean next) {
         return new Node(id, host, port, group, roles, queryDisabled, loadDisabled, embeddedName, next);
+    }
+
+    public Node withRoles(Set<Role> next) {
+        return new Node(
+                id,
+                host,
+                port,
+                group,
+                Collections.unmodifiableSet(EnumSet.copyOf(next)),
+                queryDisabled,
+                loadDisabled,
+                embeddedName,
+                decommissioning);
+    }
+
+    public boolean isEmbedded() {
+        return embeddedName != null;
     }
 
     public static Name nameKey(String host, int port) {

@@ -34,7 +34,7 @@ record Stager(Cluster cluster, Replicator replicator) {
             List<Field> key,
             boolean readsTarget) {
         Node root = Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
-        Backend backend = cluster.backend(root);
+        Backend backend = cluster.backend(root, plan.nodes());
         plan.nodes().forEach(execution::ranOn);
         execution.onCancel(() -> backend.cancel(execution.queryId()));
         execution.checkCancelled();

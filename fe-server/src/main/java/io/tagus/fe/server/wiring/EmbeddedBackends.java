@@ -2,6 +2,7 @@ package io.tagus.fe.server.wiring;
 
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
+import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.node.BackendNode;
 import io.tagus.common.ErrorCode;
@@ -12,7 +13,9 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.Cluster;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
 
 /** The backends inside this process, by address. Calls to them skip the network, and no other address is called. */
 final class EmbeddedBackends implements BackendDirectory {
@@ -32,7 +35,7 @@ final class EmbeddedBackends implements BackendDirectory {
             if (name != null) {
                 BackendAddress address = Cluster.address(node);
                 Backend backend = jobs.closeOnStop(new BackendNode(
-                        folder.backend(name), address, this, settings, outside.clock(), outside.random()));
+                        folder.backend(name), address, roles(node), this, settings, outside.clock(), outside.random()));
                 running.put(address, new Running(name, outside.backends().apply(name, backend)));
             }
         }
@@ -68,6 +71,12 @@ final class EmbeddedBackends implements BackendDirectory {
                         .map(node -> embedded(node, entry.getValue().name))
                         .stream())
                 .toList();
+    }
+
+    private static Set<BackendStatus.Role> roles(Node node) {
+        return node.roles().stream()
+                .map(role -> BackendStatus.Role.valueOf(role.name()))
+                .collect(Collectors.toSet());
     }
 
     private static Node embedded(Node node, String name) {

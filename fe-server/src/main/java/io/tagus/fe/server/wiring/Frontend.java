@@ -29,9 +29,6 @@ import java.util.stream.Stream;
 
 /** A running server: the catalog, the embedded backends, the engine and the MySQL port, built in that order. */
 public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddress address) implements AutoCloseable {
-    private static final Setting<Long> HEARTBEAT_INTERVAL = Setting.number(
-                    "heartbeat_interval_second", 1, 1, 3600, "How often each backend is asked whether it is alive.")
-            .asMutable();
 
     /** Returns once clients can connect. If it throws, all that it opened has been closed. */
     public static Frontend start(ServerOptions options, Surroundings outside) {
@@ -49,6 +46,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
     @Override
     public void close() {
         core.sessions().stop();
+        core.cluster().close();
         core.jobs().close();
     }
 
@@ -73,9 +71,9 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         EmbeddedBackends backends = new EmbeddedBackends(sequencer);
         backends.start(folder, settings, outside, jobs);
         jobs.closeOnStop(backends::reclaim);
-        Cluster cluster = new Cluster(sequencer, backends, outside.clock());
+        Cluster cluster = jobs.closeOnStop(new Cluster(sequencer, backends, settings, outside.clock()));
         cluster.heartbeat();
-        jobs.every("heartbeat", () -> Duration.ofSeconds(settings.get(HEARTBEAT_INTERVAL)), () -> {
+        jobs.every("heartbeat", () -> Duration.ofSeconds(settings.get(Cluster.HEARTBEAT_INTERVAL)), () -> {
             backends.reclaim();
             cluster.heartbeat();
         });
@@ -102,6 +100,9 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
 
         Engine engine = new Engine(sequencer, core.sessions(), core.handlers());
         MysqlServer mysql = jobs.closeOnStop(new MysqlServer(engine, settings, outside.random()));
+        cluster.greet(sequencer.current().nodes().stream()
+                .filter(node -> !node.isEmbedded() && !cluster.isAlive(node.id()))
+                .toList());
         InetSocketAddress address = mysql.listen(options.address());
         if (outside.runsJobs()) {
             jobs.start();
@@ -111,7 +112,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
 
     private static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        List.of(HEARTBEAT_INTERVAL),
+                        Cluster.SETTINGS,
                         BackendSettings.ALL,
                         MysqlServer.SETTINGS,
                         SessionWiring.SETTINGS,

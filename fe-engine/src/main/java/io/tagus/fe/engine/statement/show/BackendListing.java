@@ -11,13 +11,14 @@ import io.tagus.fe.parser.statement.Show;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 
 /** SHOW BACKENDS. A backend has one port, so the columns for Doris's other ports hold -1. */
 public record BackendListing(Cluster cluster) implements Listing {
     private static final int NO_PORT = -1;
-    private static final BackendStatus NEVER_HEARD =
-            new BackendStatus(0, 0, 0, 0, 0, 0, new BackendStatus.Counters(0, 0, 0, 0));
+    private static final BackendStatus NEVER_HEARD = new BackendStatus(
+            0, 0, 0, 0, 0, 0, new BackendStatus.Counters(0, 0, 0, 0), new BackendStatus.Run("", "", Set.of()));
 
     @Override
     public Report list(Show show, Execution execution) {

@@ -86,7 +86,8 @@ public final class Replicator {
                 return;
             }
             try {
-                cluster.backend(state.get(Node.class, backendId)).fetch(Cluster.address(source), files);
+                cluster.backend(state.get(Node.class, backendId), List.of(source))
+                        .fetch(Cluster.address(source), files);
             } catch (TagusException e) {
                 LOG.warn("Backend {} did not get {} new files: {}", backendId, files.size(), e.getMessage());
                 failures.put(backendId, e.getMessage());
