@@ -47,6 +47,9 @@ public interface Backend extends FragmentRunner {
     /** Copies from a peer those of the files that this backend lacks, and checks their checksums. */
     void fetch(BackendAddress source, List<DataFile> files);
 
+    /** Reads the files through, and returns the ids of those that are missing or fail their checksums. */
+    List<String> verify(List<DataFile> files);
+
     /** The bytes of a file, for a peer's {@link #fetch}. */
     InputStream read(String fileId);
 

@@ -1,8 +1,13 @@
 package io.tagus.be.api;
 
+import java.util.List;
 import java.util.Set;
 
-/** A backend's answer to a heartbeat. */
+/**
+ * A backend's answer to a heartbeat.
+ *
+ * @param damagedFiles the ids of files that some work needed, and found missing or corrupt
+ */
 public record BackendStatus(
         long startedAtMillis,
         long diskTotalBytes,
@@ -11,7 +16,8 @@ public record BackendStatus(
         long memoryLimitBytes,
         int runningTasks,
         Counters counters,
-        Run run) {
+        Run run,
+        List<String> damagedFiles) {
     /** What a backend is started to hold: the replicas of tables, or mounted snapshots. */
     public enum Role {
         DATA,

@@ -132,7 +132,8 @@ public final class BackendNode implements Backend, AutoCloseable {
                 tasks.count(),
                 new BackendStatus.Counters(
                         fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()),
-                run);
+                run,
+                store.damaged());
     }
 
     @Override
@@ -160,8 +161,13 @@ public final class BackendNode implements Backend, AutoCloseable {
         return tasks.run(request.operationId(), task -> deletes.resolve(task, request));
     }
 
+    /** Damage that went into a merged file would get a good checksum, so what is merged is checked again first. */
     @Override
     public Compaction.Result compact(Compaction request) {
+        store.distrust(request.fileIds());
+        store.distrust(request.tablet().deletes().stream()
+                .map(dead -> dead.file().id())
+                .toList());
         return tasks.run(request.operationId(), task -> compactor.compact(task, request));
     }
 
@@ -204,6 +210,15 @@ public final class BackendNode implements Backend, AutoCloseable {
                     file.id(),
                     source);
         }
+    }
+
+    @Override
+    public List<String> verify(List<DataFile> files) {
+        checkRunning();
+        return files.stream()
+                .filter(file -> !store.verify(file))
+                .map(DataFile::id)
+                .toList();
     }
 
     @Override

@@ -11,6 +11,7 @@ import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.View;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.pcollections.HashTreePMap;
 import org.pcollections.PMap;
 import org.pcollections.PSet;
@@ -120,6 +121,13 @@ public final class CatalogState {
     /** By bucket. */
     public List<Tablet> tablets(Partition partition) {
         return partition.tabletIds().stream().map(id -> get(Tablet.class, id)).toList();
+    }
+
+    /** The tablets of every table. */
+    public Stream<Tablet> tablets() {
+        return tables().stream()
+                .flatMap(table -> partitions(table).stream())
+                .flatMap(partition -> tablets(partition).stream());
     }
 
     public List<Node> nodes() {

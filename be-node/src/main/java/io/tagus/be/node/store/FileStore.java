@@ -29,6 +29,7 @@ import org.apache.logging.log4j.Logger;
 public final class FileStore {
     private static final Logger LOG = LogManager.getLogger(FileStore.class);
     private static final int REMEMBERED_CHECKSUMS = 200_000;
+    private static final int REPORTED_FILES = 256;
 
     /** A file's checksum, which holds for as long as the file keeps this size and modification time. */
     private record Measure(long bytes, FileTime modified, long checksum) {}
@@ -40,6 +41,8 @@ public final class FileStore {
     private final AtomicLong written = new AtomicLong();
     private final Cache<String, Measure> measures =
             Caffeine.newBuilder().maximumSize(REMEMBERED_CHECKSUMS).build();
+    private final Cache<String, Boolean> damaged =
+            Caffeine.newBuilder().maximumSize(REPORTED_FILES).build();
 
     /** Opens the store, and clears what an earlier run left in scratch. */
     public FileStore(Path folder, RandomGenerator random) {
@@ -147,8 +150,29 @@ public final class FileStore {
         } catch (NoSuchFileException e) {
             return false;
         } catch (IOException e) {
-            throw ErrorCode.BACKEND_FAILED.causedBy(e, "The backend cannot read file %s. Check its disk.", file.id());
+            LOG.warn("Could not read {}", path, e);
+            return false;
         }
+    }
+
+    /** Like {@link #holds}, but reads the file again: decay changes neither its size nor its time. */
+    public boolean verify(DataFile file) {
+        measures.invalidate(file.id());
+        boolean intact = holds(file);
+        if (intact) {
+            damaged.invalidate(file.id());
+        }
+        return intact;
+    }
+
+    /** Has the files read through again when they are next needed. */
+    public void distrust(List<String> fileIds) {
+        measures.invalidateAll(fileIds);
+    }
+
+    /** The ids of files that some work needed, and found missing or corrupt. */
+    public List<String> damaged() {
+        return damaged.asMap().keySet().stream().sorted().toList();
     }
 
     /** Where to read a file, which must be here and intact. */
@@ -157,6 +181,7 @@ public final class FileStore {
         if (holds(file)) {
             return path;
         }
+        damaged.put(file.id(), true);
         if (!Files.exists(path)) {
             throw missing(file.id());
         }
@@ -195,6 +220,7 @@ public final class FileStore {
             throw Disk.failure("delete a file", e);
         }
         measures.invalidateAll(fileIds);
+        damaged.invalidateAll(fileIds);
     }
 
     /** How many files were added since the store opened. */
@@ -207,6 +233,7 @@ public final class FileStore {
         Disk.force(finished);
         Files.move(finished, target, StandardCopyOption.ATOMIC_MOVE);
         measures.put(id, measure);
+        damaged.invalidate(id);
         written.incrementAndGet();
     }
 

@@ -45,7 +45,7 @@ public final class Partitions {
         CatalogState state = draft.state();
         Partition old = state.get(Partition.class, partition.id());
         List<List<Long>> backends =
-                state.tablets(old).stream().map(Tablet::backendIds).toList();
+                state.tablets(old).stream().map(Tablet::establishedBackendIds).toList();
         draft.remove(old);
         return add(draft, state.get(Table.class, old.tableId()), old.name(), old.bounds(), old.allocation(), backends);
     }

@@ -2,27 +2,53 @@ package io.tagus.fe.catalog.change;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
 import java.util.List;
+import java.util.function.LongPredicate;
 
 /**
- * Forgets backends that hold no replica.
+ * Forgets backends and their replicas. A tablet's last complete replica is given up only with a dead backend: from a
+ * live one it can still be moved.
  *
  * @param backends addresses or ids
  */
-public record RemoveNodes(List<String> backends) implements CatalogChange {
+public record RemoveNodes(List<String> backends, LongPredicate isAlive) implements CatalogChange {
+
     @Override
     public void applyTo(Draft draft) {
-        for (Node node : NodeAddress.resolve(draft.state(), backends)) {
-            int replicas = draft.state().replicaCount(node.id());
-            if (replicas > 0) {
-                throw ErrorCode.UNSUPPORTED.error(
-                        "DROPP BACKEND of a backend with replicas is not supported: backend %s holds %s. "
-                                + "Use DECOMMISSION BACKEND, which moves them away first.",
-                        node.id(), replicas);
-            }
-            draft.remove(node);
+        CatalogState state = draft.state();
+        List<Node> nodes = NodeAddress.resolve(state, backends);
+        List<Long> ids = nodes.stream().map(Node::id).toList();
+        state.tablets()
+                .filter(tablet -> tablet.backendIds().stream().anyMatch(ids::contains))
+                .forEach(tablet -> {
+                    checkNothingIsLost(state, tablet, ids);
+                    draft.put(tablet.withReplicas(tablet.replicas().stream()
+                            .filter(replica -> !ids.contains(replica.backendId()))
+                            .toList()));
+                });
+        nodes.forEach(draft::remove);
+    }
+
+    private void checkNothingIsLost(CatalogState state, Tablet tablet, List<Long> removed) {
+        List<Long> alive =
+                tablet.completeBackendIds().stream().filter(isAlive::test).toList();
+        if (!alive.isEmpty()
+                && removed.containsAll(alive)
+                && !tablet.contents().files().isEmpty()) {
+            Table table = state.get(
+                    Table.class,
+                    state.get(Partition.class, tablet.partitionId()).tableId());
+            throw ErrorCode.INVALID.error(
+                    "Dropping backend %s would leave tablet %s of table '%s.%s' with no live, complete replica. Use "
+                            + "DECOMMISSION BACKEND, which moves it first. To give its rows up, stop the backend or "
+                            + "drop the table, and DROPP it then.",
+                    alive.get(0), tablet.id(), state.databaseOf(table).name(), table.name());
         }
     }
 }

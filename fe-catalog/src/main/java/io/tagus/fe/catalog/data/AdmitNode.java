@@ -68,7 +68,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
         if (replica.isCloning() || whole == complete) {
             return replica;
         }
-        return new Tablet.Replica(nodeId, whole ? tablet.version() : EMPTY_VERSION);
+        return replica.withVersion(whole ? tablet.version() : EMPTY_VERSION);
     }
 
     private static List<String> folders(CatalogState state, long nodeId) {

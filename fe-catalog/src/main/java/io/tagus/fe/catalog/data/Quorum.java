@@ -10,10 +10,10 @@ import java.util.Set;
 public final class Quorum {
     private Quorum() {}
 
-    /** A majority of the replicas, counted across groups. One that is being cloned does not count yet. */
+    /** A majority of the replicas, counted across groups. One that is bad, or is being cloned, has no vote. */
     public static int of(Tablet tablet) {
         return (int) tablet.replicas().stream()
-                                .filter(replica -> !replica.isCloning())
+                                .filter(replica -> !replica.isCloning() && !replica.isBad())
                                 .count()
                         / 2
                 + 1;
@@ -35,9 +35,7 @@ public final class Quorum {
         }
         long version = tablet.version() + 1;
         List<Tablet.Replica> replicas = tablet.replicas().stream()
-                .map(replica -> reached.contains(replica.backendId())
-                        ? new Tablet.Replica(replica.backendId(), version)
-                        : replica)
+                .map(replica -> reached.contains(replica.backendId()) ? replica.withVersion(version) : replica)
                 .toList();
         return new Tablet(tablet.id(), tablet.partitionId(), version, replicas, next);
     }

@@ -3,6 +3,7 @@ package io.tagus.fe.catalog.data;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Tablet;
@@ -33,41 +34,67 @@ public final class Replicas {
             if (!whole || !tablet.backendIds().contains(backendId)) {
                 throw ErrorCode.CONFLICT.error("Tablet %s changed while it was copied", tabletId);
             }
-            draft.put(with(tablet, new Tablet.Replica(backendId, tablet.version())));
+            Tablet.Replica replica = tablet.replicaOn(backendId).orElseThrow().withVersion(tablet.version());
+            draft.put(with(tablet, replica.isBad() ? replica.withMark(Tablet.Mark.OK) : replica));
         };
     }
 
     /**
-     * Drops a replica. A complete one goes only if the live, complete others fill the allocation, by the tags and the
-     * allocation as they are now.
+     * Drops a replica, unless it is needed by the tags and the allocation as they are now. One that serves goes only if
+     * the tablet and its group keep their numbers of those that do; any other goes if one serves.
      */
     public static CatalogChange drop(long tabletId, long backendId, Set<Long> aliveBackendIds) {
         return draft -> {
             Tablet tablet = draft.state().get(Tablet.class, tabletId);
-            Tablet next = tablet.withReplicas(others(tablet, backendId).toList());
-            if (tablet.completeBackendIds().contains(backendId) && !isFilled(draft.state(), next, aliveBackendIds)) {
+            if (isNeeded(draft.state(), tablet, backendId, aliveBackendIds)) {
                 throw ErrorCode.CONFLICT.error("Tablet %s still needs its replica on backend %s", tabletId, backendId);
             }
-            draft.put(next);
+            draft.put(tablet.without(backendId));
         };
     }
 
-    private static boolean isFilled(CatalogState state, Tablet tablet, Set<Long> aliveBackendIds) {
-        List<String> groups = tablet.completeBackendIds().stream()
+    /** Marks a replica. The only complete one cannot be bad, since nothing could replace it. */
+    public static CatalogChange mark(long tabletId, long backendId, Tablet.Mark mark) {
+        return draft -> {
+            Tablet tablet = draft.state()
+                    .find(Tablet.class, tabletId)
+                    .orElseThrow(() -> ErrorCode.INVALID.error(
+                            "Tablet %s does not exist. SHOW TABLETS lists those of a table.", tabletId));
+            Tablet.Replica replica = tablet.replicaOn(backendId)
+                    .orElseThrow(() -> ErrorCode.INVALID.error(
+                            "Tablet %s has no replica on backend %s. Its replicas are on backends %s.",
+                            tabletId, backendId, tablet.backendIds()));
+            if (mark == Tablet.Mark.BAD && tablet.completeBackendIds().equals(List.of(backendId))) {
+                throw ErrorCode.INVALID.error(
+                        "The replica on backend %s is the only complete one of tablet %s, so it cannot be marked bad. "
+                                + "Mark it 'drop' to have it moved.",
+                        backendId, tabletId);
+            }
+            draft.put(with(tablet, replica.withMark(mark)));
+        };
+    }
+
+    private static boolean isNeeded(CatalogState state, Tablet tablet, long backendId, Set<Long> aliveBackendIds) {
+        List<Long> serving = tablet.completeBackendIds().stream()
                 .filter(aliveBackendIds::contains)
-                .map(id -> state.get(Node.class, id).group())
                 .toList();
-        return state.get(Partition.class, tablet.partitionId()).allocation().replicas().entrySet().stream()
-                .allMatch(wanted ->
-                        groups.stream().filter(wanted.getKey()::equals).count() >= wanted.getValue());
+        if (!serving.contains(backendId)) {
+            return serving.isEmpty()
+                    && tablet.establishedBackendIds().contains(backendId)
+                    && !tablet.contents().files().isEmpty();
+        }
+        Allocation allocation = state.get(Partition.class, tablet.partitionId()).allocation();
+        String group = state.get(Node.class, backendId).group();
+        long inGroup = serving.stream()
+                .filter(id -> state.get(Node.class, id).group().equals(group))
+                .count();
+        return serving.size() <= allocation.total()
+                || inGroup <= allocation.replicas().getOrDefault(group, 0);
     }
 
     private static Tablet with(Tablet tablet, Tablet.Replica replica) {
-        return tablet.withReplicas(Stream.concat(others(tablet, replica.backendId()), Stream.of(replica))
-                .toList());
-    }
-
-    private static Stream<Tablet.Replica> others(Tablet tablet, long backendId) {
-        return tablet.replicas().stream().filter(replica -> replica.backendId() != backendId);
+        return tablet.withReplicas(
+                Stream.concat(tablet.without(replica.backendId()).replicas().stream(), Stream.of(replica))
+                        .toList());
     }
 }

@@ -1,6 +1,8 @@
 package io.tagus.fe.catalog.model;
 
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One bucket of a partition: its files, and the backends that hold them.
@@ -10,10 +12,42 @@ import java.util.List;
 public record Tablet(long id, long partitionId, long version, List<Replica> replicas, Contents contents)
         implements Entity {
 
-    /** A copy of a tablet, which has all files of its version. */
-    public record Replica(long backendId, long version) {
+    /** What an operator, or a check of its files, has said of a replica. */
+    public enum Mark {
+        OK,
+        /** It serves nothing, and is to be mended or replaced. */
+        BAD,
+        /** It still serves, but is to be replaced. */
+        DROP
+    }
+
+    /** A copy of a tablet, which has all files of its version unless it is bad. */
+    public record Replica(long backendId, long version, Mark mark) {
         /** The version of a replica that has never been complete. */
         public static final long CLONING = 0;
+
+        /** Older catalogs store no mark. */
+        public Replica(long backendId, long version, @Nullable Mark mark) {
+            this.backendId = backendId;
+            this.version = version;
+            this.mark = mark == null ? Mark.OK : mark;
+        }
+
+        public Replica(long backendId, long version) {
+            this(backendId, version, Mark.OK);
+        }
+
+        public Replica withVersion(long next) {
+            return new Replica(backendId, next, mark);
+        }
+
+        public Replica withMark(Mark next) {
+            return new Replica(backendId, version, next);
+        }
+
+        public boolean isBad() {
+            return mark == Mark.BAD;
+        }
 
         public boolean isCloning() {
             return version == CLONING;
@@ -35,14 +69,38 @@ public record Tablet(long id, long partitionId, long version, List<Replica> repl
         return new Tablet(id, partitionId, version, next, contents);
     }
 
+    public Tablet without(long backendId) {
+        return withReplicas(replicas.stream()
+                .filter(replica -> replica.backendId() != backendId)
+                .toList());
+    }
+
+    public Optional<Replica> replicaOn(long backendId) {
+        return replicas.stream()
+                .filter(replica -> replica.backendId() == backendId)
+                .findFirst();
+    }
+
+    public boolean isComplete(Replica replica) {
+        return replica.version() == version && !replica.isBad();
+    }
+
     public List<Long> backendIds() {
         return replicas.stream().map(Replica::backendId).toList();
+    }
+
+    /** The backends whose replica has been complete at some time: all but the unfinished clones. */
+    public List<Long> establishedBackendIds() {
+        return replicas.stream()
+                .filter(replica -> !replica.isCloning())
+                .map(Replica::backendId)
+                .toList();
     }
 
     /** The backends with a complete replica. Only those serve reads, resolve keys or count toward a quorum. */
     public List<Long> completeBackendIds() {
         return replicas.stream()
-                .filter(replica -> replica.version() == version)
+                .filter(this::isComplete)
                 .map(Replica::backendId)
                 .toList();
     }

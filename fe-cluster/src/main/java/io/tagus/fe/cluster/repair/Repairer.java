@@ -1,97 +1,131 @@
 package io.tagus.fe.cluster.repair;
 
+import io.tagus.be.api.BackendStatus;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
-import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.Sequencer;
-import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Partition;
-import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.cluster.allocator.ClusterState;
+import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.allocator.Move;
-import io.tagus.fe.cluster.allocator.NodeState;
-import io.tagus.fe.cluster.allocator.RepairPlan;
-import io.tagus.fe.cluster.allocator.TabletState;
-import io.tagus.fe.cluster.table.ReplicaPlacer;
-import java.time.Clock;
+import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.Executor;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
-/** Makes replicas follow their partitions' allocations. Each round plans from the catalog, so a restart loses nothing. */
+/**
+ * Hands the allocator's moves to an executor, and plans again as they end. It waits for no backend itself. Every plan
+ * starts from the catalog, so a restart loses nothing.
+ */
 public final class Repairer {
-    private static final Setting<Boolean> DISABLED = Setting.flag(
-                    "disable_tablet_scheduler", false, "Whether to stop copying and dropping replicas")
-            .asMutable();
-    private static final Setting<Long> MOST_MOVES = Setting.number(
-                    "max_scheduling_tablets", 200, 1, 100_000, "The most tablets that one round of repair works on")
-            .asMutable();
-    public static final List<Setting<?>> SETTINGS = List.of(DISABLED, MOST_MOVES);
-
     private static final Logger LOG = LogManager.getLogger(Repairer.class);
-    private static final long RETRY_MILLIS = 10_000;
+    /** The allocator limits a backend's copies. This keeps drops that wait for one backend from filling the executor. */
+    private static final int DROPS_PER_BACKEND = 4;
 
-    private final Sequencer sequencer;
-    private final ReplicaPlacer placer;
-    private final ReplicaCopier copier;
+    private final MovePlanner planner;
+    private final Mover mover;
+    private final MoveBoard board;
+    private final Retirer retirer;
     private final Settings settings;
-    private final Clock clock;
-    /** When a failed copy may be tried again, by tablet and then by backend. */
-    private final Map<Long, Map<Long, Long>> retries = new HashMap<>();
+    private final Executor executor;
+    private final BooleanSupplier stopping;
 
-    public Repairer(Sequencer sequencer, ReplicaPlacer placer, ReplicaCopier copier, Settings settings, Clock clock) {
-        this.sequencer = sequencer;
-        this.placer = placer;
-        this.copier = copier;
+    /** What the last plan was made from, if it found nothing to do and time alone will not change that. */
+    private List<Object> atRest = List.of();
+
+    public Repairer(MovePlanner planner, Mover mover, Settings settings, Executor executor, BooleanSupplier stopping) {
+        this.planner = planner;
+        this.mover = mover;
+        this.board = mover.board();
+        this.retirer = new Retirer(mover.sequencer(), mover.writePath(), executor);
         this.settings = settings;
-        this.clock = clock;
+        this.executor = executor;
+        this.stopping = stopping;
     }
 
-    /** Takes each tablet one step, one at a time, and drops the decommissioned backends that are empty. */
-    public synchronized void round() {
-        if (settings.get(DISABLED)) {
+    /** Makes moves until none runs and none can be started. */
+    public synchronized void run() {
+        long outcomes;
+        do {
+            outcomes = board.outcomes();
+            if (isStopped()) {
+                return;
+            }
+            startMoves();
+            if (settings.get(RepairSettings.DROP_DECOMMISSIONED)) {
+                retirer.retireEmptied();
+            }
+        } while (board.awaitOutcomeAfter(outcomes));
+    }
+
+    private void startMoves() {
+        // A move that ends from here on may be missing from the catalog value, so its tablet is left alone this time.
+        List<Move> open = board.open();
+        CatalogState catalog = mover.sequencer().current();
+        Set<Long> expedited = board.expedited();
+        List<Object> inputs = inputs(catalog);
+        if (inputs.equals(atRest)) {
             return;
         }
-        long now = clock.millis();
-        retries.values().forEach(targets -> targets.values().removeIf(due -> due <= now));
-        retries.values().removeIf(Map::isEmpty);
-
-        CatalogState catalog = sequencer.current();
-        RepairPlan.of(placer.allocator(), placer.clusterState(catalog), tablets(catalog)).stream()
-                .limit(settings.get(MOST_MOVES))
-                .forEach(this::make);
-        if (!emptied(sequencer.current()).isEmpty()) {
-            sequencer.commit(draft -> emptied(draft.state()).forEach(draft::remove));
+        List<Move> moves = planner.plan(catalog, open);
+        boolean idle = moves.isEmpty() && open.isEmpty();
+        if (idle) {
+            board.settle(expedited);
         }
-    }
+        atRest = !board.hasFailures() && idle && expedited.isEmpty() && !awaitsDeadNode(catalog) ? inputs : List.of();
 
-    private static List<Node> emptied(CatalogState catalog) {
-        return catalog.nodes().stream()
-                .filter(node -> node.decommissioning() && catalog.replicaCount(node.id()) == 0)
-                .toList();
-    }
-
-    private List<TabletState> tablets(CatalogState catalog) {
-        List<TabletState> tablets = new ArrayList<>();
-        for (Table table : catalog.tables()) {
-            for (Partition partition : catalog.partitions(table)) {
-                for (Tablet tablet : catalog.tablets(partition)) {
-                    Set<Long> failed =
-                            retries.getOrDefault(tablet.id(), Map.of()).keySet();
-                    tablets.add(new TabletState(table.id(), tablet, partition.allocation(), failed));
-                }
+        Set<Long> busy = open.stream().map(Move::tabletId).collect(Collectors.toCollection(HashSet::new));
+        Map<Long, Integer> drops = new HashMap<>();
+        open.forEach(move -> awaited(catalog, move).forEach(id -> drops.merge(id, 1, Integer::sum)));
+        List<Move> admitted = new ArrayList<>();
+        for (Move move : moves) {
+            List<Long> awaited = awaited(catalog, move);
+            if (!board.isBackingOff(move)
+                    && awaited.stream().allMatch(id -> drops.getOrDefault(id, 0) < DROPS_PER_BACKEND)
+                    && busy.add(move.tabletId())) {
+                awaited.forEach(id -> drops.merge(id, 1, Integer::sum));
+                board.add(move);
+                admitted.add(move);
             }
         }
-        return tablets;
+        admitted.forEach(move -> executor.execute(() -> make(move)));
+    }
+
+    private List<Long> awaited(CatalogState catalog, Move move) {
+        return catalog.find(Tablet.class, move.tabletId())
+                .filter(tablet -> move.action() == Move.Action.DROP)
+                .map(tablet -> mover.witnesses(tablet, move.backendId()))
+                .orElse(List.of());
+    }
+
+    /** All that a plan depends on, but for the time. It costs a look at each node, and none at any tablet. */
+    private List<Object> inputs(CatalogState catalog) {
+        List<Object> inputs = new ArrayList<>(List.of(catalog, board.expedited()));
+        settings.all().forEach(setting -> inputs.add(settings.get(setting)));
+        for (Node node : catalog.nodes()) {
+            Cluster.Health health = mover.cluster().health(node.id());
+            BackendStatus status = health.status();
+            inputs.add(
+                    status == null || !health.isAlive()
+                            ? -1
+                            : status.diskFreeBytes() * 1000 / Math.max(1, status.diskTotalBytes()));
+        }
+        return inputs;
+    }
+
+    private boolean awaitsDeadNode(CatalogState catalog) {
+        return catalog.nodes().stream()
+                .anyMatch(node -> !mover.cluster().isAlive(node.id()) && catalog.replicaCount(node.id()) > 0);
     }
 
     private void make(Move move) {
@@ -101,27 +135,36 @@ public final class Repairer {
                         move.tabletId(),
                         move.backendId(),
                         move.cause().reason());
+        State outcome = State.FAILED;
+        String error = "";
         try {
-            switch (move.action()) {
-                case COPY -> copier.copy(move.tabletId(), move.backendId());
-                case DROP -> sequencer.commit(Replicas.drop(move.tabletId(), move.backendId(), alive()));
-            }
+            checkStopped();
+            board.start(move.tabletId());
+            mover.make(move, this::checkStopped);
+            outcome = State.FINISHED;
             LOG.info("Done: {}", step);
         } catch (TagusException e) {
-            LOG.warn("Failed: {}: {}", step, e.getMessage());
-            // A conflict is no fault of the backend: the next round plans from what has changed.
-            if (e.code() != ErrorCode.CONFLICT) {
-                retries.computeIfAbsent(move.tabletId(), id -> new HashMap<>())
-                        .put(move.backendId(), clock.millis() + RETRY_MILLIS);
+            // Neither is the fault of a backend: the next plan starts from what has changed.
+            if (e.code() == ErrorCode.CONFLICT || e.code() == ErrorCode.INTERRUPTED) {
+                outcome = State.CANCELLED;
             }
+            error = e.getMessage();
+            LOG.log(outcome == State.FAILED ? Level.WARN : Level.INFO, "Not done: {}: {}", step, error);
+        } catch (RuntimeException e) {
+            error = "An internal error. The server's log has the details.";
+            LOG.error("Not done: {}", step, e);
+        } finally {
+            board.end(move.tabletId(), outcome, error);
         }
     }
 
-    private Set<Long> alive() {
-        ClusterState state = placer.clusterState(sequencer.current());
-        return state.nodes().stream()
-                .filter(NodeState::isAlive)
-                .map(node -> node.node().id())
-                .collect(Collectors.toSet());
+    private boolean isStopped() {
+        return stopping.getAsBoolean() || settings.get(RepairSettings.DISABLED);
+    }
+
+    private void checkStopped() {
+        if (isStopped()) {
+            throw ErrorCode.INTERRUPTED.error("The server is stopping, or %s is set", RepairSettings.DISABLED.name());
+        }
     }
 }

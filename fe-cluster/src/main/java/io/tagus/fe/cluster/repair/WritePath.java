@@ -1,10 +1,16 @@
 package io.tagus.fe.cluster.repair;
 
+import io.tagus.fe.catalog.model.Node;
+import java.util.Collection;
+
 /** What copying a replica needs from the code that writes and deletes files. */
 public interface WritePath {
-    /** Returns once every search for unused files that had begun has made its deletions. */
-    void awaitCollection();
+    /** Returns once no search for unused files that had begun can delete these files from the backend. */
+    void reprieve(long backendId, Collection<String> fileIds);
+
+    /** Whether a statement or an open transaction may still need files of a backend whose replicas have moved. */
+    boolean isInUse(Node node);
 
     /** Runs work in the partition's turn, which every write to a tablet with an incomplete replica takes. */
-    void inTurn(long partitionId, Runnable work);
+    void inTurn(long partitionId, Runnable checkStopped, Runnable work);
 }

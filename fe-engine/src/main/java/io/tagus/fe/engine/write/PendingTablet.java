@@ -24,10 +24,11 @@ final class PendingTablet {
     private final List<Stager.Part> steps = new ArrayList<>();
     /** The backends that have all files of the resolved steps. */
     private final Set<Long> holders = new HashSet<>();
-    /** The first {@link #resolvedSteps} steps amount to {@link #added}, while the tablet is {@link #base} on {@link #backendIds}. */
+    /** The first {@link #resolvedSteps} steps amount to {@link #added}, while the tablet is {@link #base} on the same backends. */
     private Contents base = Contents.EMPTY;
 
     private List<Long> backendIds = List.of();
+    private List<Long> completeIds = List.of();
     private Contents added = Contents.EMPTY;
     private int resolvedSteps;
 
@@ -65,7 +66,11 @@ final class PendingTablet {
         Partition partition = CommitWrite.partition(state, table, partitionId);
         Tablet tablet = state.get(Tablet.class, partition.tabletIds().get(bucket));
         Contents current = overwritten ? Contents.EMPTY : tablet.contents();
-        if (!current.equals(base) || !tablet.backendIds().equals(backendIds)) {
+        List<Long> complete = tablet.completeBackendIds().stream()
+                .filter(resolver.cluster()::isAlive)
+                .toList();
+        if (!current.equals(base) || !tablet.backendIds().equals(backendIds) || !complete.equals(completeIds)) {
+            completeIds = complete;
             backendIds = tablet.backendIds();
             holders.clear();
             holders.addAll(backendIds);

@@ -11,6 +11,7 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.files.Replicator;
 import io.tagus.fe.planner.QueryPlan;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
@@ -19,7 +20,7 @@ import java.util.stream.Collectors;
 
 /** Has a plan's root write one statement's files, and copies them to the replicas. */
 record Stager(Cluster cluster, Replicator replicator) {
-    /** One tablet's part of a statement, on disk on a quorum of its replicas. */
+    /** One tablet's part of a statement, on disk on a quorum of its replicas and on the backend that wrote it. */
     record Part(Tablet tablet, Step step, Set<Long> holders) {}
 
     /** A staged statement, and how many rows its query gave. */
@@ -55,7 +56,9 @@ record Stager(Cluster cluster, Replicator replicator) {
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             Tablet tablet = deliveries.get(i).tablet();
-            parts.add(new Part(tablet, steps.get(i), outcome.holders(tablet)));
+            Set<Long> holders = new HashSet<>(outcome.holders(tablet));
+            holders.add(root.id());
+            parts.add(new Part(tablet, steps.get(i), holders));
         }
         return new Statement(staged.rows(), parts);
     }

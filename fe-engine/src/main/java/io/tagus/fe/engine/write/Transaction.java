@@ -13,6 +13,7 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.compaction.Compactor;
 import io.tagus.fe.engine.write.files.Operations;
@@ -24,7 +25,9 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 
 /**
@@ -36,6 +39,8 @@ public final class Transaction implements AutoCloseable {
     /** What all transactions of a server share. */
     record Services(
             Sequencer sequencer, Stager stager, Compactor compactor, Function<QueryPlan, CatalogChange> onStaged) {}
+
+    private static final int MOST_ATTEMPTS = 10;
 
     private final Services services;
     private final Operations.Operation operation;
@@ -132,12 +137,7 @@ public final class Transaction implements AutoCloseable {
             hold(tables.values().stream()
                     .flatMap(table -> table.partitionsNeedingTurns(services.sequencer.current()))
                     .toList());
-            try (Snapshot snapshot = services.sequencer.snapshot()) {
-                List<CatalogChange> changes = new ArrayList<>(others);
-                tables.values().forEach(table -> changes.add(table.resolve(snapshot.state(), resolver)));
-                checkCancelled.run();
-                tso = services.sequencer.commit(draft -> changes.forEach(change -> change.applyTo(draft)));
-            }
+            tso = resolveAndCommit();
         } finally {
             close();
         }
@@ -149,6 +149,39 @@ public final class Transaction implements AutoCloseable {
     public void close() {
         turns.close();
         operation.close();
+    }
+
+    /** A replica that became complete after the files were delivered would miss them, so the delivery is done again. */
+    private long resolveAndCommit() {
+        for (int attempt = 1; ; attempt++) {
+            try (Snapshot snapshot = services.sequencer.snapshot()) {
+                List<CatalogChange> changes = new ArrayList<>(others);
+                tables.values().forEach(table -> changes.add(table.resolve(snapshot.state(), resolver)));
+                checkCancelled.run();
+                boolean last = attempt == MOST_ATTEMPTS;
+                AtomicBoolean applied = new AtomicBoolean();
+                // Even a commit that changes nothing returns only once the move is published, for the next snapshot.
+                long tso = services.sequencer.commit(draft -> {
+                    if (last || !replicasMoved(snapshot.state(), draft.state())) {
+                        changes.forEach(change -> change.applyTo(draft));
+                        applied.set(true);
+                    }
+                });
+                if (applied.get()) {
+                    return tso;
+                }
+            }
+        }
+    }
+
+    private boolean replicasMoved(CatalogState then, CatalogState now) {
+        return tables.values().stream()
+                .flatMap(table -> table.tabletIds().stream())
+                .anyMatch(id -> !completeReplicas(then, id).equals(completeReplicas(now, id)));
+    }
+
+    private static Optional<List<Long>> completeReplicas(CatalogState state, long tabletId) {
+        return state.find(Tablet.class, tabletId).map(Tablet::completeBackendIds);
     }
 
     private long stageRows(Execution execution, WriteTarget target, QueryPlan plan, boolean readsTarget) {

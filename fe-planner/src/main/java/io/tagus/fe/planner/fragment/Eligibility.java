@@ -102,6 +102,7 @@ final class Eligibility {
 
     private Optional<String> replicaRefusal(State state, Tablet tablet, Tablet.Replica replica) {
         return queryRefusal(state)
+                .or(() -> when(replica.isBad(), "has it marked bad"))
                 .or(() -> when(
                         replica.version() != tablet.version(),
                         "has version " + replica.version() + " of " + tablet.version()));

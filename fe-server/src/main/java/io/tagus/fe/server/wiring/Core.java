@@ -4,6 +4,7 @@ import io.tagus.be.api.FragmentRunner;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.repair.MoveBoard;
 import io.tagus.fe.engine.session.Sessions;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.show.Listings;
@@ -23,6 +24,7 @@ public record Core(
         RandomGenerator random,
         Sequencer sequencer,
         Cluster cluster,
+        MoveBoard moves,
         FragmentRunner frontendRunner,
         Sessions sessions,
         Handlers handlers,

@@ -36,7 +36,7 @@ public final class DdlWiring {
         ReplicaPlacer placer = new ReplicaPlacer(core.cluster()::health, core.settings());
         wireDefinitions(core, queries, placer);
         wireAccounts(core.handlers(), core.sequencer());
-        BackendHandlers backends = new BackendHandlers(core.sequencer(), placer);
+        BackendHandlers backends = new BackendHandlers(core.sequencer(), placer, core.cluster()::isAlive);
         core.handlers().addDdl(ClusterStatement.AddBackends.class, backends::add);
         core.handlers().addDdl(ClusterStatement.ModifyBackends.class, backends::modify);
         core.handlers().addDdl(ClusterStatement.DropBackends.class, backends::drop);

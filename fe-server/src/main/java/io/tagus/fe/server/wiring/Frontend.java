@@ -11,6 +11,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.change.CreateBuiltInAccounts;
 import io.tagus.fe.catalog.store.H2CatalogStore;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.repair.MoveBoard;
 import io.tagus.fe.engine.Accounts;
 import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.query.Queries;
@@ -85,6 +86,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
                 outside.random(),
                 sequencer,
                 cluster,
+                new MoveBoard(outside.clock()),
                 jobs.closeOnStop(new FrontendRunner(settings)),
                 new Sessions(sequencer, outside.clock(), outside.random(), queryLog),
                 new Handlers(),

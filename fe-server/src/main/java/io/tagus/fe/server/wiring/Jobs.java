@@ -6,9 +6,12 @@ import java.util.Deque;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -23,10 +26,12 @@ public final class Jobs implements AutoCloseable {
     private static final Logger LOG = LogManager.getLogger(Jobs.class);
     private static final long TICK_MILLIS = 100;
     private static final long STOP_SECONDS = 20;
+    private static final long WORKERS_STOP_SECONDS = 2;
 
     private final Map<String, Job> jobs = new LinkedHashMap<>();
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final CountDownLatch stopping = new CountDownLatch(1);
+    private volatile boolean started;
 
     private record Job(String name, Supplier<Duration> interval, Runnable work) {
         synchronized void run() {
@@ -56,12 +61,30 @@ public final class Jobs implements AutoCloseable {
 
     /** A pool that grows as needed. When the server stops, it waits for the tasks in it. */
     public ExecutorService executor(String name) {
-        return managed(name, Executors.newCachedThreadPool(threads(name)));
+        return managed(name, Executors.newCachedThreadPool(threads(name)), STOP_SECONDS);
     }
 
     /** A pool of a fixed size. When the server stops, it waits for the tasks in it. */
     public ExecutorService executor(String name, int size) {
-        return managed(name, Executors.newFixedThreadPool(size, threads(name)));
+        return managed(name, Executors.newFixedThreadPool(size, threads(name)), STOP_SECONDS);
+    }
+
+    /**
+     * Threads for the work of a periodic job, which must end by itself once {@link #isStopping}: a stop waits only a moment
+     * for it. Until {@link #start}, the work runs on the caller's thread, so that {@link #runNow} leaves none behind.
+     */
+    public Executor workers(String name, int size) {
+        ThreadPoolExecutor pool =
+                new ThreadPoolExecutor(size, size, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), threads(name));
+        pool.allowCoreThreadTimeOut(true);
+        managed(name, pool, WORKERS_STOP_SECONDS);
+        return work -> {
+            if (started) {
+                pool.execute(work);
+            } else {
+                work.run();
+            }
+        };
     }
 
     /** Closes something when the server stops: after the periodic jobs have ended, and the last added first. */
@@ -79,8 +102,14 @@ public final class Jobs implements AutoCloseable {
         job.run();
     }
 
+    /** Whether the server has begun to stop. Work that can go on for long asks this between its steps. */
+    public boolean isStopping() {
+        return stopping.getCount() == 0;
+    }
+
     /** Starts the periodic jobs. */
     public void start() {
+        started = true;
         ExecutorService pool = executor("job");
         jobs.values().forEach(job -> pool.execute(() -> repeat(job)));
     }
@@ -99,10 +128,10 @@ public final class Jobs implements AutoCloseable {
         }
     }
 
-    private ExecutorService managed(String name, ExecutorService pool) {
+    private ExecutorService managed(String name, ExecutorService pool, long stopSeconds) {
         resources.push(() -> {
             pool.shutdown();
-            if (!pool.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
+            if (!pool.awaitTermination(stopSeconds, TimeUnit.SECONDS)) {
                 LOG.warn("Stopping while the pool '{}' is still at work", name);
             }
         });

@@ -3,9 +3,7 @@ package io.tagus.fe.server.wiring;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.data.ExpireLabels;
-import io.tagus.fe.cluster.repair.Repairer;
-import io.tagus.fe.cluster.repair.ReplicaCopier;
-import io.tagus.fe.cluster.table.ReplicaPlacer;
+import io.tagus.fe.cluster.repair.RepairSettings;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.statement.write.WriteStatements;
 import io.tagus.fe.engine.write.Writes;
@@ -22,7 +20,7 @@ import java.util.stream.Stream;
 /** Builds transactions, the write statements, compaction, file collection and repair. */
 public final class WriteWiring {
     public static final List<Setting<?>> SETTINGS = Stream.concat(
-                    WriteSettings.ALL.stream(), Repairer.SETTINGS.stream())
+                    WriteSettings.ALL.stream(), RepairSettings.ALL.stream())
             .toList();
 
     private WriteWiring() {}
@@ -36,15 +34,9 @@ public final class WriteWiring {
         Writes writes = new Writes(core.sequencer(), core.cluster(), operations, turns, compactor);
         WriteStatements.register(core.handlers(), queries, writes);
 
-        Repairer repairer = new Repairer(
-                core.sequencer(),
-                new ReplicaPlacer(core.cluster()::health, settings),
-                new ReplicaCopier(core.sequencer(), core.cluster(), new RepairAccess(turns, collector)),
-                settings,
-                core.clock());
+        RepairWiring.wire(core, new RepairAccess(turns, collector));
 
         Jobs jobs = core.jobs();
-        jobs.every("repair", () -> Duration.ofSeconds(1), repairer::round);
         jobs.every(
                 "compaction",
                 () -> Duration.ofSeconds(settings.get(WriteSettings.COMPACTION_INTERVAL)),

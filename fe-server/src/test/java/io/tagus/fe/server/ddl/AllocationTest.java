@@ -135,12 +135,14 @@ class AllocationTest extends DdlFixture {
                 + " SET ('tag.location' = 'zoneB', 'disable_load' = 'true')");
         assertThat(nodes("zoneB")).hasSize(2).allMatch(node -> node.loadDisabled() && !node.queryDisabled());
 
-        server.execute("CREATE TABLE t " + RANGED);
+        server.execute(
+                "CREATE TABLE t (k INT) PROPERTIES ('replication_allocation' = 'tag.location.west: 1')",
+                "INSERT INTO t VALUES (1)");
         assertRefused(
                 server,
                 "ALTER SYSTEM DROPP BACKEND '" + first + ","
                         + nodes("west").get(0).id() + "'",
-                "holds 2");
+                "no live, complete replica");
         server.execute("ALTER SYSTEM DROPP BACKEND '127.0.0.2:9050, [::1]:9050'");
         assertThat(nodes("zoneB")).isEmpty();
     }

@@ -14,9 +14,19 @@ final class BackendTaps {
     private final Map<Backend, Runnable> beforeDeletion = new ConcurrentHashMap<>();
     private final Set<Backend> fullDisks = ConcurrentHashMap.newKeySet();
 
+    private final Set<Backend> stopped = ConcurrentHashMap.newKeySet();
+    private final Map<Backend, Runnable> beforeFetches = new ConcurrentHashMap<>();
+
     Backend wrap(Backend real) {
         return (Backend) Proxy.newProxyInstance(
                 Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
+                    if (method.getDeclaringClass() != Object.class && stopped.contains((Backend) proxy)) {
+                        throw ErrorCode.BACKEND_FAILED.error("it is stopped");
+                    }
+                    Runnable wait = method.getName().equals("fetch") ? beforeFetches.get((Backend) proxy) : null;
+                    if (wait != null) {
+                        wait.run();
+                    }
                     if (method.getName().equals("fetch") && fullDisks.contains((Backend) proxy)) {
                         throw ErrorCode.BACKEND_FAILED.error("the disk is full");
                     }
@@ -57,7 +67,17 @@ final class BackendTaps {
         fullDisks.add(backend);
     }
 
+    void stop(Backend backend) {
+        stopped.add(backend);
+    }
+
+    void beforeEachFetch(Backend backend, Runnable action) {
+        beforeFetches.put(backend, action);
+    }
+
     void reset() {
+        stopped.clear();
+        beforeFetches.clear();
         afterNext.clear();
         beforeDeletion.clear();
         fullDisks.clear();

@@ -4,110 +4,25 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import io.tagus.be.api.Backend;
-import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.Replicas;
-import io.tagus.fe.catalog.model.Contents;
-import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.repair.MoveStatus;
+import io.tagus.fe.engine.write.files.Turns;
 import io.tagus.fe.server.SqlClient;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntConsumer;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Replicas follow their allocation while other work is forced into the middle of the move. */
-class RepairTest {
-    private static final BackendTaps TAPS = new BackendTaps();
-    private static final String ON_A = "PROPERTIES ('replication_allocation' = 'tag.location.a: 1')";
-    private static TestServer server;
-    private SqlClient other;
-
-    @BeforeAll
-    static void start(@TempDir Path folder) {
-        server = TestServer.builder(folder)
-                .backends("a=1,b=1,c=1")
-                .set("compaction_min_files", "2")
-                .wrapBackends((name, backend) -> TAPS.wrap(backend))
-                .manualJobs()
-                .start();
-    }
-
-    @AfterAll
-    static void stop() {
-        server.close();
-    }
-
-    @BeforeEach
-    void createTable() {
-        server.execute(
-                "DROP DATABASE IF EXISTS d",
-                "CREATE DATABASE d",
-                "USE d",
-                "CREATE TABLE t (k INT NOT NULL, n INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1 " + ON_A,
-                "INSERT INTO t VALUES (1, 0), (2, 0)",
-                "INSERT INTO t VALUES (2, 1)");
-        other = server.client("root", "");
-        other.execute("USE d");
-    }
-
-    @AfterEach
-    void checkTheInterleavingHappened() {
-        boolean allRan = TAPS.allRan();
-        TAPS.reset();
-        other.close();
-        server.execute("ROLLBACK");
-        assertThat(allRan).isTrue();
-    }
-
-    private void allocate(String table, String allocation) {
-        other.execute("ALTER TABLE " + table + " SET ('replication_allocation' = '" + allocation + "')");
-    }
-
-    private static void run(String... jobs) {
-        List.of(jobs).forEach(server.core().jobs()::runNow);
-    }
-
-    private static List<String> replicas() {
-        return server.rows("SELECT RESOURCE_GROUP, STATUS FROM information_schema.replicas"
-                + " WHERE TABLE_SCHEMA = 'd' AND TABLE_NAME = 't' ORDER BY 1");
-    }
-
-    private static List<String> rows() {
-        return server.rows("SELECT k, n FROM t ORDER BY k");
-    }
-
-    private static Tablet tablet() {
-        CatalogState state = server.core().sequencer().current();
-        return state.tablets(state.partitions(state.table("d", "t")).get(0)).get(0);
-    }
-
-    private static Node node(String group) {
-        return server.core().sequencer().current().nodes().stream()
-                .filter(node -> node.group().equals(group))
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static Backend backend(String group) {
-        return server.core().cluster().backend(node(group));
-    }
-
-    private static List<String> fileIds() {
-        return tablet().contents().files().stream().map(Contents.File::id).toList();
-    }
-
+class RepairTest extends RepairFixture {
     @Test
     void theOldReplicaGoesOnlyAfterTheNewOneIsWholeAndThenItsFilesDo() {
         allocate("t", "tag.location.b: 1");
@@ -116,8 +31,6 @@ class RepairTest {
             other.execute("INSERT INTO t VALUES (1, 5), (3, 3)");
             run("compaction", "collection");
         });
-        run("repair");
-        assertThat(replicas()).containsExactly("a|OK", "b|OK");
         run("repair");
         assertThat(replicas()).containsExactly("b|OK");
 
@@ -132,10 +45,10 @@ class RepairTest {
     void aTransactionCommitsAfterItsTabletHasMoved() {
         server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)", "UPDATE t SET n = n + 10");
         allocate("t", "tag.location.b: 1");
-        run("repair", "repair", "collection");
+        run("repair", "collection");
         server.execute("UPDATE t SET n = n + 10");
         allocate("t", "tag.location.c: 1");
-        run("repair", "repair", "collection");
+        run("repair", "collection");
         server.execute("COMMIT");
 
         assertThat(replicas()).containsExactly("c|OK");
@@ -146,7 +59,7 @@ class RepairTest {
     void aCopyThatFailsBlocksNoWriteAndCostsNoReplica() {
         allocate("t", "tag.location.b: 1");
         TAPS.fillDisk(backend("b"));
-        run("repair", "repair");
+        run("repair");
         server.execute("INSERT INTO t VALUES (3, 3)");
 
         assertThat(replicas()).containsExactly("a|OK", "b|CLONE");
@@ -156,7 +69,7 @@ class RepairTest {
     @Test
     void aReplicaThatMissedAWriteCatchesUp() {
         allocate("t", "tag.location.a: 1, tag.location.b: 1, tag.location.c: 1");
-        run("repair", "repair");
+        run("repair");
         server.execute("SET PROPERTY 'resource_tags.location' = 'a'");
         TAPS.fillDisk(backend("c"));
         server.execute("INSERT INTO t VALUES (1, 7)", "SET PROPERTY 'resource_tags.location' = ''");
@@ -170,8 +83,166 @@ class RepairTest {
     }
 
     @Test
+    void aCopyThatFailedIsShownAndWaitsBeforeItIsTriedAgain() {
+        TAPS.fillDisk(backend("b"));
+        move("b");
+        MoveStatus failed = server.core().moves().history().get(0);
+        assertThat(failed.state()).isEqualTo(MoveStatus.State.FAILED);
+        assertThat(failed.error()).isEqualTo("the disk is full");
+
+        TAPS.reset();
+        run("repair");
+        assertThat(replicas()).containsExactly("a|OK", "b|CLONE");
+
+        retry();
+        TAPS.afterNext(
+                "fetch",
+                () -> assertThat(server.core().moves().running())
+                        .singleElement()
+                        .satisfies(status -> {
+                            assertThat(status.sourceId()).isEqualTo(node("a").id());
+                            assertThat(status.progress())
+                                    .isEqualTo(new MoveStatus.Progress(
+                                            0, 3, 0, tablet().contents().bytes()));
+                        }));
+        run("repair");
+        assertThat(replicas()).containsExactly("b|OK");
+        assertThat(server.core().moves().expedited()).isEmpty();
+    }
+
+    @Test
+    void disablingTheSchedulerStopsACopyThatHasBegun() {
+        TAPS.afterNext("fetch", () -> other.execute("ADMIN SET FRONTEND CONFIG ('disable_tablet_scheduler' = 'true')"));
+        move("b");
+        run("repair");
+        assertThat(replicas()).containsExactly("a|OK", "b|CLONE");
+
+        other.execute("ADMIN SET FRONTEND CONFIG ('disable_tablet_scheduler' = 'false')");
+        run("repair");
+        assertThat(replicas()).containsExactly("b|OK");
+    }
+
+    @Test
+    void aReplicaIsNotCompleteWithTheFilesOfAnOlderVersion() {
+        server.core().sequencer().commit(Replicas.start(tablet().id(), node("b").id()));
+        Set<String> copied = Set.copyOf(fileIds());
+        server.execute("INSERT INTO t VALUES (3, 3)");
+
+        assertThatThrownBy(() -> server.core()
+                        .sequencer()
+                        .commit(Replicas.complete(tablet().id(), node("b").id(), copied)))
+                .hasMessageContaining("changed while it was copied");
+    }
+
+    @Test
+    void aCopyThatAppendsKeepOutrunningMakesThemWaitForItsTurn() {
+        server.execute(
+                "DROP TABLE t",
+                "CREATE TABLE t (k INT, n INT) DISTRIBUTED BY HASH(k) BUCKETS 1 " + ON_A,
+                "INSERT INTO t VALUES (0, 0)");
+        Thread copier = Thread.currentThread();
+        List<CompletableFuture<Void>> appends = new ArrayList<>();
+        TAPS.beforeEachFetch(backend("b"), () -> {
+            if (Thread.currentThread() == copier) {
+                CompletableFuture<Void> append =
+                        CompletableFuture.runAsync(() -> other.execute("INSERT INTO t VALUES (1, 1)"));
+                appends.add(append);
+                await().pollInterval(Duration.ofMillis(10)).until(() -> append.isDone() || isAnyoneWaitingForATurn());
+            }
+        });
+
+        move("b");
+        appends.forEach(CompletableFuture::join);
+
+        assertThat(appends).hasSize(4);
+        assertThat(replicas()).containsExactly("b|OK");
+        assertThat(rows()).hasSize(5);
+    }
+
+    private static boolean isAnyoneWaitingForATurn() {
+        return Thread.getAllStackTraces().values().stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(frame -> frame.getClassName().equals(Turns.Held.class.getName())
+                        && frame.getMethodName().equals("await"));
+    }
+
+    @Test
+    void anAppendCommitsThoughItsTabletMovesAgainDuringTheCommit() {
+        server.execute(
+                "DROP TABLE t",
+                "CREATE TABLE t (k INT, n INT) DISTRIBUTED BY HASH(k) BUCKETS 1 " + ON_A,
+                "BEGIN",
+                "INSERT INTO t VALUES (1, 1)");
+        move("b");
+        TAPS.afterNext("fetch", () -> move("c"));
+
+        server.execute("COMMIT");
+
+        assertThat(replicas()).containsExactly("c|OK");
+        assertThat(rows()).containsExactly("1|1");
+    }
+
+    @Test
+    void aTransactionReachesAReplicaThatMissedItsFilesAndWasThenCompleted() {
+        allocate("t", "tag.location.a: 1, tag.location.b: 1");
+        TAPS.fillDisk(backend("b"));
+        run("repair");
+        server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)", "SELECT * FROM t");
+        TAPS.reset();
+        retry();
+        run("repair");
+
+        server.execute("COMMIT");
+
+        assertThat(replicas()).containsExactly("a|OK", "b|OK");
+        assertThat(backend("b").listFiles()).containsAll(fileIds());
+    }
+
+    @Test
+    void aTransactionTakesItsFilesFromWhicheverHolderAnswers() {
+        allocate("t", "tag.location.a: 1, tag.location.b: 1");
+        run("repair");
+        server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)");
+        move("c");
+        TAPS.stop(backend("a"));
+
+        server.execute("COMMIT");
+
+        assertThat(rows()).containsExactly("1|0", "2|1", "3|3");
+    }
+
+    @Test
+    void aCompactionCommitsThoughItsTabletMovedMeanwhile() {
+        TAPS.afterNext("compact", () -> move("b"));
+
+        run("compaction");
+
+        assertThat(tablet().contents().segments()).hasSize(1);
+        assertThat(replicas()).containsExactly("b|OK");
+        assertThat(rows()).containsExactly("1|0", "2|1");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"TRUNCATE TABLE t", "INSERT OVERWRITE TABLE t VALUES (7, 7)"})
+    void emptyingAPartitionGivesAnUnfinishedCloneNoVote(String statement) {
+        TAPS.afterNext("fetch", () -> {
+            TAPS.fillDisk(backend("b"));
+            other.execute(statement, "INSERT INTO t VALUES (7, 8)");
+            assertThat(replicas()).containsExactly("a|OK");
+            TAPS.reset();
+        });
+
+        move("b");
+        assertThat(server.core().moves().history().get(0).state()).isEqualTo(MoveStatus.State.CANCELLED);
+        run("repair");
+
+        assertThat(replicas()).containsExactly("b|OK");
+        assertThat(rows()).containsExactly("7|8");
+    }
+
+    @Test
     void aDropPlannedForAnOlderAllocationIsRefused() {
-        allocate("t", "tag.location.b: 1");
+        allocate("t", "tag.location.a: 1, tag.location.b: 1");
         run("repair");
         allocate("t", "tag.location.a: 1");
         Set<Long> alive = Set.of(node("a").id(), node("b").id());
@@ -185,7 +256,7 @@ class RepairTest {
     @Test
     void aCopyWaitsForACollectionThatHasAlreadyDoomedItsOldFiles() {
         allocate("t", "tag.location.b: 1");
-        run("repair", "repair");
+        run("repair");
         allocate("t", "tag.location.a: 1");
         Thread repair = new Thread(() -> run("repair"));
         TAPS.beforeNextDeletion(backend("a"), () -> {
@@ -200,7 +271,7 @@ class RepairTest {
         });
         await().until(() -> !repair.isAlive());
 
-        assertThat(replicas()).containsExactly("a|OK", "b|OK");
+        assertThat(replicas()).containsExactly("a|OK");
         assertThat(backend("a").listFiles()).containsAll(fileIds());
     }
 

@@ -12,9 +12,10 @@ import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.parser.statement.ClusterStatement;
+import java.util.function.LongPredicate;
 
 /** ALTER SYSTEM ADD, MODIFY, DECOMMISSION and DROP BACKEND. Each changes all the backends that it lists, or none. */
-public record BackendHandlers(Sequencer sequencer, ReplicaPlacer placer) {
+public record BackendHandlers(Sequencer sequencer, ReplicaPlacer placer, LongPredicate isAlive) {
     public Result add(ClusterStatement.AddBackends statement, Execution execution) {
         execution.access().check(Grant.Privilege.NODE);
         sequencer.commit(new AddNodes(statement.backends(), statement.properties()));
@@ -43,9 +44,9 @@ public record BackendHandlers(Sequencer sequencer, ReplicaPlacer placer) {
         execution.access().check(Grant.Privilege.NODE);
         if (!statement.force()) {
             throw ErrorCode.INVALID.error("DROP BACKEND is highly NOT RECOMMENDED, and is always refused. "
-                    + "Use DECOMMISSION, or spell it DROPP for a backend that holds no replica.");
+                    + "Use DECOMMISSION, or spell it DROPP to give up the backend's replicas at once.");
         }
-        sequencer.commit(new RemoveNodes(statement.backends()));
+        sequencer.commit(new RemoveNodes(statement.backends(), isAlive));
         return Result.ok();
     }
 }

@@ -9,6 +9,7 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Columns;
 import io.tagus.fe.parser.statement.Show;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
@@ -18,7 +19,15 @@ import java.util.stream.Collectors;
 public record BackendListing(Cluster cluster) implements Listing {
     private static final int NO_PORT = -1;
     private static final BackendStatus NEVER_HEARD = new BackendStatus(
-            0, 0, 0, 0, 0, 0, new BackendStatus.Counters(0, 0, 0, 0), new BackendStatus.Run("", "", Set.of()));
+            0,
+            0,
+            0,
+            0,
+            0,
+            0,
+            new BackendStatus.Counters(0, 0, 0, 0),
+            new BackendStatus.Run("", "", Set.of()),
+            List.of());
 
     @Override
     public Report list(Show show, Execution execution) {

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.write.compaction;
 
+import io.tagus.be.api.file.DataFile;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.common.settings.Settings;
@@ -110,12 +111,13 @@ public final class Compactor {
         try (Operations.Operation operation = operations.begin();
                 Turns.Held turn = turns.none()) {
             TabletCompaction compaction = new TabletCompaction(cluster.backend(worker), operation.id(), plan.get());
-            Set<Long> holders =
-                    new HashSet<>(replicator.deliver(state, worker, tablet, compaction.merge(table.schema(), tablet)));
+            List<DataFile> merged = compaction.merge(table.schema(), tablet);
+            Set<Long> delivered = replicator.deliver(state, worker, tablet, merged);
             turn.take(List.of(tablet.partitionId()), () -> {});
             try (Snapshot inTurn = sequencer.snapshot()) {
                 Tablet current = inTurn.state().get(Tablet.class, tablet.id());
-                holders.retainAll(replicator.deliver(state, worker, current, compaction.catchUp(current)));
+                Set<Long> holders = new HashSet<>(replicator.extend(inTurn.state(), current, merged, delivered));
+                holders.retainAll(replicator.deliver(inTurn.state(), worker, current, compaction.catchUp(current)));
                 sequencer.commit(compaction.change(current, holders));
             }
         }

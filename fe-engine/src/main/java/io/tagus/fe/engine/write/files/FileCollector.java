@@ -10,11 +10,14 @@ import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -30,6 +33,8 @@ public final class FileCollector {
     private final Sequencer sequencer;
     private final Cluster cluster;
     private final Operations operations;
+    /** By backend. Each set is also the lock that is held while that backend deletes. */
+    private final Map<Long, Set<String>> reprieves = new ConcurrentHashMap<>();
 
     public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations) {
         this.sequencer = sequencer;
@@ -37,9 +42,27 @@ public final class FileCollector {
         this.operations = operations;
     }
 
-    /** Returns once no round that began before this call can delete anything more. */
-    synchronized void awaitRound() {
-        // Entering the monitor is the wait.
+    /**
+     * Keeps a round that began before a backend became a replica from deleting the tablet's files there. It waits only
+     * for a deletion that is under way on that backend.
+     */
+    void reprieve(long backendId, Collection<String> fileIds) {
+        Set<String> reprieved = reprievedOn(backendId);
+        synchronized (reprieved) {
+            reprieved.addAll(fileIds);
+        }
+    }
+
+    /** Whether a running statement may still read a replica on the backend, or an open transaction has files there. */
+    boolean isInUse(Node node) {
+        if (sequencer.statesInUse().stream().anyMatch(state -> state.replicaCount(node.id()) > 0)) {
+            return true;
+        }
+        Set<String> live = operations.live();
+        return cluster.isAlive(node.id())
+                && cluster.backend(node).listFiles().stream()
+                        .map(FileIds::operationOf)
+                        .anyMatch(live::contains);
     }
 
     public synchronized void collect() {
@@ -55,6 +78,12 @@ public final class FileCollector {
                             node.id(), new TreeSet<>(cluster.backend(node).listFiles())));
         }
 
+        // Any replica that was added by now shows in the catalog below.
+        for (Set<String> reprieved : reprieves.values()) {
+            synchronized (reprieved) {
+                reprieved.clear();
+            }
+        }
         Set<String> live = operations.live();
         unused.values().forEach(files -> files.removeIf(file -> live.contains(FileIds.operationOf(file))));
 
@@ -66,11 +95,20 @@ public final class FileCollector {
         }
 
         for (Node node : nodes) {
-            List<String> files = List.copyOf(unused.getOrDefault(node.id(), Set.of()));
-            if (!files.isEmpty()) {
-                tryOn(node, () -> cluster.backend(node).delete(authority, files));
+            Set<String> reprieved = reprievedOn(node.id());
+            synchronized (reprieved) {
+                List<String> files = unused.getOrDefault(node.id(), Set.of()).stream()
+                        .filter(file -> !reprieved.contains(file))
+                        .toList();
+                if (!files.isEmpty()) {
+                    tryOn(node, () -> cluster.backend(node).delete(authority, files));
+                }
             }
         }
+    }
+
+    private Set<String> reprievedOn(long backendId) {
+        return reprieves.computeIfAbsent(backendId, id -> new HashSet<>());
     }
 
     private static void spare(CatalogState state, Map<Long, Set<String>> unused) {

@@ -11,9 +11,11 @@ import io.tagus.fe.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -58,16 +60,39 @@ public final class Replicator {
                 .holders(tablet);
     }
 
-    /** Brings files to the replicas that a tablet has gained since {@code holders} got them. Returns who has them now. */
+    /**
+     * Brings files to the replicas that a tablet has gained since {@code holders} got them, and to those that missed
+     * them. Returns the replicas that have them now, and fails if those are no quorum.
+     */
     public Set<Long> extend(CatalogState state, Tablet tablet, List<DataFile> files, Set<Long> holders) {
-        if (holders.containsAll(tablet.backendIds())) {
-            return holders;
+        // A replica that is no holder may have got the files from an earlier call.
+        List<Node> sources = Stream.concat(holders.stream().sorted(), tablet.backendIds().stream())
+                .distinct()
+                .flatMap(id -> state.find(Node.class, id).stream())
+                .toList();
+        Map<Long, String> failures = new TreeMap<>();
+        for (long backendId : tablet.backendIds()) {
+            if (!holders.contains(backendId) && !files.isEmpty()) {
+                fetchFromAny(state, backendId, sources, files).ifPresent(reason -> failures.put(backendId, reason));
+            }
         }
-        return state.nodes().stream()
-                .filter(node -> holders.contains(node.id()) && cluster.isAlive(node.id()))
-                .findFirst()
-                .map(source -> deliver(state, source, tablet, files))
-                .orElse(holders);
+        return new Outcome(failures).holders(tablet);
+    }
+
+    /** Returns why the backend did not get the files, if it did not. */
+    private Optional<String> fetchFromAny(
+            CatalogState state, long backendId, List<Node> sources, List<DataFile> files) {
+        Optional<String> first = Optional.empty();
+        for (Node source : sources) {
+            if (cluster.isAlive(source.id())) {
+                Optional<String> failure = fetch(state, backendId, source, files);
+                if (failure.isEmpty()) {
+                    return failure;
+                }
+                first = first.or(() -> failure);
+            }
+        }
+        return first.or(() -> Optional.of("no backend that has the new files is alive"));
     }
 
     /** Makes one call to each backend concerned. A backend that fails is reported, not thrown. */
@@ -80,19 +105,21 @@ public final class Replicator {
         }
         wanted.remove(source.id());
         Map<Long, String> failures = new TreeMap<>();
-        wanted.forEach((backendId, files) -> {
-            if (!cluster.isAlive(backendId)) {
-                failures.put(backendId, "it is not alive");
-                return;
-            }
-            try {
-                cluster.backend(state.get(Node.class, backendId), List.of(source))
-                        .fetch(Cluster.address(source), files);
-            } catch (TagusException e) {
-                LOG.warn("Backend {} did not get {} new files: {}", backendId, files.size(), e.getMessage());
-                failures.put(backendId, e.getMessage());
-            }
-        });
+        wanted.forEach((backendId, files) ->
+                fetch(state, backendId, source, files).ifPresent(reason -> failures.put(backendId, reason)));
         return new Outcome(failures);
+    }
+
+    private Optional<String> fetch(CatalogState state, long backendId, Node source, List<DataFile> files) {
+        if (!cluster.isAlive(backendId)) {
+            return Optional.of("it is not alive");
+        }
+        try {
+            cluster.backend(state.get(Node.class, backendId), List.of(source)).fetch(Cluster.address(source), files);
+            return Optional.empty();
+        } catch (TagusException e) {
+            LOG.warn("Backend {} did not get {} new files: {}", backendId, files.size(), e.getMessage());
+            return Optional.of(e.getMessage());
+        }
     }
 }

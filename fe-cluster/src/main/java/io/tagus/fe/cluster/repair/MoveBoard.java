@@ -1,0 +1,186 @@
+package io.tagus.fe.cluster.repair;
+
+import io.tagus.fe.cluster.allocator.Move;
+import io.tagus.fe.cluster.repair.MoveStatus.Progress;
+import io.tagus.fe.cluster.repair.MoveStatus.State;
+import java.time.Clock;
+import java.util.ArrayDeque;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** The moves that wait, run and have ended, and the tablets that an operator wants first. It is kept in memory only. */
+public final class MoveBoard {
+    private static final int HISTORY = 1000;
+
+    private static final long FIRST_PAUSE_MILLIS = 2_000;
+    private static final int MOST_DOUBLINGS = 6;
+    /** How long after its pause a failure still makes the next pause longer. */
+    private static final long MEMORY_MILLIS = 60_000;
+
+    private static final long LONGEST_WAIT_MILLIS = 1_000;
+
+    private record Failures(int count, long retryAtMillis) {}
+
+    private final Clock clock;
+    /** By tablet, which has one move at a time. */
+    private final Map<Long, MoveStatus> open = new LinkedHashMap<>();
+
+    private final Deque<MoveStatus> history = new ArrayDeque<>();
+    private final Set<Long> urgent = new HashSet<>();
+    /** By tablet, and then by backend. */
+    private final Map<Long, Map<Long, Failures>> failures = new HashMap<>();
+
+    private long outcomes;
+
+    public MoveBoard(Clock clock) {
+        this.clock = clock;
+    }
+
+    /** The moves that wait for their backends, the next first. */
+    public synchronized List<MoveStatus> pending() {
+        return open.values().stream()
+                .filter(status -> status.state() == State.PENDING)
+                .toList();
+    }
+
+    public synchronized List<MoveStatus> running() {
+        return open.values().stream()
+                .filter(status -> status.state() == State.RUNNING)
+                .toList();
+    }
+
+    /** The latest moves that have ended, the newest first. */
+    public synchronized List<MoveStatus> history() {
+        return List.copyOf(history);
+    }
+
+    /** Puts the repair of tablets before all other, with no delay and no regard for earlier failures. */
+    public synchronized void expedite(Collection<Long> tabletIds) {
+        urgent.addAll(tabletIds);
+        tabletIds.forEach(failures::remove);
+    }
+
+    public synchronized void cancelExpedite(Collection<Long> tabletIds) {
+        tabletIds.forEach(urgent::remove);
+    }
+
+    public synchronized Set<Long> expedited() {
+        return Set.copyOf(urgent);
+    }
+
+    /** The moves that wait or run. */
+    public synchronized List<Move> open() {
+        return open.values().stream().map(MoveStatus::move).toList();
+    }
+
+    /** How often moves have failed in a row, by tablet and then by backend, where it is too soon to try again. */
+    public synchronized Map<Long, Map<Long, Integer>> backingOff() {
+        long now = clock.millis();
+        Map<Long, Map<Long, Integer>> counts = new HashMap<>();
+        failures.forEach((tabletId, byBackend) -> byBackend.forEach((backendId, failed) -> {
+            if (failed.retryAtMillis > now) {
+                counts.computeIfAbsent(tabletId, id -> new HashMap<>()).put(backendId, failed.count);
+            }
+        }));
+        return counts;
+    }
+
+    synchronized boolean isBackingOff(Move move) {
+        Failures failed = failures.getOrDefault(move.tabletId(), Map.of()).get(move.backendId());
+        return failed != null && failed.retryAtMillis > clock.millis();
+    }
+
+    /** Forgets old failures, and tells whether any is left. */
+    synchronized boolean hasFailures() {
+        long forgotten = clock.millis() - MEMORY_MILLIS;
+        failures.values().forEach(byBackend -> byBackend.values().removeIf(failed -> failed.retryAtMillis < forgotten));
+        failures.values().removeIf(Map::isEmpty);
+        return !failures.isEmpty();
+    }
+
+    /** Ends the haste of tablets for which a plan found nothing to do, unless that is because their moves failed. */
+    synchronized void settle(Set<Long> tabletIds) {
+        tabletIds.stream().filter(id -> !failures.containsKey(id)).forEach(urgent::remove);
+    }
+
+    synchronized void add(Move move) {
+        open.put(
+                move.tabletId(),
+                new MoveStatus(move, State.PENDING, null, Progress.NONE, clock.instant(), null, null, ""));
+    }
+
+    synchronized void start(long tabletId) {
+        open.computeIfPresent(tabletId, (id, status) -> status.startedAt(clock.instant()));
+    }
+
+    /** Picks the source that the fewest other copies read from, and notes that the tablet's copy reads from it. */
+    synchronized long takeSource(long tabletId, List<Long> candidates) {
+        Map<Long, Long> readers = open.values().stream()
+                .filter(status -> status.move().tabletId() != tabletId)
+                .flatMap(status -> Stream.ofNullable(status.sourceId()))
+                .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
+        long sourceId = Collections.min(candidates, Comparator.comparing(id -> readers.getOrDefault(id, 0L)));
+        open.computeIfPresent(tabletId, (id, status) -> status.with(sourceId, status.progress()));
+        return sourceId;
+    }
+
+    synchronized void progressed(long tabletId, Progress progress) {
+        open.computeIfPresent(tabletId, (id, status) -> status.with(status.sourceId(), progress));
+    }
+
+    synchronized void end(long tabletId, State outcome, String error) {
+        MoveStatus status = Objects.requireNonNull(open.remove(tabletId)).endedAt(clock.instant(), outcome, error);
+        history.addFirst(status);
+        if (history.size() > HISTORY) {
+            history.removeLast();
+        }
+        long backendId = status.move().backendId();
+        if (outcome == State.FAILED) {
+            failures.computeIfAbsent(tabletId, id -> new HashMap<>()).compute(backendId, (id, last) -> {
+                int earlier = last == null ? 0 : last.count;
+                return new Failures(
+                        earlier + 1, clock.millis() + (FIRST_PAUSE_MILLIS << Math.min(earlier, MOST_DOUBLINGS)));
+            });
+        } else if (outcome == State.FINISHED) {
+            failures.computeIfPresent(tabletId, (id, byBackend) -> {
+                byBackend.remove(backendId);
+                return byBackend.isEmpty() ? null : byBackend;
+            });
+        }
+        if (outcome != State.CANCELLED) {
+            outcomes++;
+        }
+        notifyAll();
+    }
+
+    /** How many moves have finished or failed. A cancelled one does not count: planning again at once might repeat it. */
+    synchronized long outcomes() {
+        return outcomes;
+    }
+
+    /** Waits a moment for another outcome. Returns false if there is none, and no move that could have one. */
+    synchronized boolean awaitOutcomeAfter(long seen) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LONGEST_WAIT_MILLIS);
+        try {
+            while (outcomes == seen && !open.isEmpty() && deadline - System.nanoTime() > 0) {
+                TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            return false;
+        }
+        return outcomes != seen || !open.isEmpty();
+    }
+}

@@ -1,0 +1,32 @@
+package io.tagus.fe.server.wiring;
+
+import io.tagus.fe.cluster.repair.MovePlanner;
+import io.tagus.fe.cluster.repair.Mover;
+import io.tagus.fe.cluster.repair.Repairer;
+import io.tagus.fe.cluster.repair.ReplicaChecker;
+import io.tagus.fe.cluster.repair.Scrubber;
+import io.tagus.fe.cluster.repair.WritePath;
+import io.tagus.fe.cluster.table.ReplicaPlacer;
+import java.time.Duration;
+
+/** Builds the jobs that move replicas and check their files. */
+final class RepairWiring {
+    /** A move's thread only waits for backends, and the allocator limits what each of those does at once. */
+    private static final int MOST_RUNNING_MOVES = 64;
+
+    private RepairWiring() {}
+
+    static void wire(Core core, WritePath writePath) {
+        Jobs jobs = core.jobs();
+        ReplicaChecker checker = new ReplicaChecker(core.sequencer(), core.cluster(), jobs::isStopping);
+        Repairer repairer = new Repairer(
+                new MovePlanner(new ReplicaPlacer(core.cluster()::health, core.settings()), core.moves()),
+                new Mover(core.sequencer(), core.cluster(), writePath, checker, core.moves()),
+                core.settings(),
+                jobs.workers("move", MOST_RUNNING_MOVES),
+                jobs::isStopping);
+        Scrubber scrubber = new Scrubber(core.sequencer(), core.cluster(), checker, core.settings(), core.clock());
+        jobs.every("repair", () -> Duration.ofSeconds(1), repairer::run);
+        jobs.every("scrub", () -> Duration.ofSeconds(1), scrubber::round);
+    }
+}
