@@ -1,6 +1,8 @@
 package io.tagus.fe.catalog;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.model.ColocationGroup;
+import io.tagus.fe.catalog.model.ColocationMember;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.Node;
@@ -9,6 +11,7 @@ import io.tagus.fe.catalog.model.Relation;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.View;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -130,6 +133,25 @@ public final class CatalogState {
                 .flatMap(partition -> tablets(partition).stream());
     }
 
+    /** The global groups, then those of each database. */
+    public List<ColocationGroup> colocationGroups() {
+        List<ColocationGroup> groups = new ArrayList<>(ownedBy(Entity.ROOT, ColocationGroup.class));
+        databases().forEach(database -> groups.addAll(ownedBy(database.id(), ColocationGroup.class)));
+        return groups;
+    }
+
+    public Optional<ColocationGroup> colocationGroupOf(Table table) {
+        return find(ColocationMember.class, ColocationMember.nameKey(table.id()))
+                .map(member -> get(ColocationGroup.class, member.groupId()));
+    }
+
+    /** In the order in which they joined. */
+    public List<Table> tablesOf(ColocationGroup group) {
+        return ownedBy(group.id(), ColocationMember.class).stream()
+                .map(member -> get(Table.class, member.tableId()))
+                .toList();
+    }
+
     public List<Node> nodes() {
         return ownedBy(Entity.ROOT, Node.class);
     }
@@ -137,6 +159,10 @@ public final class CatalogState {
     /** How many replicas a backend holds. */
     public int replicaCount(long nodeId) {
         return replicaCounts.getOrDefault(nodeId, 0);
+    }
+
+    boolean ownsAny(long ownerId) {
+        return owned.containsKey(ownerId);
     }
 
     /** Adds an entity, or replaces the one with its id. */

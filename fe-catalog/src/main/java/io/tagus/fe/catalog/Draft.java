@@ -1,5 +1,7 @@
 package io.tagus.fe.catalog;
 
+import io.tagus.fe.catalog.model.ColocationGroup;
+import io.tagus.fe.catalog.model.ColocationMember;
 import io.tagus.fe.catalog.model.Entity;
 import java.util.LinkedHashSet;
 import java.util.Set;
@@ -42,13 +44,16 @@ public final class Draft {
         touched.add(entity.id());
     }
 
-    /** Removes an entity, and all that it owns. */
+    /** Removes an entity, and all that it owns. A colocation group goes with its last member. */
     public void remove(Entity entity) {
         state.ownedBy(entity.id(), Entity.class).forEach(this::remove);
         state.find(Entity.class, entity.id()).ifPresent(current -> {
             state = state.without(current);
             touched.add(current.id());
         });
+        if (entity instanceof ColocationMember member && !state.ownsAny(member.groupId())) {
+            state.find(ColocationGroup.class, member.groupId()).ifPresent(this::remove);
+        }
     }
 
     long lastId() {
