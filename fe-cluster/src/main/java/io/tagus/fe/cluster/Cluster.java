@@ -111,6 +111,12 @@ public final class Cluster implements AutoCloseable {
         return health(nodeId).isAlive();
     }
 
+    /** For how long a node has not been alive; 0 if it is. */
+    public long deadMillis(long nodeId) {
+        Health seen = health(nodeId);
+        return seen.isAlive() ? 0 : Math.max(0, clock.millis() - seen.deadSinceMillis());
+    }
+
     /** Sends every node a heartbeat, all at once. It waits only for the embedded ones, which cannot be cut off. */
     public void heartbeat() {
         List<Node> nodes = sequencer.current().nodes();

@@ -1,85 +1,99 @@
 package io.tagus.fe.cluster.allocator;
 
 import io.tagus.fe.catalog.model.Allocation;
-import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.allocator.decider.NodeDecision;
+import io.tagus.fe.cluster.allocator.decider.Replica;
+import io.tagus.fe.cluster.allocator.model.Activity;
+import io.tagus.fe.cluster.allocator.model.ClusterState;
+import io.tagus.fe.cluster.allocator.model.Copy;
+import io.tagus.fe.cluster.allocator.model.Health;
+import io.tagus.fe.cluster.allocator.model.Layout;
+import io.tagus.fe.cluster.allocator.model.Move;
+import io.tagus.fe.cluster.allocator.model.NodeState;
+import io.tagus.fe.cluster.allocator.model.Plan;
+import io.tagus.fe.cluster.allocator.model.Pool;
+import io.tagus.fe.cluster.allocator.model.TabletState;
 import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
-/** Places the replicas of new tablets: each on the lightest node of its group that the deciders accept. */
-public record Allocator(Deciders deciders, Weight weight) {
+/** Answers every question about where replicas go. */
+public record Allocator(Policy policy) {
+    /** Plans the moves that may start now. The local balancer goes first, and the remote one after it. */
+    public Plan round(Layout layout) {
+        Round round = new Round(layout, policy);
+        for (Balancer balancer : List.of(new LocalBalancer(round), new RemoteBalancer(round))) {
+            balancer.allocateUnassigned();
+            balancer.moveShards();
+            balancer.balance();
+        }
+        return round.plan();
+    }
+
+    /** Runs rounds until nothing moves. */
+    public Forecast forecast(Layout layout) {
+        Allocator unhurried = new Allocator(policy.unhurried());
+        Layout now = new Layout(layout.cluster(), layout.tablets(), layout.colocations(), Activity.NONE);
+        List<Move> moves = new ArrayList<>();
+        Plan plan = unhurried.round(now);
+        while (!plan.changesNothing()) {
+            moves.addAll(plan.moves());
+            now = now.after(plan);
+            plan = unhurried.round(now);
+        }
+        return new Forecast(moves, plan.waiting(), now);
+    }
+
+    /** Each tablet's state, by id, in the layout's order. */
+    public Map<Long, Health> health(Layout layout) {
+        Round round = new Round(layout, policy);
+        Map<Long, Health> states = new LinkedHashMap<>();
+        layout.tablets().forEach(tablet -> states.put(tablet.id(), new Diagnosis(round, tablet).health()));
+        return states;
+    }
+
+    /** What each decider says about each node, for the tablets with the given ids. */
+    public List<Explanation> explain(Layout layout, Set<Long> tabletIds) {
+        Round round = new Round(layout, policy);
+        layout.activity().running().stream()
+                .filter(move -> move.action() == Move.Action.COPY)
+                .forEach(move -> round.traffic().startCopy(move.sourceId(), move.backendId()));
+        return layout.tablets().stream()
+                .filter(tablet -> tabletIds.contains(tablet.id()))
+                .map(tablet -> explain(round, tablet))
+                .toList();
+    }
+
     /**
-     * Places new tablets of one table. A replica usually costs one round of the deciders and O(log nodes).
+     * Places new tablets of one table, each replica on the lightest node of its group that the deciders accept.
      *
      * @param tableReplicas how many replicas the table already has, by node id
      * @param tablets the allocation of each new tablet
      */
     public Placement place(ClusterState state, Pool pool, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
-        NodeQueues queues = new NodeQueues(state, pool, weight, tableReplicas);
-        List<List<NodeDecision>> placed = new ArrayList<>(tablets.size());
-        for (Allocation allocation : tablets) {
-            List<NodeDecision> chosen = new ArrayList<>();
-            List<Node> peers = new ArrayList<>();
-            for (String group : queues.tightestFirst(allocation)) {
-                for (int found = 0; found < allocation.replicas().getOrDefault(group, 0); found++) {
-                    Replica replica = new Replica(group, pool, List.copyOf(peers));
-                    NodeDecision best = best(replica, queues.lightestFirst(group), state);
-                    if (best == null) {
-                        return new Placement.Refused(allocation, group, found, explain(replica, state));
-                    }
-                    queues.addReplica(best.node());
-                    chosen.add(best);
-                    peers.add(best.node());
-                }
-            }
-            placed.add(List.copyOf(chosen));
-        }
-        return new Placement.Placed(Collections.unmodifiableList(placed));
+        return new NewTablets(state, pool, policy.deciders(), tableReplicas).place(tablets);
     }
 
-    /** What the deciders say about a replica on each node of the cluster. */
-    public List<NodeDecision> explain(Replica replica, ClusterState state) {
-        return state.nodes().stream()
-                .map(node -> deciders.ask(replica, node, state))
-                .toList();
-    }
-
-    /** What the deciders say about each node holding a replica of a tablet, beside those on the other nodes. */
-    public List<NodeDecision> explain(Tablet tablet, Allocation allocation, ClusterState state) {
-        List<Node> holders = state.nodes().stream()
-                .map(NodeState::node)
-                .filter(node -> tablet.backendIds().contains(node.id()))
-                .toList();
-        List<NodeDecision> decisions = new ArrayList<>();
-        for (NodeState target : state.nodes()) {
-            String own = target.node().group();
-            String group = allocation.replicas().containsKey(own)
-                    ? own
-                    : allocation.replicas().firstKey();
-            List<Node> peers =
-                    holders.stream().filter(node -> !node.equals(target.node())).toList();
-            decisions.add(deciders.ask(new Replica(group, Pool.LOCAL, peers), target, state));
-        }
-        return decisions;
-    }
-
-    /** The first candidate that no decider objects to; else the least objectionable one that none refuses. */
-    @Nullable
-    NodeDecision best(Replica replica, Collection<NodeState> candidates, ClusterState state) {
-        NodeDecision best = null;
-        for (NodeState candidate : candidates) {
-            NodeDecision decision = deciders.ask(replica, candidate, state);
-            if (decision.reluctance() == 0) {
-                return decision;
-            }
-            if (decision.refusal().isEmpty() && (best == null || decision.reluctance() < best.reluctance())) {
-                best = decision;
+    private static Explanation explain(Round round, TabletState tablet) {
+        Diagnosis found = new Diagnosis(round, tablet);
+        List<NodeDecision> nodes = new ArrayList<>();
+        for (NodeState node : round.nodes()) {
+            Copy there = tablet.copyOn(node.id());
+            if (there != null && there.state() == Copy.State.COMPLETE) {
+                nodes.add(Diagnosis.stay(round, tablet, node));
+            } else {
+                String group = Diagnosis.groupFor(tablet, node);
+                Replica replica = round.replica(
+                        tablet,
+                        group,
+                        round.peers(tablet, node.id()),
+                        there == null ? tablet.bytes() : 0,
+                        round.source(tablet, group));
+                nodes.add(round.deciders().canPlace(replica, node, round.traffic()));
             }
         }
-        return best;
+        return new Explanation(tablet.id(), found.health(), found.priority(), nodes);
     }
 }

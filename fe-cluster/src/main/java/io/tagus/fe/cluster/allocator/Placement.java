@@ -1,6 +1,7 @@
 package io.tagus.fe.cluster.allocator;
 
 import io.tagus.fe.catalog.model.Allocation;
+import io.tagus.fe.cluster.allocator.decider.NodeDecision;
 import java.util.List;
 
 /** The allocator's answer for a set of new tablets: nodes for all of them, or the reasons why there are too few. */

@@ -1,16 +1,19 @@
 package io.tagus.fe.cluster.allocator;
 
 /**
- * How loaded a node is, for one table's replicas. The lightest node of a group takes the next one. The group's averages
- * are the same for each of its nodes, so they are left out.
+ * How much each kind of load counts.
  *
- * @param overall the share of the node's replica count
- * @param table the share of its count of this table's replicas
+ * @param overall the share of a node's replica count
+ * @param table the share of its count of one table's replicas
+ * @param bytes the share of its bytes, in units of the group's mean replica
+ * @param leastUnitBytes the smallest such unit, so that small tables do not move for their size
  */
-public record Weight(int overall, int table) {
-    public static final Weight STANDARD = new Weight(45, 55);
+record Weight(double overall, double table, double bytes, long leastUnitBytes) {
+    static final Weight LOCAL = new Weight(0.45, 0.55, 0.5, 64L << 20);
+    static final Weight REMOTE = new Weight(0.5, 0.1, 0.5, 1);
 
-    public long of(long replicas, long tableReplicas) {
+    /** The weight of a node for an empty replica. The lightest node of a group takes the next one. */
+    double of(double replicas, int tableReplicas) {
         return overall * replicas + table * tableReplicas;
     }
 }

@@ -1,6 +1,8 @@
 package io.tagus.fe.cluster.repair;
 
-import io.tagus.fe.cluster.allocator.Move;
+import io.tagus.fe.cluster.allocator.model.Activity;
+import io.tagus.fe.cluster.allocator.model.Failure;
+import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.repair.MoveStatus.Progress;
 import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.time.Clock;
@@ -31,7 +33,7 @@ public final class MoveBoard {
 
     private static final long LONGEST_WAIT_MILLIS = 1_000;
 
-    private record Failures(int count, long retryAtMillis) {}
+    private record Failures(int count, long retryAtMillis, String error) {}
 
     private final Clock clock;
     /** By tablet, which has one move at a time. */
@@ -85,16 +87,19 @@ public final class MoveBoard {
         return open.values().stream().map(MoveStatus::move).toList();
     }
 
-    /** How often moves have failed in a row, by tablet and then by backend, where it is too soon to try again. */
-    public synchronized Map<Long, Map<Long, Integer>> backingOff() {
+    /** The moves that have failed lately, by tablet and then by backend. */
+    public synchronized Map<Long, Map<Long, Failure>> failures() {
         long now = clock.millis();
-        Map<Long, Map<Long, Integer>> counts = new HashMap<>();
-        failures.forEach((tabletId, byBackend) -> byBackend.forEach((backendId, failed) -> {
-            if (failed.retryAtMillis > now) {
-                counts.computeIfAbsent(tabletId, id -> new HashMap<>()).put(backendId, failed.count);
-            }
-        }));
-        return counts;
+        Map<Long, Map<Long, Failure>> seen = new HashMap<>();
+        failures.forEach((tabletId, byBackend) ->
+                byBackend.forEach((backendId, failed) -> seen.computeIfAbsent(tabletId, id -> new HashMap<>())
+                        .put(backendId, new Failure(failed.count, failed.retryAtMillis > now, failed.error))));
+        return seen;
+    }
+
+    /** All that the allocator should know of earlier rounds. */
+    public synchronized Activity activity() {
+        return new Activity(open(), failures(), expedited());
     }
 
     synchronized boolean isBackingOff(Move move) {
@@ -151,7 +156,7 @@ public final class MoveBoard {
             failures.computeIfAbsent(tabletId, id -> new HashMap<>()).compute(backendId, (id, last) -> {
                 int earlier = last == null ? 0 : last.count;
                 return new Failures(
-                        earlier + 1, clock.millis() + (FIRST_PAUSE_MILLIS << Math.min(earlier, MOST_DOUBLINGS)));
+                        earlier + 1, clock.millis() + (FIRST_PAUSE_MILLIS << Math.min(earlier, MOST_DOUBLINGS)), error);
             });
         } else if (outcome == State.FINISHED) {
             failures.computeIfPresent(tabletId, (id, byBackend) -> {

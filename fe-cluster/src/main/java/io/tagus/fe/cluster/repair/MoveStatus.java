@@ -1,6 +1,6 @@
 package io.tagus.fe.cluster.repair;
 
-import io.tagus.fe.cluster.allocator.Move;
+import io.tagus.fe.cluster.allocator.model.Move;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 

@@ -5,7 +5,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
-import io.tagus.fe.cluster.allocator.Move;
+import io.tagus.fe.cluster.allocator.model.Move;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -18,7 +18,12 @@ public record Mover(
     /** @param checkStopped throws to give the move up */
     void make(Move move, Runnable checkStopped) {
         switch (move.action()) {
-            case COPY -> new ReplicaCopier(this, move.tabletId(), move.backendId(), checkStopped).copy();
+            case COPY -> {
+                new ReplicaCopier(this, move.tabletId(), move.backendId(), checkStopped).copy();
+                if (move.replaces() != null) {
+                    drop(move.tabletId(), move.replaces(), checkStopped);
+                }
+            }
             case DROP -> drop(move.tabletId(), move.backendId(), checkStopped);
         }
     }

@@ -8,7 +8,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
-import io.tagus.fe.cluster.allocator.Move;
+import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -77,7 +77,7 @@ public final class Repairer {
         if (inputs.equals(atRest)) {
             return;
         }
-        List<Move> moves = planner.plan(catalog, open);
+        List<Move> moves = planner.plan(catalog, open).moves();
         boolean idle = moves.isEmpty() && open.isEmpty();
         if (idle) {
             board.settle(expedited);
@@ -130,11 +130,7 @@ public final class Repairer {
 
     private void make(Move move) {
         String step = "%s tablet %s on backend %s, as %s"
-                .formatted(
-                        move.action(),
-                        move.tabletId(),
-                        move.backendId(),
-                        move.cause().reason());
+                .formatted(move.action(), move.tabletId(), move.backendId(), move.reason());
         State outcome = State.FAILED;
         String error = "";
         try {

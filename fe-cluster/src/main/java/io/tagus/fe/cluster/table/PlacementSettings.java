@@ -3,6 +3,7 @@ package io.tagus.fe.cluster.table;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.catalog.property.AllocationProperty;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The settings that decide how many tablets and replicas there may be, and where. */
 public final class PlacementSettings {
@@ -27,37 +28,10 @@ public final class PlacementSettings {
             true,
             false,
             "If set, the allocation of every new table and partition, whatever its properties say");
-    static final Setting<Long> HIGH_WATERMARK = Setting.number(
-                    "storage_high_watermark_usage_percent",
-                    85,
-                    0,
-                    100,
-                    "A backend whose disk is fuller takes a new replica only if no other can")
-            .asMutable();
-    static final Setting<Long> FLOOD_PERCENT = Setting.number(
-                    "storage_flood_stage_usage_percent",
-                    95,
-                    0,
-                    100,
-                    "A backend whose disk is fuller, and short of storage_flood_stage_left_capacity_bytes, "
-                            + "takes no new replica")
-            .asMutable();
-    static final Setting<Long> FLOOD_FREE_BYTES = Setting.number(
-                    "storage_flood_stage_left_capacity_bytes",
-                    1L << 30,
-                    0,
-                    Long.MAX_VALUE,
-                    "The free bytes under which storage_flood_stage_usage_percent applies")
-            .asMutable();
-
-    public static final List<Setting<?>> ALL = List.of(
-            MAX_TABLETS,
-            MIN_REPLICAS,
-            MAX_REPLICAS,
-            FORCED_ALLOCATION,
-            HIGH_WATERMARK,
-            FLOOD_PERCENT,
-            FLOOD_FREE_BYTES);
+    public static final List<Setting<?>> ALL = Stream.concat(
+                    Stream.of(MAX_TABLETS, MIN_REPLICAS, MAX_REPLICAS, FORCED_ALLOCATION),
+                    AllocatorSettings.ALL.stream())
+            .toList();
 
     private PlacementSettings() {}
 }

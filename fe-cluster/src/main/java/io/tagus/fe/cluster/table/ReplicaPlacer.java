@@ -14,21 +14,19 @@ import io.tagus.fe.catalog.property.AllocationProperty;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.allocator.Allocator;
-import io.tagus.fe.cluster.allocator.ClusterState;
-import io.tagus.fe.cluster.allocator.Deciders;
-import io.tagus.fe.cluster.allocator.DiskLimits;
-import io.tagus.fe.cluster.allocator.NodeDecision;
-import io.tagus.fe.cluster.allocator.NodeState;
 import io.tagus.fe.cluster.allocator.Placement;
-import io.tagus.fe.cluster.allocator.Pool;
-import io.tagus.fe.cluster.allocator.Weight;
+import io.tagus.fe.cluster.allocator.decider.NodeDecision;
+import io.tagus.fe.cluster.allocator.model.Activity;
+import io.tagus.fe.cluster.allocator.model.ClusterState;
+import io.tagus.fe.cluster.allocator.model.Layout;
+import io.tagus.fe.cluster.allocator.model.NodeState;
+import io.tagus.fe.cluster.allocator.model.Pool;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Asks the allocator about the cluster as it is now, and holds allocations to the rules. It does no I/O. */
@@ -36,12 +34,11 @@ public final class ReplicaPlacer {
     private static final int USUAL_REPLICAS = 3;
     private static final int MOST_BACKENDS_EXPLAINED = 24;
 
-    private final Function<Long, Cluster.Health> health;
+    private final Cluster cluster;
     private final Settings settings;
 
-    /** @param health what the last heartbeat showed, by node id */
-    public ReplicaPlacer(Function<Long, Cluster.Health> health, Settings settings) {
-        this.health = health;
+    public ReplicaPlacer(Cluster cluster, Settings settings) {
+        this.cluster = cluster;
         this.settings = settings;
     }
 
@@ -83,7 +80,7 @@ public final class ReplicaPlacer {
     Allocation fallback(CatalogState catalog) {
         long live = catalog.nodes().stream()
                 .filter(node -> node.group().equals(Node.DEFAULT_GROUP) && Pool.LOCAL.includes(node))
-                .filter(node -> health.apply(node.id()).isAlive() && !node.decommissioning())
+                .filter(node -> cluster.health(node.id()).isAlive() && !node.decommissioning())
                 .count();
         return Allocation.of(Node.DEFAULT_GROUP, (int) Math.max(1, Math.min(USUAL_REPLICAS, live)));
     }
@@ -95,11 +92,12 @@ public final class ReplicaPlacer {
 
     /** The allocator under the current settings. */
     public Allocator allocator() {
-        DiskLimits limits = new DiskLimits(
-                settings.get(PlacementSettings.HIGH_WATERMARK),
-                settings.get(PlacementSettings.FLOOD_PERCENT),
-                settings.get(PlacementSettings.FLOOD_FREE_BYTES));
-        return new Allocator(Deciders.standard(limits), Weight.STANDARD);
+        return new Allocator(AllocatorSettings.policy(settings));
+    }
+
+    /** A catalog value as the allocator sees it. The value need not be a committed one. */
+    public Layout layout(CatalogState catalog, Activity activity) {
+        return CatalogLayout.of(catalog, clusterState(catalog), activity);
     }
 
     private List<List<Long>> place(ClusterState state, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
@@ -113,11 +111,12 @@ public final class ReplicaPlacer {
     public ClusterState clusterState(CatalogState catalog) {
         List<NodeState> nodes = new ArrayList<>();
         for (Node node : catalog.nodes()) {
-            Cluster.Health seen = health.apply(node.id());
+            Cluster.Health seen = cluster.health(node.id());
             BackendStatus status = seen.status();
             nodes.add(new NodeState(
                     node,
                     seen.isAlive() ? null : seen.error(),
+                    cluster.deadMillis(node.id()),
                     status == null ? 0 : status.diskTotalBytes(),
                     status == null ? 0 : status.diskFreeBytes(),
                     catalog.replicaCount(node.id())));
@@ -146,7 +145,7 @@ public final class ReplicaPlacer {
                         .formatted(
                                 decision.node().id(),
                                 Cluster.address(decision.node()),
-                                decision.refusal().orElseThrow().reason()))
+                                decision.worst().reason()))
                 .collect(Collectors.joining("; "));
         int untold = nodes.size() - MOST_BACKENDS_EXPLAINED;
         return ErrorCode.UNAVAILABLE.error(

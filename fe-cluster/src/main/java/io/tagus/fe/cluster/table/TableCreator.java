@@ -38,7 +38,7 @@ public final class TableCreator {
     private final Settings settings;
 
     public TableCreator(Cluster cluster, Settings settings) {
-        this(new ReplicaPlacer(cluster::health, settings), settings);
+        this(new ReplicaPlacer(cluster, settings), settings);
     }
 
     public TableCreator(ReplicaPlacer placer, Settings settings) {

@@ -33,7 +33,7 @@ public final class DdlWiring {
     private DdlWiring() {}
 
     public static void wire(Core core, Queries queries) {
-        ReplicaPlacer placer = new ReplicaPlacer(core.cluster()::health, core.settings());
+        ReplicaPlacer placer = new ReplicaPlacer(core.cluster(), core.settings());
         wireDefinitions(core, queries, placer);
         wireAccounts(core.handlers(), core.sequencer());
         BackendHandlers backends = new BackendHandlers(core.sequencer(), placer, core.cluster()::isAlive);

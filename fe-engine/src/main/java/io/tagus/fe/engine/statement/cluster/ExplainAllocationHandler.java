@@ -5,12 +5,11 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Grant.Privilege;
-import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.cluster.allocator.Allocator;
-import io.tagus.fe.cluster.allocator.ClusterState;
-import io.tagus.fe.cluster.allocator.Decision;
-import io.tagus.fe.cluster.allocator.NodeDecision;
+import io.tagus.fe.cluster.allocator.Explanation;
+import io.tagus.fe.cluster.allocator.decider.Decision;
+import io.tagus.fe.cluster.allocator.decider.NodeDecision;
+import io.tagus.fe.cluster.allocator.model.Activity;
 import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
@@ -19,6 +18,8 @@ import io.tagus.fe.parser.statement.ClusterStatement;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** EXPLAIN ALLOCATION: what each decider says about each backend holding a replica of a tablet. */
@@ -57,15 +58,13 @@ public record ExplainAllocationHandler(ReplicaPlacer placer) {
     }
 
     private Result explain(CatalogState state, List<Tablet> tablets) {
-        Allocator allocator = placer.allocator();
-        ClusterState cluster = placer.clusterState(state);
+        Set<Long> ids = tablets.stream().map(Tablet::id).collect(Collectors.toSet());
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Tablet tablet : tablets) {
-            Partition partition = state.get(Partition.class, tablet.partitionId());
-            for (NodeDecision node : allocator.explain(tablet, partition.allocation(), cluster)) {
+        for (Explanation tablet : placer.allocator().explain(placer.layout(state, Activity.NONE), ids)) {
+            for (NodeDecision node : tablet.nodes()) {
                 for (Decision decision : node.decisions()) {
                     rows.add(List.of(
-                            tablet.id(),
+                            tablet.tabletId(),
                             node.node().id(),
                             decision.decider(),
                             decision.verdict().name(),

@@ -1,0 +1,21 @@
+package io.tagus.fe.cluster.allocator.model;
+
+import io.tagus.fe.catalog.model.Node;
+
+/** The kinds of tablet. Each kind is held by nodes with its role. */
+public enum Pool {
+    /** Tablets whose files are on their backends' disks. */
+    LOCAL(Node.Role.DATA),
+    /** Tablets that are read from a repository through a cache. */
+    REMOTE(Node.Role.SEARCH);
+
+    private final Node.Role role;
+
+    Pool(Node.Role role) {
+        this.role = role;
+    }
+
+    public boolean includes(Node node) {
+        return node.roles().contains(role);
+    }
+}

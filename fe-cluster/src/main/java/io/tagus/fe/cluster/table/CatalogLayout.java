@@ -1,0 +1,65 @@
+package io.tagus.fe.cluster.table;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.ColocationGroup;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.cluster.allocator.model.Activity;
+import io.tagus.fe.cluster.allocator.model.Bucket;
+import io.tagus.fe.cluster.allocator.model.ClusterState;
+import io.tagus.fe.cluster.allocator.model.Colocation;
+import io.tagus.fe.cluster.allocator.model.Copy;
+import io.tagus.fe.cluster.allocator.model.Layout;
+import io.tagus.fe.cluster.allocator.model.Pool;
+import io.tagus.fe.cluster.allocator.model.TabletState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Turns a catalog value into what the allocator reads. */
+final class CatalogLayout {
+    private CatalogLayout() {}
+
+    static Layout of(CatalogState catalog, ClusterState cluster, Activity activity) {
+        List<TabletState> tablets = new ArrayList<>();
+        for (Table table : catalog.tables()) {
+            Optional<ColocationGroup> group = catalog.colocationGroupOf(table);
+            for (Partition partition : catalog.partitions(table)) {
+                int index = 0;
+                for (Tablet tablet : catalog.tablets(partition)) {
+                    Bucket bucket = group.isPresent() ? new Bucket(group.get().id(), index++) : null;
+                    List<Copy> copies = tablet.replicas().stream()
+                            .map(replica -> copy(tablet, replica))
+                            .toList();
+                    tablets.add(new TabletState(
+                            tablet.id(),
+                            table.id(),
+                            Pool.LOCAL,
+                            partition.allocation(),
+                            tablet.contents().bytes(),
+                            copies,
+                            bucket));
+                }
+            }
+        }
+        List<Colocation> colocations = catalog.colocationGroups().stream()
+                .map(group -> new Colocation(group.id(), group.allocation(), group.bucketMap()))
+                .toList();
+        return new Layout(cluster, tablets, colocations, activity);
+    }
+
+    private static Copy copy(Tablet tablet, Tablet.Replica replica) {
+        return new Copy(replica.backendId(), state(tablet, replica), replica.mark() == Tablet.Mark.DROP, 0);
+    }
+
+    private static Copy.State state(Tablet tablet, Tablet.Replica replica) {
+        if (replica.isCloning()) {
+            return Copy.State.CLONING;
+        }
+        if (replica.isBad()) {
+            return Copy.State.BAD;
+        }
+        return tablet.isComplete(replica) ? Copy.State.COMPLETE : Copy.State.LAGGING;
+    }
+}
