@@ -41,9 +41,17 @@ public final class Planner {
         return new ResolvedQuery(analyzed.rel(), analyzed.columns(), analyzed.volatileCalls(), tables.relations());
     }
 
-    /** @param queryId that of the statement */
+    /**
+     * @param colocates whether joins and aggregates may run bucket by bucket
+     * @param queryId that of the statement
+     */
     public QueryPlan plan(
-            RelNode query, List<OutputColumn> columns, PlanOptions options, Backends backends, String queryId) {
+            RelNode query,
+            List<OutputColumn> columns,
+            PlanOptions options,
+            Backends backends,
+            boolean colocates,
+            String queryId) {
         RelNode pruned = new Pruner(calculator, queryId).prune(streams.expand(query));
         Node required = Leaves.of(pruned, InputScan.class).stream()
                 .map(InputScan::node)
@@ -51,7 +59,8 @@ public final class Planner {
                 .findFirst()
                 .orElse(null);
         RootRule rule = new RootRule(options.writes(), options.preferredNodeIds(), required);
-        return new QueryPlan(new PrunedQuery(pruned, columns, Leaves.of(pruned, TabletScan.class), rule), backends);
+        return new QueryPlan(
+                new PrunedQuery(pruned, columns, Leaves.of(pruned, TabletScan.class), rule, colocates), backends);
     }
 
     /** The columns of operators that were built by hand, named after their fields. */

@@ -25,8 +25,9 @@ public final class QueryPlan {
 
     QueryPlan(PrunedQuery query, Backends backends) {
         this.query = query;
-        this.placement = new ReplicaChooser(backends, query.rootRule()).place(query.scans());
-        this.fragments = Fragmenter.cut(query.rel(), placement);
+        this.fragments = Fragmenter.cut(
+                query.rel(), query.scans(), new ReplicaChooser(backends, query.rootRule()), query.colocates());
+        this.placement = fragments.placement();
     }
 
     /** The same query over the same files, on the backends that suit it now. */
@@ -57,6 +58,11 @@ public final class QueryPlan {
         return nodes().stream().map(Node::id).collect(Collectors.toCollection(TreeSet::new));
     }
 
+    /** The ids of the tablets that a backend reads. */
+    public Set<Long> tabletsOn(long nodeId) {
+        return fragments.tabletsOn(nodeId);
+    }
+
     /** The partitions, of every table, that are left after pruning. */
     public Set<Long> partitionIds() {
         return query.scans().stream()
@@ -74,6 +80,6 @@ public final class QueryPlan {
 
     /** @param verbose whether to add each fragment's SQL */
     public List<String> explain(boolean verbose) {
-        return PlanText.of(query.rel(), columns(), placement, fragments, verbose);
+        return PlanText.of(fragments, columns(), verbose);
     }
 }

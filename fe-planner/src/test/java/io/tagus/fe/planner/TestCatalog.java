@@ -20,6 +20,7 @@ import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.catalog.rights.Groups;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.planner.context.SessionFacts;
+import io.tagus.fe.planner.context.SessionFacts.Constant;
 import io.tagus.fe.planner.context.SystemTable;
 import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.fragment.Backends;
@@ -112,7 +113,8 @@ public final class TestCatalog {
         List<Backends.State> states = state().nodes().stream()
                 .map(node -> new Backends.State(node, true, 0, 0))
                 .toList();
-        return planner.plan(query.rel(), query.columns(), PlanOptions.READ, new Backends(Groups.ALL, states), "q");
+        return planner.plan(
+                query.rel(), query.columns(), PlanOptions.READ, new Backends(Groups.ALL, states), true, "q");
     }
 
     private static final class Facts implements SessionFacts {

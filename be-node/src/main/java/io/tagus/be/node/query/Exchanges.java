@@ -1,11 +1,11 @@
 package io.tagus.be.node.query;
 
-import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.PeerFailure;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.common.TagusException;
@@ -46,7 +46,7 @@ public final class Exchanges {
             if (source.backend().equals(self)) {
                 local.add(source.fragment());
             } else {
-                Pull pull = new Pull(directory.at(source.backend()), task.queryId(), source.fragment());
+                Pull pull = new Pull(source, task.queryId());
                 task.onClose(pull::close);
                 task.onCancel(pull::cancel);
                 remote.add(pull);
@@ -58,6 +58,10 @@ public final class Exchanges {
         for (Pull pull : remote) {
             try (BatchStream batches = pull.await()) {
                 PeerStream.insert(task, table, batches);
+            } catch (TagusException e) {
+                // A backend that is stopping cancels its tasks, and its peers are not to blame for that.
+                task.checkCancelled();
+                throw PeerFailure.of(pull.address, e);
             }
         }
         return "SELECT * FROM " + table;
@@ -65,14 +69,15 @@ public final class Exchanges {
 
     /** One fragment on one peer. It has an id of its own, so that stopping it does not stop a retry of the query. */
     private final class Pull {
-        private final Backend peer;
+        private final BackendAddress address;
         private final String id;
         private final CompletableFuture<BatchStream> opened;
 
-        Pull(Backend peer, String queryId, Fragment fragment) {
-            this.peer = peer;
+        Pull(Input.Source source, String queryId) {
+            this.address = source.backend();
             this.id = queryId + "/" + self + "/" + pulls.incrementAndGet();
-            this.opened = CompletableFuture.supplyAsync(() -> peer.execute(id, fragment), background);
+            this.opened = CompletableFuture.supplyAsync(
+                    () -> directory.at(address).execute(id, source.fragment()), background);
         }
 
         BatchStream await() {
@@ -85,7 +90,7 @@ public final class Exchanges {
 
         void cancel() {
             try {
-                peer.cancel(id);
+                directory.at(address).cancel(id);
             } catch (TagusException e) {
                 LOG.debug("A peer could not be told to cancel {}", id, e);
             }
@@ -95,7 +100,8 @@ public final class Exchanges {
         @SuppressWarnings("FutureReturnValueIgnored")
         void close() {
             if (!opened.isDone()) {
-                cancel();
+                // A frozen peer must not hold up the error that lets the query move on.
+                background.execute(this::cancel);
             }
             opened.thenAccept(BatchStream::close);
         }

@@ -5,6 +5,7 @@ import io.tagus.be.api.query.RowCursor;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.planner.PlanOptions;
 import io.tagus.fe.planner.Planner;
 import io.tagus.fe.planner.QueryPlan;
@@ -95,6 +96,8 @@ public final class Queries {
     }
 
     private QueryPlan plan(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
-        return planner.plan(query, columns, options, workload.backends(execution, Map.of()), execution.queryId());
+        boolean colocates = !execution.session().variables().flag(SystemVariables.DISABLE_COLOCATE_PLAN);
+        return planner.plan(
+                query, columns, options, workload.backends(execution, Map.of()), colocates, execution.queryId());
     }
 }

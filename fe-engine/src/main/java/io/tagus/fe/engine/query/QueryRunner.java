@@ -9,11 +9,7 @@ import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.planner.QueryPlan;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +19,7 @@ import org.apache.logging.log4j.Logger;
 /** Starts plans on their backends. Until a query has yielded a row, a backend's failure moves it to other replicas. */
 final class QueryRunner {
     private static final Logger LOG = LogManager.getLogger(QueryRunner.class);
-    private static final int MOST_ATTEMPTS = 4;
+    private static final int MOST_ATTEMPTS = 8;
 
     private final Cluster cluster;
     private final FragmentRunner frontend;
@@ -53,30 +49,27 @@ final class QueryRunner {
     }
 
     private QueryCursor firstToAnswer(Execution execution, QueryPlan first) {
-        Map<Long, Integer> failures = new HashMap<>();
+        FailedAttempts failures = new FailedAttempts(cluster);
         QueryPlan plan = first;
-        Set<Set<Long>> tried = new HashSet<>();
         while (true) {
-            tried.add(plan.nodeIds());
             try {
                 return start(execution, plan);
             } catch (TagusException e) {
                 execution.checkCancelled();
-                if (e.code() != ErrorCode.BACKEND_FAILED || tried.size() == MOST_ATTEMPTS) {
+                if (e.code() != ErrorCode.BACKEND_FAILED || plan.root() == null) {
                     throw e;
                 }
-                plan.nodeIds().forEach(id -> failures.merge(id, 1, Integer::sum));
-                QueryPlan next = plan.placedOn(workload.backends(execution, failures));
-                if (tried.contains(next.nodeIds())) {
+                Node culprit = failures.add(plan, e);
+                plan = plan.placedOn(workload.backends(execution, failures.byNodeId()));
+                if (failures.count() == MOST_ATTEMPTS || failures.wouldRecurIn(plan)) {
                     throw e;
                 }
                 LOG.warn(
-                        "Query {} failed on backends {}, and moves to {}: {}",
+                        "Query {} failed on backend {}, and moves to {}: {}",
                         execution.queryId(),
+                        culprit.id(),
                         plan.nodeIds(),
-                        next.nodeIds(),
                         e.getMessage());
-                plan = next;
             }
         }
     }

@@ -26,7 +26,7 @@ final class Workload {
      * The backends, in a random order: queries that are planned at the same moment see the same loads, and would
      * otherwise all make the same choice.
      *
-     * @param failures by backend id, the statement's failed attempts in which it took part
+     * @param failures by backend id, the attempts at the statement that it made fail
      */
     Backends backends(Execution execution, Map<Long, Integer> failures) {
         List<Backends.State> states = new ArrayList<>();

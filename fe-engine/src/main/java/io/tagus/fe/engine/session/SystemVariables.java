@@ -36,6 +36,7 @@ public final class SystemVariables {
             text("system_time_zone", "UTC").readOnly();
     public static final SystemVariable SQL_SELECT_LIMIT = number("sql_select_limit", Long.MAX_VALUE, 0, Long.MAX_VALUE);
     public static final SystemVariable SHOW_HIDDEN_COLUMNS = flag("show_hidden_columns", false);
+    public static final SystemVariable DISABLE_COLOCATE_PLAN = flag("disable_colocate_plan", false);
     public static final SystemVariable READ_ONLY = flag("transaction_read_only", false);
     public static final SystemVariable ISOLATION =
             choice("transaction_isolation", List.of("READ-COMMITTED", "READ-UNCOMMITTED", REPEATABLE_READ));
@@ -51,6 +52,7 @@ public final class SystemVariables {
             TIME_ZONE,
             SQL_SELECT_LIMIT,
             SHOW_HIDDEN_COLUMNS,
+            DISABLE_COLOCATE_PLAN,
             READ_ONLY,
             ISOLATION,
             QUERY_TIMEOUT,
@@ -117,7 +119,6 @@ public final class SystemVariables {
 
     /** Switches of MySQL and Doris that clients and scripts set, and that change no answer. They are only stored. */
     private static final List<SystemVariable> WITHOUT_EFFECT = List.of(
-            flag("disable_colocate_plan", false),
             flag("disable_join_reorder", false),
             flag("disable_streaming_preaggregations", false),
             flag("enable_bucket_shuffle_join", true),

@@ -18,6 +18,7 @@ import org.apache.calcite.rex.RexOver;
 import org.apache.calcite.rex.RexWindow;
 import org.apache.calcite.rex.RexWindowBound;
 import org.apache.calcite.sql.SqlAggFunction;
+import org.apache.calcite.sql.SqlKind;
 
 /** Writes calls of aggregate and window functions. */
 final class AggregateWriter {
@@ -56,7 +57,10 @@ final class AggregateWriter {
                 call.hasFilter() ? " FILTER (WHERE " + columns.get(call.filterArg) + ")" : "");
         List<ColumnType> input = Types.columns(aggregate.getInput().getRowType());
         List<ColumnType> types = call.getArgList().stream().map(input::get).toList();
-        return call(call.getAggregation(), parts, types, Types.toColumn(call.getType()));
+        ColumnType type = Types.toColumn(call.getType());
+        return call.getAggregation().getKind() == SqlKind.AVG
+                ? Templates.cast(average(parts, types, type), type)
+                : call(call.getAggregation(), parts, types, type);
     }
 
     String write(RexOver over, List<String> columns) {
@@ -78,12 +82,9 @@ final class AggregateWriter {
                 switch (function.getKind()) {
                     case COUNT -> count(parts);
                     case SUM0 -> "coalesce(" + parts.callOf("sum") + ", 0)";
-                    case AVG ->
-                        type.kind() == TypeKind.DECIMAL
-                                ? decimalAverage(parts, types.get(0), type)
-                                : parts.callOf("avg");
-                    case SUM,
-                            MIN,
+                    case AVG -> type.kind() == TypeKind.DECIMAL ? average(parts, types, type) : parts.callOf("avg");
+                    case SUM -> sum(parts, types.get(0), type);
+                    case MIN,
                             MAX,
                             ANY_VALUE,
                             GROUPING,
@@ -114,6 +115,13 @@ final class AggregateWriter {
         return parts.with(arguments);
     }
 
+    /** Wide sums of integers become integers again, so that a total out of range fails as it does on one backend. */
+    private static String sum(Parts parts, ColumnType argument, ColumnType type) {
+        return argument.kind() == TypeKind.DECIMAL && type.kind().isInteger()
+                ? "CAST(" + parts.callOf("sum") + " AS HUGEINT)"
+                : parts.callOf("sum");
+    }
+
     /** With several arguments, counts the rows in which none is NULL. */
     private static String count(Parts parts) {
         List<String> arguments = parts.arguments();
@@ -125,11 +133,25 @@ final class AggregateWriter {
         return parts.with(List.of(row)).callOf("count");
     }
 
-    /** DuckDB's own would be a DOUBLE. */
-    private static String decimalAverage(Parts parts, ColumnType argument, ColumnType type) {
-        ColumnType sum = ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, argument.scale());
-        return Templates.fill(
-                DecimalSql.quotient(sum, ColumnType.BIGINT, type), List.of(parts.callOf("sum"), parts.callOf("count")));
+    /**
+     * The sum over the count, so that exact numbers have the same average however their rows are split. With two
+     * arguments, those are the sums and the counts of parts.
+     */
+    private static String average(Parts parts, List<ColumnType> types, ColumnType type) {
+        List<String> arguments = parts.arguments();
+        boolean merges = arguments.size() == 2;
+        ColumnType argument = types.get(0);
+        if (!merges && !Types.isExact(argument)) {
+            return parts.callOf("avg");
+        }
+        String sum = parts.with(arguments.subList(0, 1)).callOf("sum");
+        String count = merges ? parts.with(arguments.subList(1, 2)).callOf("sum") : parts.callOf("count");
+        if (type.kind() == TypeKind.DECIMAL) {
+            ColumnType total = ColumnType.decimal(ColumnType.MAX_DECIMAL_PRECISION, argument.scale());
+            return Templates.fill(DecimalSql.quotient(total, ColumnType.BIGINT, type), List.of(sum, count));
+        }
+        String whole = Types.isExact(argument) ? "CAST(" + sum + " AS HUGEINT)" : sum;
+        return Templates.cast(whole, type) + " / " + Templates.cast(count, type);
     }
 
     private String window(RexOver over, List<String> columns) {

@@ -19,6 +19,7 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
 import org.apache.calcite.rel.core.Values;
+import org.apache.calcite.rel.hint.Hintable;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexSubQuery;
@@ -76,7 +77,7 @@ final class OperatorText {
             return "VALUES rows=" + values.getTuples().size();
         }
         if (node instanceof Filter filter) {
-            return "FILTER " + expressions.of(filter.getCondition());
+            return "FILTER" + strategy(filter) + " " + expressions.of(filter.getCondition());
         }
         if (node instanceof Project project) {
             List<RexNode> computed = project.getProjects().stream()
@@ -88,7 +89,8 @@ final class OperatorText {
         }
         if (node instanceof Join join) {
             RexNode on = join.getCondition();
-            return join.getJoinType() + " JOIN" + (on.isAlwaysTrue() ? "" : " ON " + expressions.of(on));
+            return join.getJoinType() + " JOIN" + strategy(join)
+                    + (on.isAlwaysTrue() ? "" : " ON " + expressions.of(on));
         }
         if (node instanceof Aggregate aggregate) {
             return aggregate(aggregate);
@@ -109,7 +111,8 @@ final class OperatorText {
                         .map(ImmutableBitSet::asList)
                         .map(set -> "(" + pick(input, set) + ")")
                         .collect(Collectors.joining(", "));
-        return "AGGREGATE" + (calls.isEmpty() ? "" : " " + calls) + (keys.isEmpty() ? "" : " GROUP BY " + keys);
+        return "AGGREGATE" + strategy(aggregate) + (calls.isEmpty() ? "" : " " + calls)
+                + (keys.isEmpty() ? "" : " GROUP BY " + keys);
     }
 
     private String sort(Sort sort, ExpressionText expressions) {
@@ -159,6 +162,13 @@ final class OperatorText {
         String arguments = call.getArgList().isEmpty() ? "*" : pick(input, call.getArgList());
         return call.getAggregation().getName() + "(" + (call.isDistinct() ? "DISTINCT " : "") + arguments + ")"
                 + (call.hasFilter() ? " FILTER (" + input.get(call.filterArg) + ")" : "");
+    }
+
+    /** Such as {@code (COLOCATE)}, for an operator that the planner moved to the backends. */
+    private static String strategy(Hintable operator) {
+        return operator.getHints().stream()
+                .map(hint -> " (" + hint.hintName + ")")
+                .collect(Collectors.joining());
     }
 
     private static String pick(List<String> names, List<Integer> places) {

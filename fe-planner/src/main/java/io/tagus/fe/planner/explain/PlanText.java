@@ -5,11 +5,13 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.fragment.Fragments;
-import io.tagus.fe.planner.fragment.Placement;
+import io.tagus.fe.planner.pushdown.Gather;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
@@ -24,25 +26,27 @@ public final class PlanText {
     private final OperatorText operators = new OperatorText();
     private final List<Fragments.Feed> feeds;
 
+    /** Those of the feeds that are fragments of their own, numbered from 1. */
+    private final List<Fragments.Feed> remote;
+
     private PlanText(List<Fragments.Feed> feeds) {
         this.feeds = feeds;
+        this.remote = feeds.stream().filter(feed -> feed.fragment() != null).toList();
     }
 
-    public static List<String> of(
-            RelNode query, List<OutputColumn> columns, Placement placement, Fragments fragments, boolean verbose) {
+    public static List<String> of(Fragments fragments, List<OutputColumn> columns, boolean verbose) {
         PlanText text = new PlanText(fragments.feeds());
-        text.heading(0, placement.root());
+        text.heading(0, fragments.placement().root());
         text.add(1, "RESULT " + columns.stream().map(OutputColumn::name).collect(Collectors.joining(", ")));
-        text.operator(query, 1);
+        text.operator(fragments.query(), null, 1);
         text.sql(fragments.root(), verbose);
-        for (int i = 0; i < fragments.feeds().size(); i++) {
-            Fragments.Feed feed = fragments.feeds().get(i);
+        for (int i = 0; i < text.remote.size(); i++) {
+            Fragments.Feed feed = text.remote.get(i);
             text.add(0, "");
             text.heading(i + 1, feed.node());
             text.add(1, "SEND to fragment 0");
-            text.add(1, text.operators.describe(feed.scan()).text());
-            text.extent(feed.scan(), feed.slices(), 2);
-            text.sql(feed.fragment(), verbose);
+            text.operator(feed.gather().getInput(), feed, 1);
+            text.sql(Objects.requireNonNull(feed.fragment()), verbose);
         }
         return text.lines;
     }
@@ -54,22 +58,28 @@ public final class PlanText {
         add(0, "FRAGMENT " + number + " on " + place);
     }
 
-    private void operator(RelNode node, int depth) {
-        OperatorText.Line line = operators.describe(node);
+    /** @param feed the one whose share is shown, or null for whole scans */
+    private void operator(RelNode node, Fragments.@Nullable Feed feed, int depth) {
+        OperatorText.Line line = node instanceof Gather gather
+                ? new OperatorText.Line(exchange(gather), Map.of())
+                : operators.describe(node);
         int below = line.text().isEmpty() ? depth : depth + 1;
         if (!line.text().isEmpty()) {
             add(depth, line.text());
         }
         if (node instanceof TabletScan scan) {
-            extent(scan, scan.slices(), below);
-            scan.notes().forEach(note -> add(below, note));
-            exchange(scan, below);
+            if (feed == null) {
+                extent(scan, scan.slices(), below);
+                scan.notes().forEach(note -> add(below, note));
+            } else {
+                extent(scan, feed.slices().getOrDefault(scan, List.of()), below);
+            }
         }
         line.subqueries().forEach((number, subquery) -> {
             add(below, "SUBQUERY " + number);
-            operator(subquery, below + 1);
+            operator(subquery, feed, below + 1);
         });
-        node.getInputs().forEach(input -> operator(input, below));
+        node.getInputs().forEach(input -> operator(input, feed, below));
     }
 
     private void extent(TabletScan scan, List<Slice> slices, int depth) {
@@ -89,14 +99,14 @@ public final class PlanText {
         scan.filter().ifPresent(filter -> add(depth, "filter: " + operators.condition(filter, names)));
     }
 
-    private void exchange(TabletScan scan, int depth) {
-        String numbers = IntStream.range(0, feeds.size())
-                .filter(i -> feeds.get(i).scan().equals(scan))
+    /** Empty if the root has all the rows. */
+    private String exchange(Gather gather) {
+        List<String> numbers = IntStream.range(0, remote.size())
+                .filter(i -> remote.get(i).gather().equals(gather))
                 .mapToObj(i -> "fragment " + (i + 1))
-                .collect(Collectors.joining(", "));
-        if (!numbers.isEmpty()) {
-            add(depth, "EXCHANGE from " + numbers);
-        }
+                .toList();
+        boolean alsoHere = feeds.stream().anyMatch(feed -> feed.gather().equals(gather) && feed.fragment() == null);
+        return numbers.isEmpty() ? "" : "EXCHANGE from " + (alsoHere ? "here, " : "") + String.join(", ", numbers);
     }
 
     private void sql(Fragment fragment, boolean verbose) {

@@ -14,7 +14,7 @@ public record Backends(Groups groups, List<State> all) {
      * A backend right now.
      *
      * @param load the queries running on it
-     * @param failures the failed attempts at this statement in which it took part
+     * @param failures the attempts at this statement that it made fail
      */
     public record State(Node node, boolean alive, int load, int failures) {}
 }

@@ -4,96 +4,137 @@ import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.planner.emit.InputRel;
-import io.tagus.fe.planner.emit.SqlEmitter;
+import io.tagus.fe.planner.prune.InputDemands;
+import io.tagus.fe.planner.pushdown.Gather;
+import io.tagus.fe.planner.pushdown.Pushdown;
+import io.tagus.fe.planner.pushdown.Reads;
+import io.tagus.fe.planner.scan.Demand;
 import io.tagus.fe.planner.scan.InputScan;
 import io.tagus.fe.planner.scan.Leaves;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
-import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalUnion;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /**
- * Cuts a placed query into fragments. The root runs every operator. Each scan becomes the root's own tablets, read in
- * place, plus an exchange that pulls the needed rows and columns of the other tablets.
+ * Places a query and cuts it into fragments. On one backend it stays as it is. On several, each {@link Gather} becomes
+ * the root's own share, computed in place, plus an exchange that pulls the needed columns of the other shares.
  */
 public final class Fragmenter {
-    private static final String FEED_INPUT = "tablets";
-
     private final Placement placement;
-    private final Map<String, Input> inputs = new LinkedHashMap<>();
+    private final FragmentInputs rootInputs = new FragmentInputs();
     private final List<Fragments.Feed> feeds = new ArrayList<>();
 
     private Fragmenter(Placement placement) {
         this.placement = placement;
     }
 
-    public static Fragments cut(RelNode query, Placement placement) {
-        Fragmenter fragmenter = new Fragmenter(placement);
-        RelNode root = Leaves.replace(query, fragmenter::replace);
-        return new Fragments(fragment(root, fragmenter.inputs), List.copyOf(fragmenter.feeds));
-    }
-
-    private RelNode replace(RelNode leaf) {
-        if (leaf instanceof InputScan scan) {
-            return new InputRel(scan.getCluster(), add(scan.input()), scan.getRowType());
+    /**
+     * @param scans those of the query
+     * @param colocates whether operators may rely on the tablets of a bucket being read together
+     */
+    public static Fragments cut(RelNode query, List<TabletScan> scans, ReplicaChooser chooser, boolean colocates) {
+        Needs needs = chooser.needsOf(scans, colocates);
+        Placement fewest = chooser.place(scans, needs);
+        if (fewest.nodes().size() <= 1) {
+            Fragmenter whole = new Fragmenter(fewest);
+            return whole.finish(query, Leaves.replace(query, whole::readOnRoot));
         }
-        return leaf instanceof TabletScan scan ? gather(scan) : leaf;
+        RelNode pushed = Pushdown.apply(query, needs);
+        Fragmenter spread = new Fragmenter(chooser.place(scans, needs));
+        return spread.finish(pushed, spread.onRoot(pushed));
     }
 
-    private RelNode gather(TabletScan scan) {
-        NarrowScan narrow = new NarrowScan(scan);
+    private Fragments finish(RelNode query, RelNode root) {
+        return new Fragments(query, placement, rootInputs.fragment(root), List.copyOf(feeds));
+    }
+
+    private RelNode readOnRoot(RelNode leaf) {
+        if (leaf instanceof InputScan scan) {
+            return rootInputs.read(scan.input(), scan);
+        }
+        return leaf instanceof TabletScan scan ? rootInputs.read(scan, scan.slices(), false) : leaf;
+    }
+
+    private RelNode onRoot(RelNode query) {
+        return onRoot(query, Demand.everything(query).columns());
+    }
+
+    private RelNode onRoot(RelNode node, ImmutableBitSet columns) {
+        if (node instanceof Gather gather) {
+            return gather(gather, new NarrowRows(gather, columns.asList()));
+        }
+        if (node.getInputs().isEmpty()) {
+            return readOnRoot(node);
+        }
+        List<Demand> demands = InputDemands.of(node, new Demand(List.of(), columns));
+        List<RelNode> inputs = new ArrayList<>();
+        for (int i = 0; i < demands.size(); i++) {
+            inputs.add(onRoot(node.getInput(i), demands.get(i).columns()));
+        }
+        return Leaves.rebuild(node, inputs, this::onRoot);
+    }
+
+    private RelNode gather(Gather gather, NarrowRows rows) {
+        RelNode sent = rows.narrow(gather.getInput());
         List<RelNode> parts = new ArrayList<>();
         List<Input.Source> sources = new ArrayList<>();
-        for (Node node : placement.nodes()) {
-            List<Slice> slices = slicesOn(node, scan);
-            if (slices.isEmpty()) {
-                continue;
-            }
+        sharesOf(gather.reads()).forEach((node, slices) -> {
+            Fragment feed = null;
             if (node.equals(placement.root())) {
-                parts.add(narrow.read(add(narrow.input(slices))));
+                parts.add(over(sent, slices, rootInputs, false));
             } else {
-                Fragment feed =
-                        fragment(narrow.filter(narrow.read(FEED_INPUT)), Map.of(FEED_INPUT, narrow.input(slices)));
-                feeds.add(new Fragments.Feed(scan, node, slices, feed));
+                FragmentInputs inputs = new FragmentInputs();
+                feed = inputs.fragment(over(sent, slices, inputs, true));
                 sources.add(new Input.Source(new BackendAddress(node.host(), node.port()), feed));
             }
-        }
+            feeds.add(new Fragments.Feed(gather, node, slices, feed));
+        });
         if (!sources.isEmpty()) {
-            parts.add(narrow.read(add(new Input.Exchange(sources))));
+            parts.add(rootInputs.read(new Input.Exchange(sources), sent));
         }
         if (parts.isEmpty()) {
-            parts.add(narrow.read(add(narrow.noRows())));
+            parts.add(over(sent, Map.of(), rootInputs, false));
         }
-        return narrow.widen(parts.size() == 1 ? parts.get(0) : LogicalUnion.create(parts, true));
+        return rows.widen(parts.size() == 1 ? parts.get(0) : LogicalUnion.create(parts, true));
     }
 
-    private List<Slice> slicesOn(Node node, TabletScan scan) {
-        List<Slice> slices = new ArrayList<>();
-        for (Slice slice : scan.slices()) {
-            List<Tablet> tablets = slice.tablets().stream()
-                    .filter(tablet -> placement.readerOf(tablet.id()).id() == node.id())
-                    .toList();
-            if (!tablets.isEmpty()) {
-                slices.add(slice.withTablets(tablets));
+    private static RelNode over(
+            RelNode query, Map<TabletScan, List<Slice>> slices, FragmentInputs inputs, boolean filters) {
+        return Leaves.replace(
+                query,
+                leaf -> leaf instanceof TabletScan scan
+                        ? inputs.read(scan, slices.getOrDefault(scan, List.of()), filters)
+                        : leaf);
+    }
+
+    /** What each backend reads of each scan. One that has no tablet of a spread scan is left out. */
+    private Map<Node, Map<TabletScan, List<Slice>>> sharesOf(Reads reads) {
+        Map<Node, Map<TabletScan, List<Slice>>> shares = new TreeMap<>(Comparator.comparingLong(Node::id));
+        for (TabletScan scan : reads.spread()) {
+            for (Slice slice : scan.slices()) {
+                slice.tablets().stream()
+                        .collect(Collectors.groupingBy(tablet -> placement.readerOf(tablet.id())))
+                        .forEach((node, tablets) -> shares.computeIfAbsent(node, unused -> new LinkedHashMap<>())
+                                .computeIfAbsent(scan, unused -> new ArrayList<>())
+                                .add(slice.withTablets(tablets)));
             }
         }
-        return slices;
-    }
-
-    private String add(Input input) {
-        String name = "input" + inputs.size();
-        inputs.put(name, input);
-        return name;
-    }
-
-    private static Fragment fragment(RelNode query, Map<String, Input> inputs) {
-        return new Fragment(new SqlEmitter().emit(query), inputs, Types.columns(query.getRowType()));
+        for (Map<TabletScan, List<Slice>> share : shares.values()) {
+            for (Reads.Copy copy : reads.copies()) {
+                if (copy.beside().stream().anyMatch(share::containsKey)) {
+                    share.put(copy.scan(), copy.scan().slices());
+                }
+            }
+        }
+        return shares;
     }
 }

@@ -9,18 +9,14 @@ import io.tagus.fe.planner.emit.InputRel;
 import io.tagus.fe.planner.scan.ChangeSpan;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
-import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
-import org.apache.calcite.rel.logical.LogicalProject;
 import org.apache.calcite.rel.type.RelDataType;
-import org.apache.calcite.rel.type.RelDataTypeField;
 import org.apache.calcite.rex.RexBuilder;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
@@ -89,22 +85,6 @@ final class NarrowScan {
             }
         });
         return LogicalFilter.create(narrow, RexUtil.flatten(builder, condition));
-    }
-
-    /** Gives narrow rows the scan's row type again, so that no operator above needs renumbering. */
-    RelNode widen(RelNode narrow) {
-        List<RexNode> columns = new ArrayList<>();
-        for (RelDataTypeField field : scan.getRowType().getFieldList()) {
-            int index = places.indexOf(field.getIndex());
-            columns.add(index < 0 ? placeholder(field.getType()) : RexInputRef.of(index, narrow.getRowType()));
-        }
-        return LogicalProject.create(narrow, List.of(), columns, scan.getRowType(), Set.of());
-    }
-
-    /** Stands for a column that nothing reads. The cast lets it pass for one that is NOT NULL. */
-    private RexNode placeholder(RelDataType type) {
-        RexNode nothing = Literals.of(builder, null, Types.toColumn(type));
-        return nothing.getType().equals(type) ? nothing : builder.makeAbstractCast(type, nothing, false);
     }
 
     private static TabletFiles files(Tablet tablet) {

@@ -3,6 +3,7 @@ package io.tagus.fe.planner.fragment;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.planner.fragment.Backends.State;
+import io.tagus.fe.planner.fragment.Needs.Need;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
@@ -28,9 +29,6 @@ public final class ReplicaChooser {
 
     private final Map<Long, Integer> ranks = new HashMap<>();
 
-    /** A tablet, and the ranks of the backends that may read it. */
-    private record Need(long tabletId, long bytes, BitSet readers) {}
-
     public ReplicaChooser(Backends backends, RootRule rule) {
         this.eligibility = new Eligibility(backends);
         this.rule = rule;
@@ -45,7 +43,12 @@ public final class ReplicaChooser {
 
     /** @throws io.tagus.common.TagusException UNAVAILABLE, with each replica's reason, if a tablet cannot be read */
     public Placement place(List<TabletScan> scans) {
-        Collection<Need> needs = needsOf(scans);
+        return place(scans, needsOf(scans, false));
+    }
+
+    /** Keeps to whatever the needs have granted so far. */
+    Placement place(List<TabletScan> scans, Needs granted) {
+        List<Need> needs = granted.all();
         Node required = rule.required();
         if (required != null) {
             eligibility.checkRoot(required, rule.writes());
@@ -72,18 +75,18 @@ public final class ReplicaChooser {
         return assign(needs, root, cover);
     }
 
-    private Collection<Need> needsOf(List<TabletScan> scans) {
+    Needs needsOf(List<TabletScan> scans, boolean colocates) {
         Map<Long, Need> needs = new LinkedHashMap<>();
         for (TabletScan scan : scans) {
             String table = scan.qualifiedName();
             for (Slice slice : scan.slices()) {
                 for (Tablet tablet : slice.tablets()) {
                     List<State> able = eligibility.forTablet(table, slice.partition(), tablet);
-                    needs.put(tablet.id(), new Need(tablet.id(), bytesOf(tablet), ranksOf(leastFailed(able))));
+                    needs.put(tablet.id(), new Need(List.of(tablet.id()), bytesOf(tablet), ranksOf(leastFailed(able))));
                 }
             }
         }
-        return needs.values();
+        return new Needs(needs, colocates);
     }
 
     /** The root reads all that it can; the others share the rest evenly. */
@@ -99,7 +102,7 @@ public final class ReplicaChooser {
                             .min(Comparator.comparingLong(rank -> assigned[rank]))
                             .orElseThrow();
             assigned[reader] += need.bytes();
-            readers.put(need.tabletId(), ranked.get(reader).node());
+            need.tabletIds().forEach(id -> readers.put(id, ranked.get(reader).node()));
         }
         return new Placement(ranked.get(root).node(), readers);
     }
@@ -108,7 +111,7 @@ public final class ReplicaChooser {
         return Cover.smallest(needs.stream().map(Need::readers).toList());
     }
 
-    /** A retry cannot tell which backend of an attempt failed, so it moves away from all of them where it can. */
+    /** A retry moves away from the backends that failed, but one that lacks a single file may still be needed. */
     private static List<State> leastFailed(List<State> states) {
         int least = states.stream().mapToInt(State::failures).min().orElseThrow();
         List<State> kept = new ArrayList<>(states);

@@ -19,7 +19,7 @@ import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Questions about expressions, and small rewrites of them. */
-final class Expressions {
+public final class Expressions {
     private Expressions() {}
 
     static ImmutableBitSet columns(RexNode expression) {
@@ -34,13 +34,21 @@ final class Expressions {
      * Whether the value follows from the row alone, so that it is the same wherever and however often it is asked. A
      * column of an outer query, which is a parameter here, does not.
      */
-    static boolean isMovable(RexNode expression) {
+    public static boolean isMovable(RexNode expression) {
+        return isMovable(expression, part -> false);
+    }
+
+    /** @param comesAlong the parts that the caller has a way to move */
+    public static boolean isMovable(RexNode expression, Predicate<RexNode> comesAlong) {
+        if (comesAlong.test(expression)) {
+            return true;
+        }
         if (expression instanceof RexCall call) {
             return !(call instanceof RexSubQuery)
                     && !(call instanceof RexOver)
                     && call.getOperator().isDeterministic()
                     && !call.getOperator().isDynamicFunction()
-                    && call.getOperands().stream().allMatch(Expressions::isMovable);
+                    && call.getOperands().stream().allMatch(operand -> isMovable(operand, comesAlong));
         }
         return expression instanceof RexInputRef || expression instanceof RexLiteral;
     }

@@ -30,7 +30,7 @@ import org.apache.calcite.sql.type.SqlTypeUtil;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Works out what an operator needs of its inputs, from what is needed of it. An unknown operator needs everything. */
-final class InputDemands {
+public final class InputDemands {
     private static final Set<JoinRelType> KNOWN_JOINS = Set.of(
             JoinRelType.INNER,
             JoinRelType.LEFT,
@@ -42,7 +42,7 @@ final class InputDemands {
     private InputDemands() {}
 
     /** One demand for each input. */
-    static List<Demand> of(RelNode node, Demand demand) {
+    public static List<Demand> of(RelNode node, Demand demand) {
         if (node instanceof Filter filter) {
             return List.of(ofFilter(filter, demand));
         }

@@ -64,7 +64,9 @@ class FragmenterTest {
         Fragment feed =
                 only(plan.fragment(), Input.Exchange.class).sources().get(0).fragment();
         assertThat(feed.sql()).contains("777").doesNotContain("555");
-        assertThat(feed.columns()).as("EXISTS reads no column for itself").hasSize(2);
+        assertThat(feed.columns())
+                .as("only the column that the outer query is compared with")
+                .hasSize(1);
         assertThat(plan.explain(false))
                 .map(String::strip)
                 .contains("FILTER EXISTS (subquery 1 with ?1 = n)", "SUBQUERY 1", "filter: m = 777");
@@ -79,23 +81,26 @@ class FragmenterTest {
                 .containsExactly(
                         "FRAGMENT 0 on backend %s (127.0.0.1:%s), group a".formatted(near.id(), near.port()),
                         "  RESULT city, total",
-                        "  SORT SUM(n) DESC LIMIT 3",
-                        "    AGGREGATE SUM(n) GROUP BY city",
-                        "      FILTER m > 7",
-                        "        SCAN d.spread",
-                        "          partitions=1/1 (spread)",
-                        "          tablets=3/3 (%s, %s, %s)".formatted(ids.toArray()),
-                        "          columns: n, m, city",
-                        "          filter: m > 7",
-                        "          EXCHANGE from fragment 1",
+                        "  SORT SUM(SUM(n)) DESC LIMIT 3",
+                        "    AGGREGATE (MERGE) SUM(SUM(n)) GROUP BY city",
+                        "      EXCHANGE from here, fragment 1",
+                        "        AGGREGATE (PARTIAL) SUM(n) GROUP BY city",
+                        "          FILTER m > 7",
+                        "            SCAN d.spread",
+                        "              partitions=1/1 (spread)",
+                        "              tablets=3/3 (%s, %s, %s)".formatted(ids.toArray()),
+                        "              columns: n, m, city",
+                        "              filter: m > 7",
                         "",
                         "FRAGMENT 1 on backend %s (127.0.0.1:%s), group b".formatted(far.id(), far.port()),
                         "  SEND to fragment 0",
-                        "  SCAN d.spread",
-                        "    partitions=1/1 (spread)",
-                        "    tablets=1/3 (%s)".formatted(ids.get(2)),
-                        "    columns: n, m, city",
-                        "    filter: m > 7");
+                        "  AGGREGATE (PARTIAL) SUM(n) GROUP BY city",
+                        "    FILTER m > 7",
+                        "      SCAN d.spread",
+                        "        partitions=1/1 (spread)",
+                        "        tablets=1/3 (%s)".formatted(ids.get(2)),
+                        "        columns: n, m, city",
+                        "        filter: m > 7");
     }
 
     private Partition partition(String name, List<Node> holders) {

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
 import org.apache.arrow.vector.VectorSchemaRoot;
 
 /** Wraps real backends, to watch their fragments and to break them off. Heartbeats go on as if all were well. */
@@ -18,6 +19,7 @@ final class FaultyBackends {
     private final List<String> started = new CopyOnWriteArrayList<>();
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger batches = new AtomicInteger();
+    private final AtomicLong rows = new AtomicLong();
 
     Backend wrap(String name, Backend backend) {
         return Reflection.newProxy(Backend.class, (proxy, method, arguments) -> {
@@ -41,6 +43,7 @@ final class FaultyBackends {
         batchesBeforeFailure.clear();
         started.clear();
         batches.set(0);
+        rows.set(0);
     }
 
     /** The backend of each fragment, in the order in which they started. */
@@ -50,6 +53,11 @@ final class FaultyBackends {
 
     int openFragments() {
         return open.get();
+    }
+
+    /** By the frontend and by peers. */
+    long rowsPulled() {
+        return rows.get();
     }
 
     int batchesPulled() {
@@ -68,7 +76,9 @@ final class FaultyBackends {
                     throw ErrorCode.BACKEND_FAILED.error("%s broke off", name);
                 }
                 batches.incrementAndGet();
-                return stream.next();
+                boolean more = stream.next();
+                rows.addAndGet(more ? stream.batch().getRowCount() : 0);
+                return more;
             }
 
             @Override

@@ -13,6 +13,7 @@ import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -103,6 +104,41 @@ class QueryRunnerTest {
                 assertThat(server.value("SELECT SUM(n) FROM paired")).isEqualTo("5050");
             }
         }
+    }
+
+    @Test
+    void asksABackendThatFailedOnlyOnce() {
+        for (String broken : BACKENDS) {
+            for (int i = 0; i < 10; i++) {
+                faults.reset();
+                faults.failAfter(broken, 0);
+
+                assertThat(server.value("SELECT COUNT(*) FROM paired")).isEqualTo("100");
+                assertThat(faults.started()).filteredOn(broken::equals).hasSizeLessThan(2);
+                assertThat(faults.started())
+                        .as("two attempts, on two backends each")
+                        .hasSizeLessThan(5);
+            }
+        }
+    }
+
+    @Test
+    void namesThePeerThatFailedAndGivesUpWhenNoOtherHasItsTablets() {
+        server.execute(
+                "CREATE TABLE lone (n INT) DISTRIBUTED BY HASH(n) BUCKETS 3 PROPERTIES ('replication_num' = '1')",
+                "INSERT INTO lone SELECT n FROM paired");
+        List<String> errors = new ArrayList<>();
+        for (String broken : BACKENDS) {
+            faults.reset();
+            faults.failAfter(broken, 0);
+
+            errors.add(server.error("SELECT COUNT(*) FROM lone").getMessage());
+            assertThat(faults.started()).filteredOn(broken::equals).hasSize(1);
+        }
+
+        assertThat(errors)
+                .allMatch(error -> error.endsWith("broke off"))
+                .anyMatch(error -> error.startsWith("Reading from backend 127.0.0.1:"));
     }
 
     @Test
