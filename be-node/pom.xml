@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>tagus-be-node</artifactId>
-  <description>A backend: DuckDB and the file store.</description>
+  <description>A backend: DuckDB, the file store and the Flight service.</description>
 
   <dependencies>
     <dependency>
@@ -22,11 +22,6 @@
     <dependency>
       <groupId>org.apache.arrow</groupId>
       <artifactId>arrow-c-data</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.arrow</groupId>
-      <artifactId>arrow-memory-unsafe</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>com.github.ben-manes.caffeine</groupId>

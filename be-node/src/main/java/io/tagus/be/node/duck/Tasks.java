@@ -2,6 +2,7 @@ package io.tagus.be.node.duck;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import io.grpc.Context;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
@@ -89,10 +90,19 @@ public final class Tasks implements AutoCloseable {
         task.onClose(() -> running.remove(task));
         task.onClose(connection);
         running.add(task);
+        endWithCaller(task);
         if (stopping || cancelled.getIfPresent(queryId) != null) {
             task.cancel();
         }
         return task;
+    }
+
+    /** Cancels this task alone if the remote call that started it is given up. A retry may reuse its query id. */
+    private static void endWithCaller(Task task) {
+        Context call = Context.current();
+        Context.CancellationListener listener = unused -> task.cancel();
+        call.addListener(listener, Runnable::run);
+        task.onClose(() -> call.removeListener(listener));
     }
 
     /** Interrupts all work. An open stream's buffers stay valid until its reader closes it. */

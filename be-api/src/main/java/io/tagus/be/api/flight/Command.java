@@ -1,0 +1,103 @@
+package io.tagus.be.api.flight;
+
+import io.tagus.be.api.Authority;
+import io.tagus.be.api.Backend;
+import io.tagus.be.api.BackendStatus;
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.node.BackendAddress;
+import io.tagus.be.api.write.Compaction;
+import io.tagus.be.api.write.KeyLookup;
+import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.StageRequest;
+import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.common.ErrorCode;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.BiFunction;
+import org.apache.arrow.flight.Action;
+import org.apache.arrow.flight.Result;
+
+/**
+ * A call of {@link Backend} with one request and one answer, sent as a Flight action. A new call needs a constant here,
+ * a place in {@link #ALL}, and a line in {@link RemoteBackend}.
+ */
+public final class Command<Q, A> {
+    record Nothing() {}
+
+    record Fetch(BackendAddress source, List<DataFile> files) {}
+
+    record Delete(Authority authority, List<String> fileIds) {}
+
+    record Listing(List<String> fileIds) {}
+
+    record Resolved(Optional<WrittenDeletes> deletes) {}
+
+    static final Command<Nothing, Nothing> PING = order("ping", Nothing.class, (backend, nothing) -> {});
+    static final Command<Authority, BackendStatus> HEARTBEAT =
+            new Command<>("heartbeat", Authority.class, BackendStatus.class, Backend::heartbeat);
+    static final Command<String, Nothing> CANCEL = order("cancel", String.class, Backend::cancel);
+    static final Command<StageRequest, Staged> STAGE =
+            new Command<>("stage", StageRequest.class, Staged.class, Backend::stage);
+    static final Command<RowDeletion, Staged> STAGE_DELETION =
+            new Command<>("stage-deletion", RowDeletion.class, Staged.class, Backend::stageDeletion);
+    static final Command<KeyLookup, Resolved> RESOLVE = new Command<>(
+            "resolve", KeyLookup.class, Resolved.class, (backend, lookup) -> new Resolved(backend.resolve(lookup)));
+    static final Command<Compaction, Compaction.Result> COMPACT =
+            new Command<>("compact", Compaction.class, Compaction.Result.class, Backend::compact);
+    static final Command<Compaction.Remap, WrittenDeletes> REMAP =
+            new Command<>("remap", Compaction.Remap.class, WrittenDeletes.class, Backend::remap);
+    static final Command<Fetch, Nothing> FETCH =
+            order("fetch", Fetch.class, (backend, fetch) -> backend.fetch(fetch.source(), fetch.files()));
+    static final Command<Nothing, Listing> LIST_FILES = new Command<>(
+            "list-files", Nothing.class, Listing.class, (backend, nothing) -> new Listing(backend.listFiles()));
+    static final Command<Delete, Nothing> DELETE =
+            order("delete", Delete.class, (backend, delete) -> backend.delete(delete.authority(), delete.fileIds()));
+
+    private static final List<Command<?, ?>> ALL =
+            List.of(PING, HEARTBEAT, CANCEL, STAGE, STAGE_DELETION, RESOLVE, COMPACT, REMAP, FETCH, LIST_FILES, DELETE);
+
+    private final String name;
+    private final Class<Q> request;
+    private final Class<A> answer;
+    private final BiFunction<Backend, Q, A> work;
+
+    private Command(String name, Class<Q> request, Class<A> answer, BiFunction<Backend, Q, A> work) {
+        this.name = name;
+        this.request = request;
+        this.answer = answer;
+        this.work = work;
+    }
+
+    /** A command whose answer says only that it is done. */
+    private static <Q> Command<Q, Nothing> order(String name, Class<Q> request, BiConsumer<Backend, Q> work) {
+        return new Command<>(name, request, Nothing.class, (backend, value) -> {
+            work.accept(backend, value);
+            return new Nothing();
+        });
+    }
+
+    /** Carries out an action on a backend, and returns the answer. */
+    public static Result serve(Action action, Backend backend) {
+        Command<?, ?> command = ALL.stream()
+                .filter(known -> known.name.equals(action.getType()))
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.BACKEND_FAILED.error(
+                        "The backend does not know the call '%s'. Run the same release of Tagus on every node.",
+                        action.getType()));
+        return new Result(command.serve(action.getBody(), backend));
+    }
+
+    private byte[] serve(byte[] body, Backend backend) {
+        return Json.write(work.apply(backend, Json.read(body, request)), answer);
+    }
+
+    Action action(Q value) {
+        return new Action(name, Json.write(value, request));
+    }
+
+    A answer(Result result) {
+        return Json.read(result.getBody(), answer);
+    }
+}

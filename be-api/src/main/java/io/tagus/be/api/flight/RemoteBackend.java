@@ -1,0 +1,115 @@
+package io.tagus.be.api.flight;
+
+import io.tagus.be.api.Authority;
+import io.tagus.be.api.Backend;
+import io.tagus.be.api.BackendStatus;
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.node.BackendAddress;
+import io.tagus.be.api.query.BatchStream;
+import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.write.Compaction;
+import io.tagus.be.api.write.KeyLookup;
+import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.StageRequest;
+import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import java.io.InputStream;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+
+/** A backend in another process. */
+record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator, Executor background)
+        implements Backend {
+    private static final long CANCEL_WAIT_MILLIS = 1000;
+
+    @Override
+    public BackendStatus heartbeat(Authority authority) {
+        return connection.get().sendPromptly(Command.HEARTBEAT, authority);
+    }
+
+    @Override
+    public BatchStream execute(String queryId, Fragment fragment) {
+        return RemoteBatches.open(connection.get(), new Protocol.Execute(queryId, fragment));
+    }
+
+    /** Timers and KILL call this, so a silent backend holds them up only briefly. */
+    @Override
+    public void cancel(String queryId) {
+        Connection target = connection.get();
+        try {
+            CompletableFuture.runAsync(() -> target.sendPromptly(Command.CANCEL, queryId), background)
+                    .get(CANCEL_WAIT_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (TimeoutException expected) {
+            // The order is still on its way. If it never arrives, the pings fail the query's calls.
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof TagusException failure
+                    ? failure
+                    : ErrorCode.INTERNAL.causedBy(e, "Query %s could not be cancelled", queryId);
+        }
+    }
+
+    @Override
+    public Staged stage(StageRequest request) {
+        return send(Command.STAGE, request);
+    }
+
+    @Override
+    public Staged stageDeletion(RowDeletion request) {
+        return send(Command.STAGE_DELETION, request);
+    }
+
+    @Override
+    public Optional<WrittenDeletes> resolve(KeyLookup request) {
+        return send(Command.RESOLVE, request).deletes();
+    }
+
+    @Override
+    public Compaction.Result compact(Compaction request) {
+        return send(Command.COMPACT, request);
+    }
+
+    @Override
+    public WrittenDeletes remap(Compaction.Remap request) {
+        return send(Command.REMAP, request);
+    }
+
+    @Override
+    public String upload(String operationId, InputStream bytes) {
+        return RemoteUpload.send(connection.get(), operationId, bytes, allocator);
+    }
+
+    @Override
+    public void fetch(BackendAddress source, List<DataFile> files) {
+        send(Command.FETCH, new Command.Fetch(source, files));
+    }
+
+    @Override
+    public InputStream read(String fileId) {
+        return Chunks.join(RemoteBatches.open(connection.get(), new Protocol.Read(fileId)));
+    }
+
+    @Override
+    public List<String> listFiles() {
+        return send(Command.LIST_FILES, new Command.Nothing()).fileIds();
+    }
+
+    @Override
+    public void delete(Authority authority, List<String> fileIds) {
+        send(Command.DELETE, new Command.Delete(authority, fileIds));
+    }
+
+    private <Q, A> A send(Command<Q, A> command, Q request) {
+        return connection.get().send(command, request);
+    }
+}
