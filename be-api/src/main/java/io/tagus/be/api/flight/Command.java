@@ -32,6 +32,8 @@ public final class Command<Q, A> {
 
     record Listing(List<String> fileIds) {}
 
+    record Verify(List<DataFile> files) {}
+
     record Resolved(Optional<WrittenDeletes> deletes) {}
 
     static final Command<Nothing, Nothing> PING = order("ping", Nothing.class, (backend, nothing) -> {});
@@ -50,13 +52,15 @@ public final class Command<Q, A> {
             new Command<>("remap", Compaction.Remap.class, WrittenDeletes.class, Backend::remap);
     static final Command<Fetch, Nothing> FETCH =
             order("fetch", Fetch.class, (backend, fetch) -> backend.fetch(fetch.source(), fetch.files()));
+    static final Command<Verify, Listing> VERIFY = new Command<>(
+            "verify", Verify.class, Listing.class, (backend, verify) -> new Listing(backend.verify(verify.files())));
     static final Command<Nothing, Listing> LIST_FILES = new Command<>(
             "list-files", Nothing.class, Listing.class, (backend, nothing) -> new Listing(backend.listFiles()));
     static final Command<Delete, Nothing> DELETE =
             order("delete", Delete.class, (backend, delete) -> backend.delete(delete.authority(), delete.fileIds()));
 
-    private static final List<Command<?, ?>> ALL =
-            List.of(PING, HEARTBEAT, CANCEL, STAGE, STAGE_DELETION, RESOLVE, COMPACT, REMAP, FETCH, LIST_FILES, DELETE);
+    private static final List<Command<?, ?>> ALL = List.of(
+            PING, HEARTBEAT, CANCEL, STAGE, STAGE_DELETION, RESOLVE, COMPACT, REMAP, FETCH, VERIFY, LIST_FILES, DELETE);
 
     private final String name;
     private final Class<Q> request;

@@ -95,6 +95,11 @@ record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator,
     }
 
     @Override
+    public List<String> verify(List<DataFile> files) {
+        return send(Command.VERIFY, new Command.Verify(files)).fileIds();
+    }
+
+    @Override
     public InputStream read(String fileId) {
         return Chunks.join(RemoteBatches.open(connection.get(), new Protocol.Read(fileId)));
     }

@@ -11,11 +11,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tagus.be.api.Authority;
+import io.tagus.be.api.Backend;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.api.query.RowCursor;
+import io.tagus.be.api.write.StageRequest;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Settings;
 import io.tagus.common.type.ColumnType;
@@ -30,39 +32,45 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
-class FragmentTest {
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+abstract class FragmentContract {
     private static final String ENDLESS = "range(1000000000000000)";
     private static final Fragment NEVER_ANSWERS = sql("SELECT max(hash(range) % 7) FROM " + ENDLESS, BIGINT);
 
-    @TempDir
-    static Path folder;
+    private Path folder;
+    private TestBackends backends;
+    private Backend backend;
 
-    private static TestBackends backends;
-    private static BackendNode backend;
+    abstract TestBackends.Transport transport();
 
     @BeforeAll
-    static void start() {
-        backends = new TestBackends(folder, Map.of("backend_memory_limit_mb", "64", "backend_threads", "2"));
-        backend = backends.get(1);
-        backends.get(2);
-        backends.get(3);
+    void start(@TempDir Path temporary) {
+        folder = temporary;
+        backends =
+                new TestBackends(transport(), folder, Map.of("backend_memory_limit_mb", "64", "backend_threads", "2"));
+        backend = backends.at(1);
+        backends.at(2);
+        backends.at(3);
     }
 
     @AfterEach
     void nothingIsLeftRunning() {
         await().until(() -> running(1) + running(2) + running(3) == 0);
+        await().until(() -> backends.bufferedBytes() == 0);
     }
 
     @AfterAll
-    static void stop() {
+    void stop() {
         backends.close();
     }
 
@@ -113,6 +121,39 @@ class FragmentTest {
                 List.of(BIGINT, BIGINT));
 
         assertThat(run(backend, fragment)).containsExactly(row(3L, 6L), row(2L, 6L), row(1L, 6L));
+    }
+
+    @Test
+    void longRowsAndALargeFragmentArriveWhole() {
+        List<List<Object>> rows = LongStream.range(0, 301)
+                .mapToObj(i -> row(i, i % 7 == 0 ? null : Long.toString(i).repeat(15_000)))
+                .toList();
+
+        assertThat(run(backend, values(List.of(BIGINT, STRING), rows)).equals(rows))
+                .isTrue();
+    }
+
+    @Test
+    void aClosedResultLeavesItsQueryIdUsable() {
+        backend.execute("again", sql("FROM " + ENDLESS, BIGINT)).close();
+        await().until(() -> running(1) == 0);
+
+        assertThat(RowCursor.over(backend.execute("again", sql("FROM range(1)", BIGINT)))
+                        .drain())
+                .containsExactly(row(0L));
+    }
+
+    @Test
+    void cancelInterruptsAStagedWrite() {
+        StageRequest request = Requests.insert(NEVER_ANSWERS, Requests.columns(List.of(BIGINT)), Requests.ONE_TABLET);
+        CompletableFuture<?> refused = inBackground(
+                () -> assertFails(ErrorCode.INTERRUPTED, () -> backends.at(5).stage(request)));
+        await().until(() -> running(5) == 1);
+
+        backends.at(5).cancel(request.queryId());
+
+        refused.join();
+        assertThat(backends.at(5).listFiles()).isEmpty();
     }
 
     @Test
@@ -246,21 +287,21 @@ class FragmentTest {
 
     @Test
     void stoppingABackendFailsItsWorkSoThatAnotherReplicaCanBeTried() {
-        BackendNode doomed = backends.get(4);
+        Backend doomed = backends.at(4);
         BatchStream open = doomed.execute("q", sql("FROM " + ENDLESS, BIGINT));
         CompletableFuture<?> refused =
                 inBackground(() -> assertFails(ErrorCode.BACKEND_FAILED, () -> doomed.execute("q", NEVER_ANSWERS)));
         await().until(() -> running(4) == 2);
 
-        doomed.close();
+        backends.get(4).close();
 
         refused.join();
-        assertFails(ErrorCode.BACKEND_FAILED, open::next);
+        assertFails(ErrorCode.BACKEND_FAILED, () -> exhaust(open));
         open.close();
         assertFails(ErrorCode.BACKEND_FAILED, () -> doomed.execute("q", sql("SELECT 1", BIGINT)));
     }
 
-    private static List<List<Object>> number(String select) {
+    private List<List<Object>> number(String select) {
         return run(backend, sql("SELECT " + select, BIGINT));
     }
 
@@ -268,8 +309,8 @@ class FragmentTest {
         return new Input.Source(TestBackends.address(backend), fragment);
     }
 
-    private static int running(int number) {
-        return backends.get(number).heartbeat(new Authority("cluster", 1)).runningTasks();
+    private int running(int number) {
+        return backends.at(number).heartbeat(new Authority("cluster", 1)).runningTasks();
     }
 
     private static CompletableFuture<?> inBackground(Runnable work) {

@@ -5,6 +5,7 @@ import static io.tagus.be.node.Requests.row;
 import static io.tagus.be.node.Requests.run;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.ChangeFile;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.DeleteFile;
@@ -36,7 +37,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Applies random upserts, deletes and partial compactions to a tablet and to a plain model, and compares the two. */
-class TabletModelTest {
+abstract class TabletModelContract {
     private static final long TABLET = 1;
     private static final int STEPS = 30;
     private static final List<ColumnType> TYPES = List.of(ColumnType.INT, ColumnType.BIGINT);
@@ -51,17 +52,19 @@ class TabletModelTest {
     private final List<SegmentFile> segments = new ArrayList<>();
     private final List<DeleteFile> deletes = new ArrayList<>();
     private final List<ChangeFile> changeFiles = new ArrayList<>();
-    private BackendNode backend;
+    private Backend backend;
     private Random random;
     private Stamp stamp = new Stamp(100, 0);
     private long keptAfter;
+
+    abstract TestBackends.Transport transport();
 
     @ParameterizedTest(name = "seed {0}")
     @ValueSource(longs = {1, 2, 3})
     void liveRowsAndChangesSurviveAnySequence(long seed, @TempDir Path folder) {
         random = new Random(seed);
-        try (TestBackends backends = new TestBackends(folder)) {
-            backend = backends.get(1);
+        try (TestBackends backends = new TestBackends(transport(), folder)) {
+            backend = backends.at(1);
             for (int step = 0; step < STEPS; step++) {
                 if (random.nextInt(4) == 0) {
                     compact();

@@ -6,8 +6,10 @@ import static io.tagus.be.node.Requests.row;
 import static io.tagus.be.node.Requests.run;
 import static io.tagus.common.type.ColumnType.BIGINT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import io.tagus.be.api.Authority;
+import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.Field;
@@ -18,21 +20,28 @@ import io.tagus.be.api.query.Input;
 import io.tagus.be.api.write.Staged;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.SequenceInputStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.time.LocalDate;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.stream.Stream;
 import java.util.zip.CRC32C;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-class FilesTest {
+abstract class FilesContract {
     private static final Authority LEADER = new Authority("ours", 5);
     private static final List<Field.Stored> NUMBER = Requests.fields(List.of(BIGINT));
 
@@ -43,15 +52,18 @@ class FilesTest {
     private Staged staged;
     private DataFile file;
 
+    abstract TestBackends.Transport transport();
+
     @BeforeEach
     void stageOneFile() {
-        backends = new TestBackends(folder);
+        backends = new TestBackends(transport(), folder);
         staged = stage("FROM range(3)", BIGINT);
         file = staged.tablets().get(0).segment();
     }
 
     @AfterEach
     void stop() {
+        await().until(() -> backends.bufferedBytes() == 0);
         backends.close();
     }
 
@@ -67,17 +79,17 @@ class FilesTest {
 
     @Test
     void aPeerFetchesOnlyWhatItLacksAndEachCountsItsOwnWork() {
-        backends.get(2).fetch(TestBackends.address(1), List.of(file));
-        backends.get(2).fetch(TestBackends.address(1), List.of(file));
+        backends.at(2).fetch(TestBackends.address(1), List.of(file));
+        backends.at(2).fetch(TestBackends.address(1), List.of(file));
 
         assertThat(readOn(2)).containsExactly(row(0L), row(1L), row(2L));
-        assertThat(backends.get(1).heartbeat(LEADER).counters()).isEqualTo(new BackendStatus.Counters(1, 0, 1, 1));
-        assertThat(backends.get(2).heartbeat(LEADER).counters()).isEqualTo(new BackendStatus.Counters(1, 1, 1, 0));
+        assertThat(backends.at(1).heartbeat(LEADER).counters()).isEqualTo(new BackendStatus.Counters(1, 0, 1, 1));
+        assertThat(backends.at(2).heartbeat(LEADER).counters()).isEqualTo(new BackendStatus.Counters(1, 1, 1, 0));
     }
 
     @Test
     void aDamagedFileIsNeitherReadNorCopiedAndAFetchMendsIt() throws IOException {
-        backends.get(2).fetch(TestBackends.address(1), List.of(file));
+        backends.at(2).fetch(TestBackends.address(1), List.of(file));
         Path path = backends.file(1, file.id());
         byte[] bytes = Files.readAllBytes(path);
         bytes[25] ^= 1;
@@ -86,29 +98,70 @@ class FilesTest {
         assertFails(ErrorCode.BACKEND_FAILED, () -> readOn(1))
                 .contains(file.id(), "corrupt")
                 .doesNotContain(folder.toString());
-        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(3).fetch(TestBackends.address(1), List.of(file)))
+        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.at(3).fetch(TestBackends.address(1), List.of(file)))
                 .contains("checksum");
-        assertThat(backends.get(3).listFiles()).isEmpty();
+        assertThat(backends.at(3).listFiles()).isEmpty();
 
-        backends.get(1).fetch(TestBackends.address(2), List.of(file));
+        backends.at(1).fetch(TestBackends.address(2), List.of(file));
         assertThat(readOn(1)).hasSize(3);
+    }
+
+    @Test
+    void anUploadOfAnySizeReadsBackAsItWasSent() throws IOException {
+        for (int size : List.of(0, 1, 256 << 10, (9 << 20) + 1)) {
+            byte[] bytes = new byte[size];
+            new Random(size).nextBytes(bytes);
+
+            String id = backends.at(1).upload(Requests.OPERATION, new ByteArrayInputStream(bytes));
+
+            try (InputStream read = backends.at(1).read(id)) {
+                assertThat(Arrays.mismatch(read.readAllBytes(), bytes))
+                        .as("the first difference in %s bytes", size)
+                        .isEqualTo(-1);
+            }
+        }
+    }
+
+    @Test
+    void anUploadWhoseSourceFailsKeepsItsErrorAndLeavesNoFile() {
+        InputStream cutShort = new SequenceInputStream(new ByteArrayInputStream(new byte[3 << 20]), new InputStream() {
+            @Override
+            public int read() {
+                throw ErrorCode.INTERRUPTED.error("cut short");
+            }
+        });
+
+        assertFails(ErrorCode.INTERRUPTED, () -> backends.at(2).upload(Requests.OPERATION, cutShort))
+                .isEqualTo("cut short");
+
+        assertThat(backends.restart(2).listFiles()).isEmpty();
+    }
+
+    @Test
+    void verifyNamesTheMissingAmongManyFiles() {
+        List<DataFile> files = new ArrayList<>(List.of(file));
+        Random random = new Random(1);
+        Stream.generate(() -> FileIds.newFileId(Requests.OPERATION, random))
+                .limit(1000)
+                .forEach(id -> files.add(new DataFile(id, 1, 2, 3)));
+
+        assertThat(backends.at(1).verify(files)).hasSize(1000).doesNotContain(file.id());
     }
 
     @Test
     void aMissingFileIsABackendFailure() {
         assertFails(ErrorCode.BACKEND_FAILED, () -> readOn(2)).contains(file.id(), "missing");
-        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(2).read(file.id()))
+        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.at(2).read(file.id()))
                 .contains("missing");
     }
 
     @Test
     void anIdIsNeverAPath() {
-        backends.get(1).heartbeat(LEADER);
+        backends.at(1).heartbeat(LEADER);
 
-        assertFails(ErrorCode.INVALID, () -> backends.get(1).read("../identity"))
-                .contains("not a file id");
-        assertFails(ErrorCode.INVALID, () -> backends.get(1).delete(LEADER, List.of(file.id(), "../identity")));
-        assertThat(backends.get(1).listFiles()).containsExactly(file.id());
+        assertFails(ErrorCode.INVALID, () -> backends.at(1).read("../identity")).contains("not a file id");
+        assertFails(ErrorCode.INVALID, () -> backends.at(1).delete(LEADER, List.of(file.id(), "../identity")));
+        assertThat(backends.at(1).listFiles()).containsExactly(file.id());
     }
 
     @Test
@@ -123,11 +176,11 @@ class FilesTest {
     @Test
     void onlyTheNewestLeaderOfItsOwnClusterMayDeleteAlsoAfterARestart() {
         List<String> ids = List.of(file.id());
-        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.get(1).delete(LEADER, ids))
+        assertFails(ErrorCode.BACKEND_FAILED, () -> backends.at(1).delete(LEADER, ids))
                 .contains("first heartbeat");
-        backends.get(1).heartbeat(new Authority("ours", 4));
-        backends.get(1).heartbeat(LEADER);
-        BackendNode restarted = backends.restart(1);
+        backends.at(1).heartbeat(new Authority("ours", 4));
+        backends.at(1).heartbeat(LEADER);
+        Backend restarted = backends.restart(1);
 
         for (Authority other : List.of(new Authority("ours", 4), new Authority("theirs", 9))) {
             assertFails(ErrorCode.BACKEND_FAILED, () -> restarted.heartbeat(other));
@@ -163,26 +216,26 @@ class FilesTest {
         Map<String, Input> table = Map.of("t", new Input.Scan(fields, both));
 
         assertThat(run(
-                        backends.get(1),
+                        backends.at(1),
                         new Fragment("FROM t WHERE c1 = 2 AND c5 IS NULL", table, Requests.types(fields))))
                 .containsExactly(row("it's\0 old", 2L, new BigDecimal("-1.5"), LocalDate.EPOCH, true, null));
-        assertThat(run(backends.get(1), new Fragment("SELECT c1 FROM t WHERE c0 = 'new'", table, List.of(BIGINT))))
+        assertThat(run(backends.at(1), new Fragment("SELECT c1 FROM t WHERE c0 = 'new'", table, List.of(BIGINT))))
                 .containsExactly(row(9L));
-        assertThat(run(backends.get(1), new Fragment("SELECT count(*) FROM t WHERE c0 < 'j'", table, List.of(BIGINT))))
+        assertThat(run(backends.at(1), new Fragment("SELECT count(*) FROM t WHERE c0 < 'j'", table, List.of(BIGINT))))
                 .containsExactly(row(3L));
         Input noDefault = new Input.Scan(List.of(new Field.Stored(2, ColumnType.STRING, null)), both);
         Fragment nulls =
                 new Fragment("SELECT count(*) FROM t WHERE c0 IS NULL", Map.of("t", noDefault), List.of(BIGINT));
-        assertThat(run(backends.get(1), nulls)).containsExactly(row(3L));
+        assertThat(run(backends.at(1), nulls)).containsExactly(row(3L));
     }
 
     private Staged stage(String select, ColumnType... types) {
-        return backends.get(1)
+        return backends.at(1)
                 .stage(Requests.insert(
                         Requests.sql(select, types), Requests.columns(List.of(types)), Requests.ONE_TABLET));
     }
 
     private List<List<Object>> readOn(int backend) {
-        return run(backends.get(backend), Requests.scan(NUMBER, committed(staged)));
+        return run(backends.at(backend), Requests.scan(NUMBER, committed(staged)));
     }
 }

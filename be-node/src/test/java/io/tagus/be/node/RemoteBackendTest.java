@@ -1,0 +1,7 @@
+package io.tagus.be.node;
+
+class RemoteBackendTest extends BackendContract {
+    RemoteBackendTest() {
+        super(TestBackends.Transport.FLIGHT);
+    }
+}
