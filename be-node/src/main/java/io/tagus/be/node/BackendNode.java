@@ -93,7 +93,7 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.run = new BackendStatus.Run(newId(random), identity.folderId(), roles);
         this.store = new FileStore(folder, random);
         this.limits = limits(settings, store);
-        this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)));
+        this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)), store::suspectNamedIn);
         this.parquet = new ParquetSql(store);
         ScanSql scans = new ScanSql(parquet);
         ParquetWriter writer = new ParquetWriter(store);

@@ -21,7 +21,7 @@ public final class FrontendRunner implements FragmentRunner, AutoCloseable {
     public FrontendRunner(Settings settings) {
         Setting<Long> memory = BackendSettings.FRONTEND_MEMORY_LIMIT_MB;
         DuckDb.Limits limits = new DuckDb.Limits(memory.name(), settings.get(memory), 1, List.of(), null);
-        this.tasks = new Tasks(new DuckDb(limits, List.of()));
+        this.tasks = new Tasks(new DuckDb(limits, List.of()), error -> {});
     }
 
     @Override

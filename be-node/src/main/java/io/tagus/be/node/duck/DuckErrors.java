@@ -5,6 +5,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -26,7 +27,10 @@ final class DuckErrors {
 
     private final DuckDb.Limits limits;
 
-    DuckErrors(DuckDb.Limits limits) {
+    private final Consumer<String> onFileError;
+
+    DuckErrors(DuckDb.Limits limits, Consumer<String> onFileError) {
+        this.onFileError = onFileError;
         this.limits = limits;
     }
 
@@ -60,6 +64,7 @@ final class DuckErrors {
             return outOfMemory(failure, text);
         }
         if (kind.equals("IO") || limits.folders().stream().anyMatch(folder -> text.contains(folder.toString()))) {
+            onFileError.accept(text);
             return text.contains("No space left")
                     ? ErrorCode.STORAGE.causedBy(failure, "The backend's disk is full. Free some space.")
                     : ErrorCode.BACKEND_FAILED.causedBy(failure, "A file is missing or corrupt on the backend");

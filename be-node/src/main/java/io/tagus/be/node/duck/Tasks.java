@@ -14,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.memory.RootAllocator;
@@ -37,9 +38,10 @@ public final class Tasks implements AutoCloseable {
             0, Integer.MAX_VALUE, IDLE_THREAD_SECONDS, TimeUnit.SECONDS, new SynchronousQueue<>(), Tasks::daemon);
     private volatile boolean stopping;
 
-    public Tasks(DuckDb database) {
+    /** @param onFileError hears DuckDB's own words when it fails on a file */
+    public Tasks(DuckDb database, Consumer<String> onFileError) {
         this.database = database;
-        this.errors = new DuckErrors(database.limits());
+        this.errors = new DuckErrors(database.limits(), onFileError);
     }
 
     /** Does work that is over when it returns. */

@@ -6,6 +6,7 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.FileIds;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.FileSystemException;
@@ -18,6 +19,7 @@ import java.nio.file.attribute.FileTime;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -163,6 +165,19 @@ public final class FileStore {
             damaged.invalidate(file.id());
         }
         return intact;
+    }
+
+    /** Reports the files whose paths an error names, since they may have decayed after they were checked. */
+    public void suspectNamedIn(String error) {
+        Pattern.compile(Pattern.quote(files + File.separator) + "([\\w.-]+)")
+                .matcher(error)
+                .results()
+                .map(path -> path.group(1))
+                .filter(FileIds::isWellFormed)
+                .forEach(id -> {
+                    measures.invalidate(id);
+                    damaged.put(id, true);
+                });
     }
 
     /** Has the files read through again when they are next needed. */

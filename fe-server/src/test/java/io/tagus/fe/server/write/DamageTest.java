@@ -30,12 +30,16 @@ class DamageTest extends RepairFixture {
                 .resolve(fileIds().get(index));
     }
 
-    /** Flips a bit as a disk does, which leaves the file's size and time as they were. */
     private static void decay(String group, int index) throws IOException {
+        decay(group, index, 30);
+    }
+
+    /** Flips a bit as a disk does, which leaves the file's size and time as they were. Below 0, it counts from the end. */
+    private static void decay(String group, int index, int offset) throws IOException {
         Path file = file(group, index);
         FileTime modified = Files.getLastModifiedTime(file);
         byte[] bytes = Files.readAllBytes(file);
-        bytes[30] ^= 1;
+        bytes[offset < 0 ? bytes.length + offset : offset] ^= 1;
         Files.setLastModifiedTime(Files.write(file, bytes), modified);
     }
 
@@ -77,6 +81,17 @@ class DamageTest extends RepairFixture {
         assertThat(server.error("SELECT * FROM t").getMessage()).contains("marked bad");
 
         run("repair");
+        assertIntactIn("a", "b");
+    }
+
+    @Test
+    void aReadThatTripsOverDecayHasItsReplicaMended() throws IOException {
+        decay("b", 0, -1);
+        server.execute("SET PROPERTY 'resource_tags.location' = 'b'");
+        assertThat(server.error("SELECT * FROM t").getMessage()).contains("corrupt");
+
+        run("heartbeat", "scrub", "repair");
+
         assertIntactIn("a", "b");
     }
 

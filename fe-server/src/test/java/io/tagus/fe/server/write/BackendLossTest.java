@@ -1,0 +1,156 @@
+package io.tagus.fe.server.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tagus.fe.catalog.data.Replicas;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The backend under a tablet in group s dies, is dropped or is decommissioned. */
+class BackendLossTest extends RepairFixture {
+    private Node lost;
+
+    @BeforeEach
+    void moveToTheGroupWithASpare() {
+        move("s");
+        lost = holder();
+    }
+
+    @AfterEach
+    void restoreTheCluster() {
+        TAPS.reset();
+        server.execute(
+                "ROLLBACK",
+                "ADMIN SET FRONTEND CONFIG ('drop_backend_after_decommission' = 'true')",
+                isRegistered()
+                        ? "CANCEL DECOMMISSION BACKEND '" + lost.id() + "'"
+                        : "ALTER SYSTEM ADD BACKEND '%s:%s' PROPERTIES ('tag.location' = 's')"
+                                .formatted(lost.host(), lost.port()));
+        // The first ties an embedded backend to its folder again.
+        run("heartbeat", "heartbeat");
+    }
+
+    private boolean isRegistered() {
+        return server.column("SHOW BACKENDS", "BackendId").contains("" + lost.id());
+    }
+
+    private String alter(String verb) {
+        return "ALTER SYSTEM " + verb + " BACKEND '" + lost.id() + "'";
+    }
+
+    private void kill() {
+        TAPS.stop(server.core().cluster().backend(lost));
+        run("heartbeat");
+    }
+
+    private void alsoOn(String allocation) {
+        allocate("t", "tag.location.s: 1, " + allocation);
+        run("repair");
+    }
+
+    private void assertReplaced(String... replicas) {
+        assertThat(replicas()).containsExactly(replicas);
+        assertThat(tablet().backendIds()).doesNotContain(lost.id());
+        assertThat(rows()).startsWith("1|0", "2|1");
+    }
+
+    @Test
+    void aDeadBackendIsWaitedForUntilAnOperatorAsksForRepair() {
+        alsoOn("tag.location.a: 1, tag.location.b: 1");
+        kill();
+        server.execute("INSERT INTO t VALUES (3, 3)");
+        run("repair");
+        assertThat(replicas()).containsExactly("a|OK", "b|OK", "s|DEAD");
+
+        retry();
+        run("repair");
+
+        assertReplaced("a|OK", "b|OK", "s|OK");
+    }
+
+    @Test
+    void aDeadBackendThatStopsWritesIsReplacedAtOnce() {
+        alsoOn("tag.location.a: 1");
+        kill();
+
+        run("repair");
+        server.execute("INSERT INTO t VALUES (3, 3)");
+
+        assertReplaced("a|OK", "s|OK");
+    }
+
+    @Test
+    void aReplicaMarkedForDroppingServesUntilItIsReplaced() {
+        server.core().sequencer().commit(Replicas.mark(tablet().id(), lost.id(), Tablet.Mark.DROP));
+        server.execute("INSERT INTO t VALUES (3, 3)");
+        assertThat(rows()).hasSize(3);
+
+        run("repair");
+
+        assertReplaced("s|OK");
+    }
+
+    @Test
+    void droppTakesReplicasAtOnceAndAnOpenTransactionGoesOn() {
+        alsoOn("tag.location.a: 1");
+        server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)");
+
+        other.execute(alter("DROPP"));
+        assertThat(tablet().backendIds()).containsExactly(node("a").id());
+        run("repair");
+        server.execute("COMMIT");
+
+        assertReplaced("a|OK", "s|OK");
+        assertThat(rows()).hasSize(3);
+    }
+
+    @Test
+    void anOnlyCopyIsGivenUpOnlyWithADeadBackendAndTruncateThenMakesTheTableUsable() {
+        assertThat(server.error(alter("DROPP")).getMessage()).contains("of table 'd.t'", "Use DECOMMISSION");
+
+        kill();
+        server.execute(alter("DROPP"));
+        run("repair");
+        assertThat(server.error("SELECT * FROM t").getMessage()).contains("it has no replica");
+        assertThat(server.error("INSERT INTO t VALUES (3, 3)").getMessage()).contains("Nothing was written");
+
+        server.execute("TRUNCATE TABLE t");
+        run("repair");
+        server.execute("INSERT INTO t VALUES (3, 3)");
+        assertThat(rows()).containsExactly("3|3");
+    }
+
+    @Test
+    void aDecommissionedBackendStaysWhileATransactionHasFilesThere() {
+        server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)");
+        other.execute(alter("DECOMMISSION"));
+        run("repair");
+        assertThat(tablet().backendIds()).doesNotContain(lost.id());
+        assertThat(server.core().sequencer().current().find(Node.class, lost.id()))
+                .isPresent();
+
+        server.execute("COMMIT");
+        await().until(() -> {
+            run("repair");
+            return !isRegistered();
+        });
+
+        assertThat(rows()).isEqualTo(List.of("1|0", "2|1", "3|3"));
+    }
+
+    @Test
+    void aDecommissionedBackendCanBeKept() {
+        server.execute(
+                "ADMIN SET FRONTEND CONFIG ('drop_backend_after_decommission' = 'false')", alter("DECOMMISSION"));
+
+        run("repair");
+
+        assertReplaced("s|OK");
+        assertThat(isRegistered()).isTrue();
+    }
+}
