@@ -3,13 +3,13 @@ package io.tagus.fe.cluster.repair;
 import io.tagus.fe.cluster.allocator.model.Activity;
 import io.tagus.fe.cluster.allocator.model.Failure;
 import io.tagus.fe.cluster.allocator.model.Move;
+import io.tagus.fe.cluster.allocator.model.Plan;
+import io.tagus.fe.cluster.allocator.model.Waiting;
 import io.tagus.fe.cluster.repair.MoveStatus.Progress;
 import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.time.Clock;
 import java.util.ArrayDeque;
 import java.util.Collection;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -19,8 +19,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** The moves that wait, run and have ended, and the tablets that an operator wants first. It is kept in memory only. */
 public final class MoveBoard {
@@ -28,8 +26,8 @@ public final class MoveBoard {
 
     private static final long FIRST_PAUSE_MILLIS = 2_000;
     private static final int MOST_DOUBLINGS = 6;
-    /** How long after its pause a failure still makes the next pause longer. */
-    private static final long MEMORY_MILLIS = 60_000;
+    /** How long after its pause a failure still counts against the backend. */
+    private static final long MEMORY_MILLIS = 300_000;
 
     private static final long LONGEST_WAIT_MILLIS = 1_000;
 
@@ -44,17 +42,23 @@ public final class MoveBoard {
     /** By tablet, and then by backend. */
     private final Map<Long, Map<Long, Failures>> failures = new HashMap<>();
 
+    private List<Waiting> waiting = List.of();
     private long outcomes;
 
     public MoveBoard(Clock clock) {
         this.clock = clock;
     }
 
-    /** The moves that wait for their backends, the next first. */
+    /** The moves that wait for a thread, the next first. */
     public synchronized List<MoveStatus> pending() {
         return open.values().stream()
                 .filter(status -> status.state() == State.PENDING)
                 .toList();
+    }
+
+    /** The unhealthy tablets for which the last plan could start nothing, the most urgent first. */
+    public synchronized List<Waiting> waiting() {
+        return waiting;
     }
 
     public synchronized List<MoveStatus> running() {
@@ -102,11 +106,6 @@ public final class MoveBoard {
         return new Activity(open(), failures(), expedited());
     }
 
-    synchronized boolean isBackingOff(Move move) {
-        Failures failed = failures.getOrDefault(move.tabletId(), Map.of()).get(move.backendId());
-        return failed != null && failed.retryAtMillis > clock.millis();
-    }
-
     /** Forgets old failures, and tells whether any is left. */
     synchronized boolean hasFailures() {
         long forgotten = clock.millis() - MEMORY_MILLIS;
@@ -115,9 +114,19 @@ public final class MoveBoard {
         return !failures.isEmpty();
     }
 
-    /** Ends the haste of tablets for which a plan found nothing to do, unless that is because their moves failed. */
-    synchronized void settle(Set<Long> tabletIds) {
-        tabletIds.stream().filter(id -> !failures.containsKey(id)).forEach(urgent::remove);
+    /** A backend that has come back gets a fresh start. */
+    synchronized void forgetFailuresOn(long backendId) {
+        failures.values().forEach(byBackend -> byBackend.remove(backendId));
+    }
+
+    /** Notes what a plan left waiting, and ends the haste of the tablets that it found nothing wrong with. */
+    synchronized void planned(Activity before, Plan plan) {
+        waiting = plan.waiting();
+        Set<Long> healthy = new HashSet<>(before.urgent());
+        before.running().forEach(move -> healthy.remove(move.tabletId()));
+        plan.moves().forEach(move -> healthy.remove(move.tabletId()));
+        waiting.forEach(tablet -> healthy.remove(tablet.tabletId()));
+        urgent.removeAll(healthy);
     }
 
     synchronized void add(Move move) {
@@ -130,15 +139,8 @@ public final class MoveBoard {
         open.computeIfPresent(tabletId, (id, status) -> status.startedAt(clock.instant()));
     }
 
-    /** Picks the source that the fewest other copies read from, and notes that the tablet's copy reads from it. */
-    synchronized long takeSource(long tabletId, List<Long> candidates) {
-        Map<Long, Long> readers = open.values().stream()
-                .filter(status -> status.move().tabletId() != tabletId)
-                .flatMap(status -> Stream.ofNullable(status.sourceId()))
-                .collect(Collectors.groupingBy(id -> id, Collectors.counting()));
-        long sourceId = Collections.min(candidates, Comparator.comparing(id -> readers.getOrDefault(id, 0L)));
+    synchronized void readsFrom(long tabletId, long sourceId) {
         open.computeIfPresent(tabletId, (id, status) -> status.with(sourceId, status.progress()));
-        return sourceId;
     }
 
     synchronized void progressed(long tabletId, Progress progress) {

@@ -1,6 +1,7 @@
 package io.tagus.fe.cluster.repair;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.catalog.model.Tablet;
@@ -11,7 +12,7 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 
-/** Makes one move. No replica is dropped before the files of those that stay have been read through. */
+/** Makes one move. No replica is dropped before the files of its replacement, or of all that stay, have been checked. */
 public record Mover(
         Sequencer sequencer, Cluster cluster, WritePath writePath, ReplicaChecker checker, MoveBoard board) {
 
@@ -19,9 +20,9 @@ public record Mover(
     void make(Move move, Runnable checkStopped) {
         switch (move.action()) {
             case COPY -> {
-                new ReplicaCopier(this, move.tabletId(), move.backendId(), checkStopped).copy();
+                new ReplicaCopier(this, move, checkStopped).copy();
                 if (move.replaces() != null) {
-                    drop(move.tabletId(), move.replaces(), checkStopped);
+                    replace(move.tabletId(), move.replaces(), move.backendId());
                 }
             }
             case DROP -> drop(move.tabletId(), move.backendId(), checkStopped);
@@ -33,6 +34,20 @@ public record Mover(
         return tablet.completeBackendIds().stream()
                 .filter(id -> id != droppedId && cluster.isAlive(id))
                 .toList();
+    }
+
+    /** The copy has just checked every file of the new replica. If the old one cannot go yet, a later plan drops it. */
+    private void replace(long tabletId, long oldId, long newId) {
+        try {
+            if (witnesses(sequencer.current().get(Tablet.class, tabletId), oldId)
+                    .contains(newId)) {
+                commitDrop(tabletId, oldId, id -> true);
+            }
+        } catch (TagusException e) {
+            if (e.code() != ErrorCode.CONFLICT) {
+                throw e;
+            }
+        }
     }
 
     private void drop(long tabletId, long backendId, Runnable checkStopped) {

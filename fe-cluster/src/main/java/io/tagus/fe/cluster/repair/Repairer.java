@@ -8,17 +8,15 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.allocator.model.Activity;
 import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.function.BooleanSupplier;
-import java.util.stream.Collectors;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -42,6 +40,8 @@ public final class Repairer {
 
     /** What the last plan was made from, if it found nothing to do and time alone will not change that. */
     private List<Object> atRest = List.of();
+    /** The run of each backend that was alive at the last plan. */
+    private Map<Long, String> liveRuns = Map.of();
 
     public Repairer(MovePlanner planner, Mover mover, Settings settings, Executor executor, BooleanSupplier stopping) {
         this.planner = planner;
@@ -61,38 +61,53 @@ public final class Repairer {
             if (isStopped()) {
                 return;
             }
-            startMoves();
+            plan();
             if (settings.get(RepairSettings.DROP_DECOMMISSIONED)) {
                 retirer.retireEmptied();
             }
         } while (board.awaitOutcomeAfter(outcomes));
     }
 
-    private void startMoves() {
-        // A move that ends from here on may be missing from the catalog value, so its tablet is left alone this time.
-        List<Move> open = board.open();
+    private void plan() {
+        forgiveReturnedBackends();
+        boolean failures = board.hasFailures();
+        // Taken before the catalog value, so that a move that ends between the two still counts as running.
+        Activity activity = board.activity();
         CatalogState catalog = mover.sequencer().current();
-        Set<Long> expedited = board.expedited();
-        List<Object> inputs = inputs(catalog);
+        List<Object> inputs = inputs(catalog, activity);
         if (inputs.equals(atRest)) {
             return;
         }
-        List<Move> moves = planner.plan(catalog, open).moves();
-        boolean idle = moves.isEmpty() && open.isEmpty();
-        if (idle) {
-            board.settle(expedited);
-        }
-        atRest = !board.hasFailures() && idle && expedited.isEmpty() && !awaitsDeadNode(catalog) ? inputs : List.of();
+        planner.plan(catalog, activity).ifPresent(plan -> {
+            board.planned(activity, plan);
+            boolean idle = plan.changesNothing() && activity.running().isEmpty();
+            atRest = idle && !failures && !awaitsDeadNode(catalog) ? inputs : List.of();
+            start(catalog, activity.running(), plan.moves());
+        });
+    }
 
-        Set<Long> busy = open.stream().map(Move::tabletId).collect(Collectors.toCollection(HashSet::new));
+    private void forgiveReturnedBackends() {
+        Map<Long, String> now = new HashMap<>();
+        for (Node node : mover.sequencer().current().nodes()) {
+            Cluster.Health health = mover.cluster().health(node.id());
+            BackendStatus status = health.status();
+            if (status != null && health.isAlive()) {
+                now.put(node.id(), status.run().id());
+                if (!status.run().id().equals(liveRuns.get(node.id()))) {
+                    board.forgetFailuresOn(node.id());
+                }
+            }
+        }
+        liveRuns = now;
+    }
+
+    private void start(CatalogState catalog, List<Move> open, List<Move> moves) {
         Map<Long, Integer> drops = new HashMap<>();
         open.forEach(move -> awaited(catalog, move).forEach(id -> drops.merge(id, 1, Integer::sum)));
         List<Move> admitted = new ArrayList<>();
         for (Move move : moves) {
             List<Long> awaited = awaited(catalog, move);
-            if (!board.isBackingOff(move)
-                    && awaited.stream().allMatch(id -> drops.getOrDefault(id, 0) < DROPS_PER_BACKEND)
-                    && busy.add(move.tabletId())) {
+            if (awaited.stream().allMatch(id -> drops.getOrDefault(id, 0) < DROPS_PER_BACKEND)) {
                 awaited.forEach(id -> drops.merge(id, 1, Integer::sum));
                 board.add(move);
                 admitted.add(move);
@@ -109,8 +124,8 @@ public final class Repairer {
     }
 
     /** All that a plan depends on, but for the time. It costs a look at each node, and none at any tablet. */
-    private List<Object> inputs(CatalogState catalog) {
-        List<Object> inputs = new ArrayList<>(List.of(catalog, board.expedited()));
+    private List<Object> inputs(CatalogState catalog, Activity activity) {
+        List<Object> inputs = new ArrayList<>(List.of(catalog, activity));
         settings.all().forEach(setting -> inputs.add(settings.get(setting)));
         for (Node node : catalog.nodes()) {
             Cluster.Health health = mover.cluster().health(node.id());

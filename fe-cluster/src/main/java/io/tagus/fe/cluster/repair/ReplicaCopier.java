@@ -12,14 +12,16 @@ import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
-import java.util.ArrayList;
+import io.tagus.fe.cluster.allocator.model.Move;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One copy, which makes a replica complete while reads and writes go on. */
 final class ReplicaCopier {
@@ -34,17 +36,19 @@ final class ReplicaCopier {
     private final Cluster cluster;
     private final long tabletId;
     private final long targetId;
+    private final @Nullable Long plannedSourceId;
     private final Runnable checkStopped;
     private final Set<String> copied = new HashSet<>();
     /** The run of the target that took those files. */
     private Optional<Incarnation> run = Optional.empty();
 
-    ReplicaCopier(Mover mover, long tabletId, long targetId, Runnable checkStopped) {
+    ReplicaCopier(Mover mover, Move move, Runnable checkStopped) {
         this.mover = mover;
         this.sequencer = mover.sequencer();
         this.cluster = mover.cluster();
-        this.tabletId = tabletId;
-        this.targetId = targetId;
+        this.tabletId = move.tabletId();
+        this.targetId = move.backendId();
+        this.plannedSourceId = move.sourceId();
         this.checkStopped = checkStopped;
     }
 
@@ -128,16 +132,12 @@ final class ReplicaCopier {
         Set<String> ids = files.stream().map(DataFile::id).collect(Collectors.toSet());
         Node target = state.get(Node.class, targetId);
         Optional<TagusException> first = Optional.empty();
-        List<Long> untried = new ArrayList<>(tablet.backendIds());
-        untried.removeIf(id -> id == targetId || !cluster.isAlive(id));
-        while (!untried.isEmpty() && cluster.isAlive(targetId)) {
+        for (long sourceId : sources(tablet)) {
             checkStopped.run();
-            // Every file is checked as it arrives, so after the complete replicas any other may give it.
-            List<Long> complete = untried.stream()
-                    .filter(tablet.completeBackendIds()::contains)
-                    .toList();
-            Long sourceId = mover.board().takeSource(tabletId, complete.isEmpty() ? untried : complete);
-            untried.remove(sourceId);
+            if (!cluster.isAlive(targetId)) {
+                break;
+            }
+            mover.board().readsFrom(tabletId, sourceId);
             Node source = state.get(Node.class, sourceId);
             try {
                 cluster.backend(target, List.of(source)).fetch(Cluster.address(source), files);
@@ -150,6 +150,18 @@ final class ReplicaCopier {
         }
         return first.or(() -> Optional.of(ErrorCode.UNAVAILABLE.error(
                 "Backend %s is not alive, or no other replica of tablet %s is", targetId, tabletId)));
+    }
+
+    /** Every file is checked as it arrives, so after the complete replicas any other may give it. */
+    private List<Long> sources(Tablet tablet) {
+        return Stream.of(
+                        Stream.ofNullable(plannedSourceId),
+                        tablet.completeBackendIds().stream(),
+                        tablet.backendIds().stream())
+                .flatMap(ids -> ids)
+                .distinct()
+                .filter(id -> id != targetId && tablet.backendIds().contains(id) && cluster.isAlive(id))
+                .toList();
     }
 
     private void suspect(long sourceId, Set<String> fileIds) {

@@ -20,7 +20,7 @@ final class RepairWiring {
         Jobs jobs = core.jobs();
         ReplicaChecker checker = new ReplicaChecker(core.sequencer(), core.cluster(), jobs::isStopping);
         Repairer repairer = new Repairer(
-                new MovePlanner(core.sequencer(), new ReplicaPlacer(core.cluster(), core.settings()), core.moves()),
+                new MovePlanner(core.sequencer(), new ReplicaPlacer(core.cluster(), core.settings())),
                 new Mover(core.sequencer(), core.cluster(), writePath, checker, core.moves()),
                 core.settings(),
                 jobs.workers("move", MOST_RUNNING_MOVES),

@@ -96,6 +96,23 @@ class BackendLossTest extends RepairFixture {
     }
 
     @Test
+    void aRetaggedBackendGivesItsReplicasBackAndIsBalancedOntoWhenItReturns() {
+        server.execute(
+                "CREATE TABLE wide (k INT) DISTRIBUTED BY HASH(k) BUCKETS 9 PROPERTIES ('replication_allocation' = 'tag.location.s: 1')",
+                "INSERT INTO wide VALUES (1), (2), (3), (4), (5), (6)",
+                alter("MODIFY") + " SET ('tag.location' = 'elsewhere')");
+        run("repair");
+        assertReplaced("s|OK");
+
+        server.execute(alter("MODIFY") + " SET ('tag.location' = 's')");
+        run("repair");
+
+        assertThat(server.rows("SELECT COUNT(*) FROM information_schema.replicas GROUP BY BACKEND_ID"))
+                .containsExactly("5", "5");
+        assertThat(server.value("SELECT SUM(k) FROM wide")).isEqualTo("21");
+    }
+
+    @Test
     void droppTakesReplicasAtOnceAndAnOpenTransactionGoesOn() {
         alsoOn("tag.location.a: 1");
         server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)");

@@ -93,6 +93,9 @@ class RepairTest extends RepairFixture {
         TAPS.reset();
         run("repair");
         assertThat(replicas()).containsExactly("a|OK", "b|CLONE");
+        assertThat(server.core().moves().waiting())
+                .singleElement()
+                .satisfies(tablet -> assertThat(tablet.reason()).contains("the disk is full"));
 
         retry();
         TAPS.afterNext(
@@ -187,7 +190,7 @@ class RepairTest extends RepairFixture {
         allocate("t", "tag.location.a: 1, tag.location.b: 1");
         TAPS.fillDisk(backend("b"));
         run("repair");
-        server.execute("BEGIN", "INSERT INTO t VALUES (3, 3)", "SELECT * FROM t");
+        server.execute("BEGIN", "UPDATE t SET n = 5 WHERE k = 1", "UPDATE t SET n = 6 WHERE k = 2");
         TAPS.reset();
         retry();
         run("repair");
@@ -273,6 +276,19 @@ class RepairTest extends RepairFixture {
 
         assertThat(replicas()).containsExactly("a|OK");
         assertThat(backend("a").listFiles()).containsAll(fileIds());
+    }
+
+    @Test
+    void aCollectionSparesFilesThatBecameAReplicaAfterItHadDoomedThem() {
+        move("b");
+        move("c");
+        await().until(() -> server.core().sequencer().statesInUse().size() == 1);
+        TAPS.beforeNextDeletion(backend("a"), () -> move("b"));
+
+        run("collection");
+
+        assertThat(replicas()).containsExactly("b|OK");
+        assertThat(backend("b").listFiles()).containsAll(fileIds());
     }
 
     @Test
