@@ -29,12 +29,18 @@ namePattern: '*' | identifier;
 grantee: ROLE name | account;
 
 clusterStatement
+    : EXPLAIN? backendChange                                                  # changeBackends
+    | EXPLAIN ALLOCATION FOR (TABLET INTEGER | TABLE objectName)              # explainAllocation
+    | ADMIN SET (FRONTEND | ALL FRONTENDS) CONFIG propertyList                # setConfig
+    | ADMIN CANCEL? REPAIR TABLE objectName partitionNames?                   # repairTable
+    | ADMIN SET REPLICA STATUS properties                                     # setReplicaStatus
+    ;
+
+backendChange
     : ALTER SYSTEM ADD BACKEND backends properties?                           # addBackends
     | ALTER SYSTEM MODIFY BACKEND backends SET propertyList                   # modifyBackends
     | ALTER SYSTEM (DROP | DROPP) BACKEND backends                            # dropBackends
     | (ALTER SYSTEM | CANCEL) DECOMMISSION BACKEND backends                   # decommissionBackends
-    | EXPLAIN ALLOCATION FOR (TABLET INTEGER | TABLE objectName)              # explainAllocation
-    | ADMIN SET (FRONTEND | ALL FRONTENDS) CONFIG propertyList                # setConfig
     ;
 
 backends: STRING (',' STRING)*;
@@ -50,6 +56,7 @@ subject
     | CREATE database ifNotExists? databaseName                               # ofDatabaseDefinition
     | scope? (VARIABLES | STATUS)                                             # ofScope
     | TABLET INTEGER                                                          # ofTablet
+    | PROC STRING                                                             # ofProc
     | GRANTS (FOR accountOrSelf)?                                             # ofGrants
     | PROPERTY (FOR name)?                                                    # ofProperty
     ;

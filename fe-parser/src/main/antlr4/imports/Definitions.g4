@@ -13,6 +13,8 @@ tableStatement
     : CREATE TABLE ifNotExists? objectName '(' columnDefinition (',' columnDefinition)* ','? ')'
       (ENGINE '='? engine=identifier)? ((DUPLICATE | UNIQUE) KEY keys=identifiers)? comment?
       partitioning? distribution? properties?                                         # createTable
+    | CREATE TABLE ifNotExists? objectName LIKE objectName                            # createTableLike
+    | ALTER COLOCATE GROUP objectName SET propertyList                                # alterColocateGroup
     | ALTER TABLE objectName alterAction (',' alterAction)*                           # alterTable
     | TRUNCATE TABLE? objectName partitionNames? FORCE?                               # truncateTable
     | DROP TABLE ifExists? objectName FORCE?                                          # dropTable

@@ -8,6 +8,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.AccountOrSelfContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AddBackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterUserContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BackendsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ChangeBackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateRoleContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateUserContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DecommissionBackendsContext;
@@ -22,11 +23,13 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.GranteeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyBackendsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.NamePatternContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.PrivilegesContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RepairTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RevokePrivilegesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RevokeRolesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetConfigContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetPasswordContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetPropertyContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SetReplicaStatusContext;
 import io.tagus.fe.parser.statement.Account;
 import io.tagus.fe.parser.statement.AccountStatement;
 import io.tagus.fe.parser.statement.ClusterStatement;
@@ -111,6 +114,12 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitChangeBackends(ChangeBackendsContext statement) {
+        ClusterStatement.BackendChange change = (ClusterStatement.BackendChange) visit(statement.backendChange());
+        return statement.EXPLAIN() == null ? change : new ClusterStatement.ExplainBackendChange(change);
+    }
+
+    @Override
     public Statement visitAddBackends(AddBackendsContext add) {
         return new ClusterStatement.AddBackends(backends(add.backends()), Syntax.properties(add.properties()));
     }
@@ -140,6 +149,19 @@ final class AdministrationBuilder extends TagusSqlBaseVisitor<Statement> {
                 ? new ClusterStatement.ExplainTableAllocation(Syntax.object(explain.objectName()))
                 : new ClusterStatement.ExplainTabletAllocation(
                         (Long) Values.convert(explain.INTEGER().getText(), ColumnType.BIGINT));
+    }
+
+    @Override
+    public Statement visitRepairTable(RepairTableContext repair) {
+        return new ClusterStatement.RepairTable(
+                Syntax.object(repair.objectName()),
+                Syntax.partitions(repair.partitionNames()),
+                repair.CANCEL() != null);
+    }
+
+    @Override
+    public Statement visitSetReplicaStatus(SetReplicaStatusContext set) {
+        return new ClusterStatement.SetReplicaStatus(Syntax.properties(set.properties()));
     }
 
     @Override

@@ -8,6 +8,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.OfDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfDatabaseDefinitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfDefinitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfGrantsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.OfProcContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfPropertyContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfScopeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfServerContext;
@@ -104,6 +105,11 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
                 Kind.TABLET,
                 null,
                 Long.toString(Literals.count(subject.INTEGER().getSymbol())));
+    }
+
+    @Override
+    public Show visitOfProc(OfProcContext subject) {
+        return of(Kind.PROC, null, Literals.string(subject.STRING()));
     }
 
     @Override

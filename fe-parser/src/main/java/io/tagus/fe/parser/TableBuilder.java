@@ -4,12 +4,14 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AddPartitionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AlterColocateGroupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefaultContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefinitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnOptionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableLikeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropPartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropTableContext;
@@ -77,6 +79,18 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                 create.partitioning() == null ? null : Layouts.partitioning(create.partitioning()),
                 Layouts.distribution(create.distribution()),
                 Syntax.properties(create.properties()));
+    }
+
+    @Override
+    public Statement visitCreateTableLike(CreateTableLikeContext create) {
+        return new TableStatement.CreateTableLike(
+                Syntax.object(create.objectName(0)), create.ifNotExists() != null, Syntax.object(create.objectName(1)));
+    }
+
+    @Override
+    public Statement visitAlterColocateGroup(AlterColocateGroupContext alter) {
+        return new TableStatement.AlterColocateGroup(
+                Syntax.object(alter.objectName()), Syntax.propertyList(alter.propertyList()));
     }
 
     @Override

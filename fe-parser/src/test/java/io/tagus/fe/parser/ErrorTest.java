@@ -57,7 +57,7 @@ class ErrorTest {
             CREATE TABLE t (k ARRAY<INT>) => The type ARRAY
             CREATE TABLE t (k LARGEINT) => The type LARGEINT
             CREATE TABLE t (k DATE) AUTO PARTITION BY LIST (k) () => AUTO PARTITION
-            CREATE TABLE t LIKE u => CREATE TABLE LIKE
+            CREATE TABLE t (a INT) ROLLUP (r (a)) => ROLLUP
             CREATE TABLE t AS SELECT 1 => CREATE TABLE AS
             CREATE TABLE t PROPERTIES ("a" = "b") AS SELECT 1 => CREATE TABLE AS
             CREATE MATERIALIZED VIEW v REFRESH AUTO ON COMMIT AS SELECT 1 => ON COMMIT
@@ -75,7 +75,7 @@ class ErrorTest {
             SELECT * FROM (VALUES (1)) t => VALUES as a table
             WITH c AS (SELECT 1) DELETE FROM t => WITH before DELETE
             EXPLAIN SHAPE PLAN SELECT 1 => EXPLAIN PLAN
-            SHOW PROC '/' => SHOW PROC
+            ADMIN CHECK TABLET (1) => ADMIN CHECK
             """)
     void namesWhatIsNotSupported(String text, String feature) {
         assertRefused(text, ErrorCode.UNSUPPORTED, feature + " is not supported");

@@ -43,9 +43,17 @@ public final class Partitions {
      */
     public static Partition renew(Draft draft, Partition partition) {
         CatalogState state = draft.state();
+        List<Tablet> tablets = state.tablets(state.get(Partition.class, partition.id()));
+        return renew(
+                draft,
+                partition,
+                tablets.stream().map(Tablet::establishedBackendIds).toList());
+    }
+
+    /** The same, on the given backends for each bucket. */
+    public static Partition renew(Draft draft, Partition partition, List<List<Long>> backends) {
+        CatalogState state = draft.state();
         Partition old = state.get(Partition.class, partition.id());
-        List<List<Long>> backends =
-                state.tablets(old).stream().map(Tablet::establishedBackendIds).toList();
         draft.remove(old);
         return add(draft, state.get(Table.class, old.tableId()), old.name(), old.bounds(), old.allocation(), backends);
     }

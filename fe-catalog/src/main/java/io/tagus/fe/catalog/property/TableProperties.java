@@ -60,7 +60,6 @@ public final class TableProperties {
     private static final List<Refused> REFUSED = List.of(
             new Refused("function_column.", "A sequence column", null),
             new Refused("sequence_mapping.", "A sequence column", null),
-            new Refused("colocate_with", "Colocation", ""),
             new Refused("dynamic_partition.", "Dynamic partitioning", null),
             new Refused("partition.retention_count", "Partition retention", null),
             new Refused("min_load_replica_num", "A write quorum other than a majority", "-1"),

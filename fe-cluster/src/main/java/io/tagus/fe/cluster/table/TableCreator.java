@@ -5,11 +5,14 @@ import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.change.Colocation;
 import io.tagus.fe.catalog.change.PartitionDefinition;
 import io.tagus.fe.catalog.change.PartitionSpace;
 import io.tagus.fe.catalog.change.Partitions;
+import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Bounds;
+import io.tagus.fe.catalog.model.ColocationGroup;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.Partition;
@@ -29,6 +32,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 
 /** Creates tables and partitions inside a commit: reads their properties, picks allocations and places replicas. */
 public final class TableCreator {
@@ -53,6 +57,42 @@ public final class TableCreator {
 
     /** @param access the creator, who must have each group that the table names or inherits */
     public Table create(Draft draft, TableDefinition definition, Access access) {
+        return create(draft, definition, table -> plan(draft.state(), table, definition.partitions(), access), access);
+    }
+
+    /** An empty table with the columns, partitions, properties and colocation group name of another. */
+    public void createLike(Draft draft, String database, String name, Table model, Access access) {
+        CatalogState state = draft.state();
+        List<Partition> partitions = state.partitions(model);
+        Allocation allocation = TableEdits.isPartitioned(model)
+                ? model.defaultAllocation()
+                : partitions.get(0).allocation();
+        Map<String, String> properties = new TreeMap<>(model.properties());
+        properties.put(AllocationProperty.ALLOCATION, allocation.toString());
+        properties.putAll(ChangelogProperties.describe(model.changelog()));
+        state.colocationGroupOf(model).ifPresent(group -> properties.put(Colocation.PROPERTY, group.name()));
+        TableDefinition definition = new TableDefinition(
+                database,
+                name,
+                model.comment(),
+                model.schema(),
+                model.partitioning(),
+                model.distribution(),
+                List.of(),
+                properties);
+        List<Planned> planned = partitions.stream()
+                .map(partition -> new Planned(
+                        partition.name(),
+                        partition.bounds(),
+                        choose(Optional.of(partition.allocation()), model, access),
+                        partition.tabletIds().size()))
+                .toList();
+        create(draft, definition, table -> planned, access);
+    }
+
+    /** @param planner asked only if the table is partitioned */
+    private Table create(
+            Draft draft, TableDefinition definition, Function<Table, List<Planned>> planner, Access access) {
         CatalogState state = draft.state();
         Database database = state.database(definition.database());
         Names.checkFree(state, database.name(), Names.check("table", definition.name()));
@@ -63,6 +103,7 @@ public final class TableCreator {
                 .or(() -> named)
                 .or(() -> Optional.ofNullable(database.allocation()))
                 .orElseGet(() -> placer.fallback(state));
+        String group = Colocation.take(properties).orElse("");
         Map<String, String> kept = TableProperties.kept(properties, definition.schema());
         Table table = new Table(
                 draft.newId(),
@@ -82,11 +123,15 @@ public final class TableCreator {
                         new Bounds.Rest(),
                         allocation,
                         table.distribution().buckets()))
-                : plan(state, table, definition.partitions(), access);
+                : planner.apply(table);
         if (placer.forced().isEmpty()) {
             placer.check(state, allocation, access);
         }
         draft.put(table);
+        if (!group.isEmpty()) {
+            List<Allocation> buckets = Collections.nCopies(table.distribution().buckets(), allocation);
+            Colocation.join(draft, table, group, () -> placer.place(state, table, buckets));
+        }
         add(draft, table, partitions);
         return table;
     }
@@ -101,7 +146,7 @@ public final class TableCreator {
 
     private List<Planned> plan(CatalogState state, Table table, List<PartitionDefinition> definitions, Access access) {
         PartitionSpace space = PartitionSpace.of(state, table);
-        Optional<Allocation> forced = placer.forced();
+
         Set<Entity.Name> names = new HashSet<>();
         List<Planned> planned = new ArrayList<>();
         for (PartitionDefinition definition : definitions) {
@@ -112,17 +157,22 @@ public final class TableCreator {
             Map<String, String> properties = new TreeMap<>(definition.properties());
             Optional<Allocation> named = AllocationProperty.take(properties);
             TableProperties.checkHints(properties);
-            if (forced.isEmpty()) {
-                named.ifPresent(allocation -> placer.checkAllowed(allocation, access));
-            }
+            Allocation allocation = choose(named, table, access);
             planned.add(new Planned(
                     definition.name(),
                     space.claim(definition.name(), definition.extent()),
-                    forced.or(() -> named).orElse(table.defaultAllocation()),
+                    allocation,
                     checkBuckets(Objects.requireNonNullElse(
                             definition.buckets(), table.distribution().buckets()))));
         }
         return planned;
+    }
+
+    private Allocation choose(Optional<Allocation> named, Table table, Access access) {
+        return placer.forced().orElseGet(() -> {
+            named.ifPresent(allocation -> placer.checkAllowed(allocation, access));
+            return named.orElse(table.defaultAllocation());
+        });
     }
 
     private List<Partition> add(Draft draft, Table table, List<Planned> partitions) {
@@ -135,10 +185,7 @@ public final class TableCreator {
                     "Table '%s' would have %s tablets, and %s is %s. Use fewer partitions or buckets.",
                     table.name(), total, PlacementSettings.MAX_TABLETS.name(), tabletLimit());
         }
-        List<Allocation> tablets = new ArrayList<>();
-        partitions.forEach(
-                partition -> tablets.addAll(Collections.nCopies(partition.buckets(), partition.allocation())));
-        List<List<Long>> backends = placer.place(draft.state(), table, tablets);
+        List<List<Long>> backends = place(draft.state(), table, partitions);
         List<Partition> added = new ArrayList<>();
         int first = 0;
         for (Planned partition : partitions) {
@@ -147,6 +194,21 @@ public final class TableCreator {
             first += partition.buckets();
         }
         return added;
+    }
+
+    /** The backends of each tablet, by partition and then by bucket. */
+    private List<List<Long>> place(CatalogState state, Table table, List<Planned> partitions) {
+        ColocationGroup group = state.colocationGroupOf(table).orElse(null);
+        if (group == null) {
+            List<Allocation> tablets = new ArrayList<>();
+            partitions.forEach(
+                    partition -> tablets.addAll(Collections.nCopies(partition.buckets(), partition.allocation())));
+            return placer.place(state, table, tablets);
+        }
+        partitions.forEach(partition ->
+                Colocation.checkPartition(group, partition.name(), partition.buckets(), partition.allocation()));
+        List<List<Long>> buckets = new BucketPlacer(placer).place(state, table, group.allocation(), group.bucketMap());
+        return partitions.stream().flatMap(partition -> buckets.stream()).toList();
     }
 
     private int checkBuckets(int buckets) {

@@ -57,7 +57,7 @@ public final class MvInfosFunction implements SystemTable.Function {
                 refreshState(state, stored),
                 stored.refreshClauses(),
                 stored.view().definition().sql(),
-                stored.properties().toString(),
+                stored.properties(state).toString(),
                 "MTMVPartitionInfo{partitionType=SELF_MANAGE}",
                 Baselines.isCurrent(state, stored.view()),
                 streams(state, stored));

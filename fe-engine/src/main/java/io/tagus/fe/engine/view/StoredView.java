@@ -2,6 +2,7 @@ package io.tagus.fe.engine.view;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Colocation;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.Relation;
@@ -44,11 +45,12 @@ public record StoredView(Database database, Table storage, MaterializedView view
     }
 
     /** Those that would create it again. */
-    public SortedMap<String, String> properties() {
+    public SortedMap<String, String> properties(CatalogState state) {
         SortedMap<String, String> properties = new TreeMap<>(storage.properties());
         properties.putAll(view.definition().properties());
         properties.put(
                 AllocationProperty.ALLOCATION, storage.defaultAllocation().toString());
+        state.colocationGroupOf(storage).ifPresent(group -> properties.put(Colocation.PROPERTY, group.name()));
         return properties;
     }
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param full whether FULL was given, or ALL for GRANTS
  * @param database the one after FROM or IN, the one that qualifies the name, or that of SHOW CREATE DATABASE
- * @param name the table, view or stream; the id of SHOW TABLET; the user of SHOW PROPERTY
+ * @param name the table, view or stream; the id of SHOW TABLET; the user of SHOW PROPERTY; the path of SHOW PROC
  * @param account the one of SHOW GRANTS FOR; null for the current user
  */
 public record Show(
@@ -50,6 +50,7 @@ public record Show(
         PARTITIONS,
         PLUGINS,
         PRIVILEGES,
+        PROC,
         PROCESSLIST,
         PROPERTY,
         REPLICA_DISTRIBUTION,

@@ -18,6 +18,10 @@ public sealed interface TableStatement extends Statement {
             Map<String, String> properties)
             implements TableStatement {}
 
+    record CreateTableLike(ObjectName name, boolean ifNotExists, ObjectName source) implements TableStatement {}
+
+    record AlterColocateGroup(ObjectName name, Map<String, String> properties) implements TableStatement {}
+
     /** Its comma-separated actions, in order. */
     record AlterTable(ObjectName name, List<AlterAction> actions) implements TableStatement {}
 

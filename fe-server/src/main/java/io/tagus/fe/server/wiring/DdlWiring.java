@@ -13,7 +13,9 @@ import io.tagus.fe.engine.statement.account.UserHandlers;
 import io.tagus.fe.engine.statement.cluster.BackendHandlers;
 import io.tagus.fe.engine.statement.cluster.ExplainAllocationHandler;
 import io.tagus.fe.engine.statement.ddl.AlterTableHandler;
+import io.tagus.fe.engine.statement.ddl.ColocateGroupHandler;
 import io.tagus.fe.engine.statement.ddl.CreateTableHandler;
+import io.tagus.fe.engine.statement.ddl.CreateTableLikeHandler;
 import io.tagus.fe.engine.statement.ddl.DatabaseHandlers;
 import io.tagus.fe.engine.statement.ddl.DropTableHandler;
 import io.tagus.fe.engine.statement.ddl.TruncateTableHandler;
@@ -59,10 +61,11 @@ public final class DdlWiring {
         handlers.addDdl(DatabaseStatement.DropDatabase.class, databases::drop);
 
         handlers.addDdl(TableStatement.CreateTable.class, new CreateTableHandler(sequencer, creator));
-        handlers.addDdl(
-                TableStatement.AlterTable.class,
-                new AlterTableHandler(sequencer, creator, new AllocationEditor(placer)));
-        handlers.addDdl(TableStatement.TruncateTable.class, new TruncateTableHandler(sequencer));
+        handlers.addDdl(TableStatement.CreateTableLike.class, new CreateTableLikeHandler(sequencer, creator));
+        AllocationEditor editor = new AllocationEditor(placer);
+        handlers.addDdl(TableStatement.AlterTable.class, new AlterTableHandler(sequencer, creator, editor));
+        handlers.addDdl(TableStatement.AlterColocateGroup.class, new ColocateGroupHandler(sequencer, editor));
+        handlers.addDdl(TableStatement.TruncateTable.class, new TruncateTableHandler(sequencer, placer));
         handlers.addDdl(TableStatement.DropTable.class, new DropTableHandler(sequencer));
 
         ViewHandlers views = new ViewHandlers(sequencer, queries, new SqlParser());

@@ -50,7 +50,7 @@ class CreateTableTest extends DdlFixture {
             (a INT) PROPERTIES ('changelog.enable' = 'true', 'changelog.need_historical_value' = 'true') | don't support
             (a INT) PROPERTIES ('binlog.enable' = 'true', 'binlog.format' = 'ROW') | changelog.enable
             (a INT) PROPERTIES ('function_column.sequence_type' = 'int') | sequence column is not supported
-            (a INT) PROPERTIES ('colocate_with' = 'g') | Colocation is not supported
+            (a INT) PROPERTIES ('storage_policy' = 'p') | A storage policy is not supported
             (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | Dynamic partitioning is not supported
             (a INT, b INT SUM) AGGREGATE KEY(a) | is not supported
             (a BIGINT NOT NULL AUTO_INCREMENT) | AUTO_INCREMENT

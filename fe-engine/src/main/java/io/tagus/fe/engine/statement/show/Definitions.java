@@ -2,6 +2,7 @@ package io.tagus.fe.engine.statement.show;
 
 import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Colocation;
 import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Bounds;
 import io.tagus.fe.catalog.model.Column;
@@ -125,6 +126,7 @@ final class Definitions {
                 : table.defaultAllocation();
         Map<String, String> properties = new LinkedHashMap<>();
         properties.put(AllocationProperty.ALLOCATION, allocation.toString());
+        state.colocationGroupOf(table).ifPresent(group -> properties.put(Colocation.PROPERTY, group.name()));
         if (table.changelog() != null || state.databaseOf(table).properties().containsKey(ChangelogProperties.ENABLE)) {
             properties.putAll(ChangelogProperties.describe(table.changelog()));
         }

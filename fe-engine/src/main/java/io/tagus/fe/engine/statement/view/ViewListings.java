@@ -86,7 +86,7 @@ public final class ViewListings {
                 .formatted(
                         definition.hashColumns().isEmpty() ? "RANDOM" : "HASH" + names(definition.hashColumns()),
                         storage.distribution().buckets()));
-        lines.add(properties(stored.properties()));
+        lines.add(properties(stored.properties(execution.state())));
         String database = definition.defaultDatabase();
         lines.add("AS "
                 + (database.isEmpty() ? definition.sql() : new SqlParser().qualifyTables(definition.sql(), database)));

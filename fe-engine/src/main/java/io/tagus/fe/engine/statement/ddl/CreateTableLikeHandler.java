@@ -1,0 +1,29 @@
+package io.tagus.fe.engine.statement.ddl;
+
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.RelationKind;
+import io.tagus.fe.catalog.model.Grant;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.cluster.table.TableCreator;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.parser.statement.TableStatement;
+
+/** CREATE TABLE ... LIKE. */
+public record CreateTableLikeHandler(Sequencer sequencer, TableCreator creator)
+        implements Handler<TableStatement.CreateTableLike> {
+    @Override
+    public Result execute(TableStatement.CreateTableLike statement, Execution execution) {
+        Target target = Target.authorize(statement.name(), Grant.Privilege.CREATE, execution);
+        Target source = Target.authorize(statement.source(), Grant.Privilege.SELECT, execution);
+        sequencer.commit(draft -> {
+            if (!statement.ifNotExists() || target.find(draft.state()).isEmpty()) {
+                Table model = draft.state().table(source.database(), source.name());
+                RelationKind.refuseMaterializedView(draft.state(), model, "CREATE TABLE LIKE");
+                creator.createLike(draft, target.database(), target.name(), model, execution.access());
+            }
+        });
+        return Result.ok();
+    }
+}
