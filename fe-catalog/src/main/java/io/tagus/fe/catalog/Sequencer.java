@@ -105,6 +105,16 @@ public final class Sequencer {
         return stamped.ceilings.tso();
     }
 
+    /** What a change would make of a catalog value. Nothing is stamped or saved, and its new ids will be given again. */
+    public CatalogState suppose(CatalogState base, CatalogChange change) {
+        Draft draft;
+        synchronized (this) {
+            draft = new Draft(base, lastTso + 1, lastId);
+        }
+        change.applyTo(draft);
+        return draft.state();
+    }
+
     private synchronized boolean isInDoubt() {
         return inDoubt;
     }

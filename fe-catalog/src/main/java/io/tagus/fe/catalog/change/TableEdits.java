@@ -34,6 +34,7 @@ public final class TableEdits {
     /** @param properties all but those of the allocation */
     public static void configure(
             Draft draft, Table table, Allocation defaultAllocation, Map<String, String> properties) {
+        TableProperties.checkMinLoadReplicas(properties, defaultAllocation);
         Map<String, String> kept = TableProperties.altered(table, properties);
         Table.Changelog changelog = ChangelogProperties.altered(table, properties);
         draft.put(copy(table, table.name(), table.comment(), defaultAllocation, changelog, kept));

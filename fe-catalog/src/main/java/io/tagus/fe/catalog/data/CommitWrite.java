@@ -39,7 +39,7 @@ public record CommitWrite(Table table, Set<Long> overwritten, List<TabletWrite> 
             write.checkResolution(tablet, table.schema().isUnique());
             if (!write.added().equals(Contents.EMPTY)) {
                 Contents next = TabletWrite.append(tablet.contents(), write.added(), draft.tso());
-                draft.put(Quorum.advance(tablet, next, write.holders(), Quorum.of(tablet)));
+                draft.put(Quorum.advance(tablet, next, write.holders(), Quorum.of(draft.state(), tablet)));
                 written.put(partition.id(), partition);
             }
         }

@@ -1,8 +1,12 @@
 package io.tagus.fe.catalog.data;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.catalog.property.TableProperties;
 import java.util.List;
 import java.util.Set;
 
@@ -10,13 +14,19 @@ import java.util.Set;
 public final class Quorum {
     private Quorum() {}
 
-    /** A majority of the replicas, counted across groups. One that is bad, or is being cloned, has no vote. */
-    public static int of(Tablet tablet) {
-        return (int) tablet.replicas().stream()
-                                .filter(replica -> !replica.isCloning() && !replica.isBad())
-                                .count()
-                        / 2
-                + 1;
+    /**
+     * The table's {@code min_load_replica_num}, or else a majority of the replicas, counted across groups. One that is
+     * bad, or is being cloned, has no vote. Less than a majority cannot fork a tablet: every write goes through the
+     * sequencer, and a replica that missed one counts for no later one.
+     */
+    public static int of(CatalogState state, Tablet tablet) {
+        int voters = (int) tablet.replicas().stream()
+                .filter(replica -> !replica.isCloning() && !replica.isBad())
+                .count();
+        Table table = state.get(
+                Table.class, state.get(Partition.class, tablet.partitionId()).tableId());
+        return Math.max(
+                1, Math.min(voters, TableProperties.minLoadReplicas(table).orElse(voters / 2 + 1)));
     }
 
     /** The backends that would be complete afterwards: a replica that lacks older files gains nothing from new ones. */

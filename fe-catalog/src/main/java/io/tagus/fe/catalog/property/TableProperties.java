@@ -1,6 +1,7 @@
 package io.tagus.fe.catalog.property;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +20,9 @@ public final class TableProperties {
     public static final String PAUSE_COMPACTION = "disable_auto_compaction";
     public static final String WITHOUT_KEYS = "enable_duplicate_without_keys_by_default";
 
+    public static final String MIN_LOAD_REPLICAS = "min_load_replica_num";
+
+    private static final int MAJORITY = -1;
     private static final List<String> FLAGS = List.of(MERGE_ON_WRITE, PAUSE_COMPACTION, WITHOUT_KEYS);
 
     /** Storage hints that scripts carry. None of them can change an answer. */
@@ -62,7 +67,7 @@ public final class TableProperties {
             new Refused("sequence_mapping.", "A sequence column", null),
             new Refused("dynamic_partition.", "Dynamic partitioning", null),
             new Refused("partition.retention_count", "Partition retention", null),
-            new Refused("min_load_replica_num", "A write quorum other than a majority", "-1"),
+            new Refused(MIN_LOAD_REPLICAS, "A write quorum for one partition", "-1"),
             new Refused("storage_policy", "A storage policy", ""),
             new Refused("storage_vault_name", "A storage vault", null),
             new Refused("mutable", "An immutable partition", "true"));
@@ -78,7 +83,11 @@ public final class TableProperties {
         Map<String, String> kept = new TreeMap<>(properties);
         AllocationProperty.KEYS.forEach(kept::remove);
         ChangelogProperties.KEYS.forEach(kept::remove);
+        String minLoad = kept.remove(MIN_LOAD_REPLICAS);
         checkHints(kept, FLAGS);
+        if (minLoad != null) {
+            kept.put(MIN_LOAD_REPLICAS, Long.toString(PropertyValues.number(MIN_LOAD_REPLICAS, minLoad)));
+        }
         for (String flag : FLAGS) {
             kept.computeIfPresent(flag, (key, text) -> Boolean.toString(PropertyValues.flag(key, text)));
         }
@@ -86,6 +95,24 @@ public final class TableProperties {
             throw ErrorCode.INVALID.error("Property %s is only for tables with a UNIQUE KEY", MERGE_ON_WRITE);
         }
         return Collections.unmodifiableMap(kept);
+    }
+
+    /** How many replicas of a tablet must take a write to a table; empty for a majority. */
+    public static OptionalInt minLoadReplicas(Table table) {
+        String text = table.properties().get(MIN_LOAD_REPLICAS);
+        int replicas = text == null ? MAJORITY : Integer.parseInt(text.strip());
+        return replicas == MAJORITY ? OptionalInt.empty() : OptionalInt.of(replicas);
+    }
+
+    /** Refuses properties that ask a write to reach no replica, or more than an allocation has. */
+    public static void checkMinLoadReplicas(Map<String, String> properties, Allocation allocation) {
+        String text = properties.get(MIN_LOAD_REPLICAS);
+        long replicas = text == null ? MAJORITY : PropertyValues.number(MIN_LOAD_REPLICAS, text);
+        if (replicas != MAJORITY && (replicas < 1 || replicas > allocation.total())) {
+            throw ErrorCode.INVALID.error(
+                    "Property %s must be from 1 to the table's %s replicas, or -1 for a majority, not %s",
+                    MIN_LOAD_REPLICAS, allocation.total(), replicas);
+        }
     }
 
     /** What a table keeps after ALTER TABLE SET. */

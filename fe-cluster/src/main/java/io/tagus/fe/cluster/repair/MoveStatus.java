@@ -31,7 +31,7 @@ public record MoveStatus(
 
     /** The totals change as writes and compaction change the tablet. */
     public record Progress(long filesCopied, long filesTotal, long bytesCopied, long bytesTotal) {
-        static final Progress NONE = new Progress(0, 0, 0, 0);
+        public static final Progress NONE = new Progress(0, 0, 0, 0);
     }
 
     MoveStatus startedAt(Instant now) {

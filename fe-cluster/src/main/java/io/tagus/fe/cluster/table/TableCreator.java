@@ -104,6 +104,7 @@ public final class TableCreator {
                 .or(() -> Optional.ofNullable(database.allocation()))
                 .orElseGet(() -> placer.fallback(state));
         String group = Colocation.take(properties).orElse("");
+        TableProperties.checkMinLoadReplicas(properties, allocation);
         Map<String, String> kept = TableProperties.kept(properties, definition.schema());
         Table table = new Table(
                 draft.newId(),

@@ -15,6 +15,7 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
     public enum Status {
         OK,
         DEAD,
+        BAD,
         CLONE,
         VERSION_ERROR
     }
@@ -53,6 +54,9 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
     private static Status status(Cluster cluster, Tablet tablet, Tablet.Replica replica) {
         if (!cluster.isAlive(replica.backendId())) {
             return Status.DEAD;
+        }
+        if (replica.isBad()) {
+            return Status.BAD;
         }
         if (replica.isCloning()) {
             return Status.CLONE;

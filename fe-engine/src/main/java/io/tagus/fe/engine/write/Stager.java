@@ -56,7 +56,7 @@ record Stager(Cluster cluster, Replicator replicator) {
         List<Part> parts = new ArrayList<>();
         for (int i = 0; i < steps.size(); i++) {
             Tablet tablet = deliveries.get(i).tablet();
-            Set<Long> holders = new HashSet<>(outcome.holders(tablet));
+            Set<Long> holders = new HashSet<>(outcome.holders(state, tablet));
             holders.add(root.id());
             parts.add(new Part(tablet, steps.get(i), holders));
         }

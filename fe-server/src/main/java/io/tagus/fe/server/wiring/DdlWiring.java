@@ -10,8 +10,6 @@ import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.account.GrantHandlers;
 import io.tagus.fe.engine.statement.account.UserHandlers;
-import io.tagus.fe.engine.statement.cluster.BackendHandlers;
-import io.tagus.fe.engine.statement.cluster.ExplainAllocationHandler;
 import io.tagus.fe.engine.statement.ddl.AlterTableHandler;
 import io.tagus.fe.engine.statement.ddl.ColocateGroupHandler;
 import io.tagus.fe.engine.statement.ddl.CreateTableHandler;
@@ -22,13 +20,12 @@ import io.tagus.fe.engine.statement.ddl.TruncateTableHandler;
 import io.tagus.fe.engine.statement.ddl.ViewHandlers;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.parser.statement.AccountStatement;
-import io.tagus.fe.parser.statement.ClusterStatement;
 import io.tagus.fe.parser.statement.DatabaseStatement;
 import io.tagus.fe.parser.statement.TableStatement;
 import io.tagus.fe.parser.statement.ViewStatement;
 import java.util.List;
 
-/** Builds the statements that define tables, accounts and backends. */
+/** Builds the statements that define tables and accounts, and those of {@link OperatorWiring}. */
 public final class DdlWiring {
     public static final List<Setting<?>> SETTINGS = PlacementSettings.ALL;
 
@@ -38,15 +35,7 @@ public final class DdlWiring {
         ReplicaPlacer placer = new ReplicaPlacer(core.cluster(), core.settings());
         wireDefinitions(core, queries, placer);
         wireAccounts(core.handlers(), core.sequencer());
-        BackendHandlers backends = new BackendHandlers(core.sequencer(), placer, core.cluster()::isAlive);
-        core.handlers().addDdl(ClusterStatement.AddBackends.class, backends::add);
-        core.handlers().addDdl(ClusterStatement.ModifyBackends.class, backends::modify);
-        core.handlers().addDdl(ClusterStatement.DropBackends.class, backends::drop);
-        core.handlers().addDdl(ClusterStatement.Decommission.class, backends::decommission);
-        core.handlers().addDdl(ClusterStatement.CancelDecommission.class, backends::cancelDecommission);
-        ExplainAllocationHandler explain = new ExplainAllocationHandler(placer);
-        core.handlers().add(ClusterStatement.ExplainTabletAllocation.class, explain::forTablet);
-        core.handlers().add(ClusterStatement.ExplainTableAllocation.class, explain::forTable);
+        OperatorWiring.wire(core, placer);
     }
 
     private static void wireDefinitions(Core core, Queries queries, ReplicaPlacer placer) {

@@ -9,21 +9,29 @@ import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.allocator.Explanation;
 import io.tagus.fe.cluster.allocator.decider.Decision;
 import io.tagus.fe.cluster.allocator.decider.NodeDecision;
-import io.tagus.fe.cluster.allocator.model.Activity;
-import io.tagus.fe.cluster.table.ReplicaPlacer;
+import io.tagus.fe.cluster.allocator.decider.Verdict;
+import io.tagus.fe.cluster.allocator.model.Health;
+import io.tagus.fe.cluster.allocator.model.Plan;
+import io.tagus.fe.cluster.repair.Outlook;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.system.Columns;
 import io.tagus.fe.parser.node.ObjectName;
 import io.tagus.fe.parser.statement.ClusterStatement;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** EXPLAIN ALLOCATION: what each decider says about each backend holding a replica of a tablet. */
-public record ExplainAllocationHandler(ReplicaPlacer placer) {
+/**
+ * EXPLAIN ALLOCATION: what each decider says about each backend keeping or taking a replica of a tablet. A tablet that is
+ * not healthy, or is moving, first gets a row that says what is wrong and what happens next.
+ */
+public record ExplainAllocationHandler(Outlook outlook) {
     private static final int MOST_PAIRS = 20_000;
     private static final List<OutputColumn> COLUMNS = List.of(
             OutputColumn.of("TabletId", ColumnType.BIGINT),
@@ -60,7 +68,13 @@ public record ExplainAllocationHandler(ReplicaPlacer placer) {
     private Result explain(CatalogState state, List<Tablet> tablets) {
         Set<Long> ids = tablets.stream().map(Tablet::id).collect(Collectors.toSet());
         List<List<@Nullable Object>> rows = new ArrayList<>();
-        for (Explanation tablet : placer.allocator().explain(placer.layout(state, Activity.NONE), ids)) {
+        Map<Long, String> nextSteps = nextSteps(state);
+        for (Explanation tablet : outlook.explain(state, ids)) {
+            String next = nextSteps.get(tablet.tabletId());
+            if (next != null || tablet.health() != Health.HEALTHY) {
+                String summary = summary(state.get(Tablet.class, tablet.tabletId()), tablet, next);
+                rows.add(Columns.row(COLUMNS, tablet.tabletId(), null, "health", tablet.health(), summary));
+            }
             for (NodeDecision node : tablet.nodes()) {
                 for (Decision decision : node.decisions()) {
                     rows.add(List.of(
@@ -73,5 +87,36 @@ public record ExplainAllocationHandler(ReplicaPlacer placer) {
             }
         }
         return new Result.Rows(COLUMNS, RowCursor.of(rows));
+    }
+
+    /** What repair does about each tablet that it has in hand, or why it does nothing. */
+    private Map<Long, String> nextSteps(CatalogState state) {
+        Map<Long, String> steps = new HashMap<>();
+        Plan plan = outlook.nextRound(state);
+        String lead = outlook.halt()
+                .map(reason -> "Waiting, because " + reason + ": ")
+                .orElse("Next: ");
+        plan.waiting().forEach(tablet -> steps.put(tablet.tabletId(), "Waiting: " + tablet.reason()));
+        plan.moves().forEach(move -> steps.put(move.tabletId(), lead + Route.of(move, move.sourceId())));
+        outlook.board()
+                .open()
+                .forEach(move -> steps.put(move.tabletId(), "Under way: " + Route.of(move, move.sourceId())));
+        return steps;
+    }
+
+    private static String summary(Tablet tablet, Explanation explanation, @Nullable String next) {
+        List<String> sentences = new ArrayList<>();
+        sentences.add("Priority %s: %s"
+                .formatted(explanation.priority(), explanation.health().reason()));
+        for (NodeDecision node : explanation.nodes()) {
+            if (tablet.completeBackendIds().contains(node.node().id()) && node.verdict() == Verdict.NO) {
+                sentences.add("The replica on backend %s may not stay: %s"
+                        .formatted(node.node().id(), node.worst().reason()));
+            }
+        }
+        if (next != null) {
+            sentences.add(next);
+        }
+        return String.join(". ", sentences);
     }
 }

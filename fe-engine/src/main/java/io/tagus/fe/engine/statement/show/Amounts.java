@@ -4,13 +4,13 @@ import java.util.List;
 import java.util.Locale;
 
 /** Writes sizes and shares for people to read. */
-final class Amounts {
+public final class Amounts {
     private static final List<String> UNITS = List.of("B", "KB", "MB", "GB", "TB", "PB");
     private static final int STEP = 1024;
 
     private Amounts() {}
 
-    static String bytes(long bytes) {
+    public static String bytes(long bytes) {
         double amount = (double) bytes;
         int unit = 0;
         while (amount >= STEP && unit < UNITS.size() - 1) {
@@ -20,7 +20,7 @@ final class Amounts {
         return String.format(Locale.ROOT, "%.3f %s", amount, UNITS.get(unit));
     }
 
-    static String percent(long part, long whole) {
+    public static String percent(long part, long whole) {
         return String.format(Locale.ROOT, "%.2f %%", whole == 0 ? 0 : 100.0 * part / whole);
     }
 

@@ -102,7 +102,7 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
                     replica.bytes(),
                     0,
                     contents == null ? null : contents.liveRows(),
-                    NORMAL,
+                    state(replica),
                     null,
                     NONE,
                     segments(replica),
@@ -164,8 +164,8 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
                             tablet.version(),
                             NONE,
                             segments(replica),
-                            false,
-                            NORMAL,
+                            replica.replica().isBad(),
+                            state(replica),
                             replica.status());
                 }
                 for (int held = tablet.replicas().size();
@@ -209,6 +209,13 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
 
     private List<Partition> selected(Show show, Execution execution) {
         return Partitions.named(execution.state(), table(show, execution), show.partitions());
+    }
+
+    private static String state(ReplicaState replica) {
+        if (replica.replica().isCloning()) {
+            return "CLONE";
+        }
+        return replica.replica().mark() == Tablet.Mark.DROP ? "DECOMMISSION" : NORMAL;
     }
 
     private static long failedVersion(ReplicaState replica) {

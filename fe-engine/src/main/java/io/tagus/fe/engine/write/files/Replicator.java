@@ -29,12 +29,13 @@ public final class Replicator {
     /** Why some backends did not get their files, by backend id. */
     public record Outcome(Map<Long, String> failures) {
         /** The backends that got the tablet's files. Fails if they are no quorum. */
-        public Set<Long> holders(Tablet tablet) {
+        public Set<Long> holders(CatalogState state, Tablet tablet) {
             Set<Long> holders = tablet.backendIds().stream()
                     .filter(id -> !failures.containsKey(id))
                     .collect(Collectors.toSet());
             int reached = Quorum.reached(tablet, holders).size();
-            if (reached < Quorum.of(tablet)) {
+            int needed = Quorum.of(state, tablet);
+            if (reached < needed) {
                 String reasons = tablet.backendIds().stream()
                         .filter(id -> !Quorum.reached(tablet, holders).contains(id))
                         .map(id -> "backend " + id + ": " + failures.getOrDefault(id, "its replica is behind"))
@@ -42,7 +43,7 @@ public final class Replicator {
                 throw ErrorCode.UNAVAILABLE.error(
                         "Tablet %s needs %s of its %s replicas to take a write, but only %s did (%s). "
                                 + "Nothing was written.",
-                        tablet.id(), Quorum.of(tablet), tablet.replicas().size(), reached, reasons);
+                        tablet.id(), needed, tablet.replicas().size(), reached, reasons);
             }
             return holders;
         }
@@ -57,7 +58,7 @@ public final class Replicator {
     /** Returns the backends that got the files of one tablet. Fails if they are no quorum. */
     public Set<Long> deliver(CatalogState state, Node source, Tablet tablet, List<DataFile> files) {
         return deliver(state, source, files.isEmpty() ? List.of() : List.of(new Delivery(tablet, files)))
-                .holders(tablet);
+                .holders(state, tablet);
     }
 
     /**
@@ -76,7 +77,7 @@ public final class Replicator {
                 fetchFromAny(state, backendId, sources, files).ifPresent(reason -> failures.put(backendId, reason));
             }
         }
-        return new Outcome(failures).holders(tablet);
+        return new Outcome(failures).holders(state, tablet);
     }
 
     /** Returns why the backend did not get the files, if it did not. */
