@@ -14,9 +14,9 @@ import java.util.TreeMap;
 final class ConfigFiles {
     private ConfigFiles() {}
 
-    static Map<String, String> read(Path folder) {
+    static Map<String, String> read(Path folder, String... names) {
         Properties properties = new Properties();
-        for (Path file : List.of(folder.resolve("fe.conf"), folder.resolve("be.conf"))) {
+        for (String name : names) { Path file = folder.resolve(name);
             if (Files.exists(file)) {
                 try (Reader reader = Files.newBufferedReader(file)) {
                     properties.load(reader);

@@ -1,5 +1,6 @@
 package io.tagus.fe.server;
 
+import java.util.regex.Pattern;
 import io.tagus.common.TagusException;
 import io.tagus.fe.server.wiring.NodeCounts;
 import picocli.CommandLine;
@@ -12,8 +13,10 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "tagus",
         description = "An analytical database that speaks the MySQL protocol and the Apache Doris dialect.",
-        subcommands = StartCommand.class)
+        subcommands = {StartCommand.class, FrontendCommand.class, BackendCommand.class})
 public final class Main {
+/** A mistyped argument is quoted in its error, but never past where the secret may begin. */
+private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token).+");
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -36,7 +39,8 @@ public final class Main {
                 .setParameterExceptionHandler((error, arguments) -> {
                     CommandLine command = error.getCommandLine();
                     String name = command.getCommandSpec().qualifiedName();
-                    command.getErr().println("tagus: " + error.getMessage() + " (see " + name + " --help)");
+                    String problem = TOKEN_VALUE.matcher(String.valueOf(error.getMessage())).replaceFirst("$1***");
+command.getErr().println("tagus: " + problem + " (see " + name + " --help)");
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {

@@ -89,7 +89,7 @@ class CommandLineTest {
     void theShippedConfigurationShowsRealSettingsAtTheirDefaults() throws IOException {
         String shipped =
                 Files.readString(HOME.resolve("conf/fe.conf")) + Files.readString(HOME.resolve("conf/be.conf"));
-        assertThat(ConfigFiles.read(HOME.resolve("conf"))).isEmpty();
+        assertThat(ConfigFiles.read(HOME.resolve("conf"), "fe.conf", "be.conf")).isEmpty();
         try (TestServer server = TestServer.builder(folder).start()) {
             assertThat(shipped.lines().filter(line -> line.matches("# \\w+ =.*")))
                     .isNotEmpty()

@@ -1,5 +1,6 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.common.TagusException;
 import io.tagus.common.ErrorCode;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
@@ -24,8 +25,7 @@ final class DataFolder implements AutoCloseable {
     static DataFolder open(Path root) {
         try {
             Files.createDirectories(root);
-            createPrivate(root.resolve("catalog"));
-            createPrivate(root.resolve("backends"));
+            
             FileChannel lock =
                     FileChannel.open(root.resolve("tagus.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (!tryLock(lock)) {
@@ -36,28 +36,27 @@ final class DataFolder implements AutoCloseable {
             }
             return new DataFolder(root, lock);
         } catch (IOException e) {
-            throw ErrorCode.STORAGE.causedBy(
-                    e, "Cannot use the data folder '%s': %s. Choose another with --data-dir.", root, reason(e));
+            throw unusable(root, e);
         }
     }
 
     /** The catalog holds password hashes, and the backends' files are subject to rights. */
-    private static void createPrivate(Path folder) throws IOException {
+    private Path privateFolder(String name) { Path folder = root.resolve(name); try {
         if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
             Files.createDirectories(
                     folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
         } else {
-            Files.createDirectories(folder);
-        }
-    }
+            Files.createDirectories(folder); } return folder; } catch (IOException e) { throw unusable(root, e); } }
 
     Path catalog() {
-        return root.resolve("catalog");
+        return privateFolder("catalog");
     }
 
     Path backend(String name) {
-        return root.resolve("backends").resolve(name);
-    }
+        return privateFolder("backends").resolve(name); }
+
+/** The folder of a backend that has the process to itself. */
+Path soleBackend() { return privateFolder("backend"); }
 
     @Override
     public void close() throws IOException {
@@ -72,7 +71,10 @@ final class DataFolder implements AutoCloseable {
         }
     }
 
-    private static String reason(IOException e) {
+    private static TagusException unusable(Path root, IOException e) {
+return ErrorCode.STORAGE.causedBy(e, "Cannot use the data folder '%s': %s. Choose another with --data-dir.", root, reason(e)); }
+
+private static String reason(IOException e) {
         if (e instanceof AccessDeniedException) {
             return "permission denied";
         }

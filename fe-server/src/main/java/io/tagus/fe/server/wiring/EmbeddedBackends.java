@@ -1,5 +1,10 @@
 package io.tagus.fe.server.wiring;
 
+import org.jspecify.annotations.Nullable;
+import io.tagus.common.TagusException;
+import io.tagus.be.node.flight.BackendServer;
+import io.tagus.be.api.flight.RemoteBackends;
+import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
@@ -17,16 +22,18 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
-/** The backends inside this process, by address. Calls to them skip the network, and no other address is called. */
+/** The backends inside this process, by address. Calls to them skip the network. Only with a cluster token is any other address called, and do they listen for separate peers. */
 final class EmbeddedBackends implements BackendDirectory {
     private record Running(String name, Backend backend) {}
 
     private final Sequencer sequencer;
     private final Map<BackendAddress, Running> running = new ConcurrentHashMap<>();
 
-    EmbeddedBackends(Sequencer sequencer) {
-        this.sequencer = sequencer;
-    }
+    private final @Nullable ClusterToken token;
+private final BackendDirectory others;
+
+EmbeddedBackends(Sequencer sequencer, @Nullable ClusterToken token, Jobs jobs) { this.sequencer = sequencer; this.token = token;
+this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new RemoteBackends(token)); }
 
     /** Starts every embedded node of the catalog. */
     void start(DataFolder folder, Settings settings, Surroundings outside, Jobs jobs) {
@@ -36,7 +43,9 @@ final class EmbeddedBackends implements BackendDirectory {
                 BackendAddress address = Cluster.address(node);
                 Backend backend = jobs.closeOnStop(new BackendNode(
                         folder.backend(name), address, roles(node), this, settings, outside.clock(), outside.random()));
-                running.put(address, new Running(name, outside.backends().apply(name, backend)));
+                Backend wrapped = outside.backends().apply(name, backend);
+running.put(address, new Running(name, wrapped));
+if (token != null) { jobs.closeOnStop(listen(name, wrapped, address, token)); }
             }
         }
     }
@@ -44,14 +53,14 @@ final class EmbeddedBackends implements BackendDirectory {
     @Override
     public Backend at(BackendAddress address) {
         Running found = running.get(address);
-        if (found == null) {
-            throw ErrorCode.BACKEND_FAILED.error(
-                    "No embedded backend has the address %s, and backends in other processes are not supported. "
-                            + "Add embedded ones with --backends.",
-                    address);
-        }
-        return found.backend;
-    }
+        return found == null ? others.at(address) : found.backend; }
+
+private static Backend refuse(BackendAddress address) {
+throw ErrorCode.BACKEND_FAILED.error("No embedded backend has the address %s, and this frontend calls no other process. " + "Restart it with the backend's cluster_token.", address); }
+
+private static BackendServer listen(String name, Backend backend, BackendAddress address, ClusterToken token) {
+try { return BackendServer.start(backend, address.host(), address.port(), token); }
+catch (TagusException e) { throw ErrorCode.UNAVAILABLE.causedBy(e, "The embedded backend %s cannot listen for its peers on %s, which is its address for good. " + "Stop what uses that port.", name, address); } }
 
     /** Ties a backend that was dropped and added again to its folder, so that the next start runs it too. */
     void reclaim() {

@@ -34,7 +34,8 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
     /** Returns once clients can connect. If it throws, all that it opened has been closed. */
     public static Frontend start(ServerOptions options, Surroundings outside) {
         Settings settings = new Settings(knownSettings(), options.settings());
-        Jobs jobs = new Jobs();
+        if (!options.embeds()) { TokenSetting.require(settings, "fe.conf"); }
+Jobs jobs = new Jobs();
         try {
             return start(options, outside, settings, jobs);
         } catch (RuntimeException | Error e) {
@@ -69,7 +70,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         checkExposure(options.address().getAddress(), sequencer.current());
 
         EmbeddedNodes.register(sequencer, options);
-        EmbeddedBackends backends = new EmbeddedBackends(sequencer);
+        EmbeddedBackends backends = new EmbeddedBackends(sequencer, TokenSetting.find(settings).orElse(null), jobs);
         backends.start(folder, settings, outside, jobs);
         jobs.closeOnStop(backends::reclaim);
         Cluster cluster = jobs.closeOnStop(new Cluster(sequencer, backends, settings, outside.clock()));
@@ -114,7 +115,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
 
     private static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        Cluster.SETTINGS,
+                        List.of(TokenSetting.CLUSTER_TOKEN), Cluster.SETTINGS,
                         BackendSettings.ALL,
                         MysqlServer.SETTINGS,
                         SessionWiring.SETTINGS,

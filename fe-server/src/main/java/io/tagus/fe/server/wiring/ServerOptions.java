@@ -11,10 +11,18 @@ import org.jspecify.annotations.Nullable;
  * @param address where clients connect; port 0 takes any free one
  * @param backends the embedded data nodes; null for those that the data folder has, or the defaults in a new one
  * @param searchNodes the same, for embedded search nodes
+ * @param embeds false for a frontend whose backends are all separate
  */
 public record ServerOptions(
         Path dataFolder,
         InetSocketAddress address,
         @Nullable NodeCounts backends,
         @Nullable NodeCounts searchNodes,
-        Map<String, String> settings) {}
+        Map<String, String> settings, boolean embeds) {
+/** A frontend with embedded backends. */
+public ServerOptions(Path dataFolder, InetSocketAddress address, @Nullable NodeCounts backends, @Nullable NodeCounts searchNodes, Map<String, String> settings) {
+this(dataFolder, address, backends, searchNodes, settings, true); }
+
+public static ServerOptions frontendAlone(Path dataFolder, InetSocketAddress address, Map<String, String> settings) {
+return new ServerOptions(dataFolder, address, null, null, settings, false); }
+}
