@@ -1,0 +1,99 @@
+package io.tagus.regression.server;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** One run of the Tagus command line, from the test class path. It listens on loopback, and never outlives the tests. */
+final class Jvm {
+    static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    private final Process process;
+    private final Path output;
+    private final Thread reaper;
+
+    Jvm(Path folder, String subcommand, int port, List<String> flags) throws IOException {
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                "-Xmx1g",
+                "-XX:TieredStopAtLevel=1",
+                // A killed JVM leaves DuckDB's unpacked library behind.
+                "-Djava.io.tmpdir=" + Files.createDirectories(folder),
+                "-cp",
+                System.getProperty("java.class.path"),
+                "io.tagus.fe.server.Main",
+                subcommand,
+                "--bind=127.0.0.1",
+                "--port=" + port,
+                "--data-dir=" + folder.resolve("data")));
+        command.addAll(flags);
+        this.output = Files.createTempFile(folder, "server", ".txt");
+        this.process = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
+        this.reaper = new Thread(process::destroyForcibly);
+        Runtime.getRuntime().addShutdownHook(reaper);
+    }
+
+    /** Waits for the line that announces the port, which is the pattern's first group. */
+    int awaitPort(Pattern announcement) {
+        try {
+            await().atMost(PATIENCE)
+                    .until(() -> !process.isAlive() || announcement.matcher(output()).find());
+            Matcher line = announcement.matcher(output());
+            if (!line.find()) {
+                throw new IllegalStateException("The server did not start:\n" + output());
+            }
+            return Integer.parseInt(line.group(1));
+        } catch (RuntimeException e) {
+            kill();
+            throw e;
+        }
+    }
+
+    /** Sends a signal that Java has no call for, such as STOP. */
+    void signal(String name) throws IOException {
+        if (!process.isAlive()) {
+            throw new IllegalStateException("The server has ended:\n" + output());
+        }
+        Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()).start();
+        if (kill.onExit().join().exitValue() != 0) {
+            throw new IOException("Could not send SIG" + name);
+        }
+    }
+
+    /** SIGKILL: no shutdown hook runs and nothing is flushed. */
+    void kill() {
+        process.destroyForcibly().onExit().join();
+        Runtime.getRuntime().removeShutdownHook(reaper);
+    }
+
+    /** SIGTERM, and SIGKILL for a server that does not stop. Returns its exit status. */
+    int stop() {
+        process.destroy();
+        process.onExit()
+                .completeOnTimeout(process, PATIENCE.toSeconds(), TimeUnit.SECONDS)
+                .join();
+        kill();
+        return process.exitValue();
+    }
+
+    private String output() {
+        try {
+            return new String(Files.readAllBytes(output), StandardCharsets.UTF_8);
+        } catch (IOException e) {
+            throw new IllegalStateException("Cannot read " + output, e);
+        }
+    }
+}
