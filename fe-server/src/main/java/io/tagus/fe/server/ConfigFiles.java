@@ -5,7 +5,6 @@ import java.io.IOException;
 import java.io.Reader;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.TreeMap;
@@ -16,7 +15,8 @@ final class ConfigFiles {
 
     static Map<String, String> read(Path folder, String... names) {
         Properties properties = new Properties();
-        for (String name : names) { Path file = folder.resolve(name);
+        for (String name : names) {
+            Path file = folder.resolve(name);
             if (Files.exists(file)) {
                 try (Reader reader = Files.newBufferedReader(file)) {
                     properties.load(reader);

@@ -92,7 +92,8 @@ class FrontendCommand extends ServerCommand {
                                 cluster.health(node.id()).error())));
         InetAddress address = frontend.address().getAddress();
         String host = NetUtil.toAddressString(address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address);
-        lines.add("  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
+        lines.add(
+                "  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
         return lines;
     }
 

@@ -1,8 +1,8 @@
 package io.tagus.fe.server;
 
-import java.util.regex.Pattern;
 import io.tagus.common.TagusException;
 import io.tagus.fe.server.wiring.NodeCounts;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -15,8 +15,9 @@ import picocli.CommandLine.TypeConversionException;
         description = "An analytical database that speaks the MySQL protocol and the Apache Doris dialect.",
         subcommands = {StartCommand.class, FrontendCommand.class, BackendCommand.class})
 public final class Main {
-/** A mistyped argument is quoted in its error, but never past where the secret may begin. */
-private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token).+");
+    /** A mistyped argument is quoted in its error, but never past where the secret may begin. */
+    private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token).+");
+
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
@@ -39,8 +40,10 @@ private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token).+");
                 .setParameterExceptionHandler((error, arguments) -> {
                     CommandLine command = error.getCommandLine();
                     String name = command.getCommandSpec().qualifiedName();
-                    String problem = TOKEN_VALUE.matcher(String.valueOf(error.getMessage())).replaceFirst("$1***");
-command.getErr().println("tagus: " + problem + " (see " + name + " --help)");
+                    String problem = TOKEN_VALUE
+                            .matcher(String.valueOf(error.getMessage()))
+                            .replaceFirst("$1***");
+                    command.getErr().println("tagus: " + problem + " (see " + name + " --help)");
                     return CommandLine.ExitCode.USAGE;
                 })
                 .setExecutionExceptionHandler((error, command, parsed) -> {

@@ -15,7 +15,10 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Spec;
 
 /** A command that runs a server in the foreground, until SIGTERM or Ctrl-C. */
-@Command(sortSynopsis = false, sortOptions = false, footer = "%nTAGUS_JAVA_OPTS holds options for the JVM, such as -Xmx2g.")
+@Command(
+        sortSynopsis = false,
+        sortOptions = false,
+        footer = "%nTAGUS_JAVA_OPTS holds options for the JVM, such as -Xmx2g.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 abstract class ServerCommand implements Callable<Integer> {
     private static final int LARGEST_PORT = 65_535;

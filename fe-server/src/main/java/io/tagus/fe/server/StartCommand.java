@@ -10,7 +10,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 /** {@code tagus start}. */
-@Command(name = "start", description = "Run a frontend and embedded backends in the foreground, until SIGTERM or Ctrl-C.")
+@Command(
+        name = "start",
+        description = "Run a frontend and embedded backends in the foreground, until SIGTERM or Ctrl-C.")
 final class StartCommand extends FrontendCommand {
     @Option(
             names = "--backends",

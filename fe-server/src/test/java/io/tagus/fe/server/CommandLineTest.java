@@ -31,6 +31,68 @@ class CommandLineTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"frontend, --http-port, --backends", "backend, --roles, --http-port"})
+    void eachCommandHasItsOwnOptions(String command, String own, String foreign) {
+        StringWriter out = new StringWriter();
+
+        assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute(command, "--help"))
+                .isZero();
+
+        assertThat(out.toString())
+                .contains("--data-dir", "--port", "--bind", "--set", "cluster_token", own)
+                .doesNotContain(foreign);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            frontend | --bind=127.0.0.1        | 1 | cluster_token is missing
+            backend  | --bind=127.0.0.1        | 1 | cluster_token is missing
+            backend  | --roles=mix             | 2 | data, search or data,search
+            backend  | --cluster_token=hunter2 | 2 | Unknown option
+            frontend | --backends=default=1    | 2 | Unknown option
+            """)
+    @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aSeparateProcessThatCannotStartSaysWhyInOneLine(String command, String argument, int status, String fragment)
+            throws Exception {
+        Process process = launch(command, argument);
+        try {
+            assertThat(process.inputReader(UTF_8).lines())
+                    .singleElement()
+                    .asString()
+                    .contains(fragment)
+                    .doesNotContain("hunter2");
+            assertThat(process.waitFor()).isEqualTo(status);
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    @Test
+    @Timeout(value = 180, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+    void aBackendTakesItsTokenFromItsConfFileAndNeverPrintsIt() throws Exception {
+        Files.createDirectory(folder.resolve("conf"));
+        Files.writeString(folder.resolve("conf/be.conf"), "cluster_token = hunter2\n");
+        Files.writeString(folder.resolve("conf/fe.conf"), "query_log_size = 11\n");
+        Process backend = launch("backend", "--roles=data,search");
+        try {
+            BufferedReader out = backend.inputReader(UTF_8);
+            assertThat(String.join("\n", out.lines().limit(4).toList()))
+                    .contains("ADD BACKEND '127.0.0.1:")
+                    .doesNotContain("hunter2");
+
+            backend.toHandle().destroy();
+            assertThat(out.lines()).containsExactly("Tagus has stopped.");
+            assertThat(backend.waitFor()).isZero();
+            assertThat(folder.resolve("data/backend-0/log/tagus.log"))
+                    .content()
+                    .contains("Listening on")
+                    .doesNotContain("hunter2");
+        } finally {
+            backend.destroyForcibly();
+        }
+    }
+
+    @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             --backends=default         | is not GROUP=COUNT
             --backends=a=1,a=2         | given twice
@@ -100,6 +162,10 @@ class CommandLineTest {
     }
 
     private Process launch() throws IOException {
+        return launch("start", "--set=qe_max_connection=33");
+    }
+
+    private Process launch(String command, String argument) throws IOException {
         return new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -109,9 +175,9 @@ class CommandLineTest {
                         "-cp",
                         System.getProperty("java.class.path"),
                         Main.class.getName(),
-                        "start",
+                        command,
                         "--port=0",
-                        "--set=qe_max_connection=33")
+                        argument)
                 .redirectErrorStream(true)
                 .start();
     }

@@ -149,10 +149,13 @@ class BackendFailureTest {
 
             // With no query timeout, only finding the backends dead can end this read.
             userOfA.update("SET query_timeout = 0");
-            assertThatThrownBy(() -> ledgers.get(0).check(userOfA)).isInstanceOf(SQLException.class).hasMessageContaining(A);
+            assertThatThrownBy(() -> ledgers.get(0).check(userOfA))
+                    .isInstanceOf(SQLException.class)
+                    .hasMessageContaining(A);
             eventually(() -> root.column("SHOW BACKENDS", "Alive").equals(List.of("false", "false", "false", "true")));
             assertThatThrownBy(() -> ledgers.get(0).check(userOfA)).hasMessageContainingAll(A, "not alive");
-            assertThatThrownBy(() -> ledgers.get(0).write(root)).hasMessageContainingAll("not alive", "Nothing was written");
+            assertThatThrownBy(() -> ledgers.get(0).write(root))
+                    .hasMessageContainingAll("not alive", "Nothing was written");
             traffic.awaitProgress();
         } finally {
             thaw(groupA());
@@ -197,8 +200,7 @@ class BackendFailureTest {
                         SELECT a, b, bad, COUNT(*) FROM (
                           SELECT SUM(RESOURCE_GROUP = 'group_a') a, SUM(RESOURCE_GROUP = 'group_b') b, SUM(STATUS != 'OK') bad
                           FROM information_schema.replicas GROUP BY TABLET_ID) tablets
-                        GROUP BY a, b, bad""")
-                .equals(List.of("2 1 0 " + TABLETS));
+                        GROUP BY a, b, bad""").equals(List.of("2 1 0 " + TABLETS));
     }
 
     private void checkAs(String user) throws SQLException {

@@ -32,7 +32,9 @@ final class Ledger {
     void write(Sql sql) throws SQLException {
         int batch = acknowledged + 1;
         sql.update("INSERT INTO " + table + " VALUES "
-                + IntStream.range(0, ROWS).mapToObj(id -> "(" + id + ", " + batch + ")").collect(joining(", ")));
+                + IntStream.range(0, ROWS)
+                        .mapToObj(id -> "(" + id + ", " + batch + ")")
+                        .collect(joining(", ")));
         acknowledged = batch;
     }
 
@@ -44,7 +46,9 @@ final class Ledger {
         assertThat(rows)
                 .as("%s, read between batches %s and %s", table, before, after)
                 .singleElement()
-                .isIn(IntStream.rangeClosed(before, after + 1).mapToObj(this::totals).toList());
+                .isIn(IntStream.rangeClosed(before, after + 1)
+                        .mapToObj(this::totals)
+                        .toList());
     }
 
     private String totals(int last) {

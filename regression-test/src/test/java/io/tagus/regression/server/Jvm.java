@@ -50,7 +50,8 @@ final class Jvm {
     int awaitPort(Pattern announcement) {
         try {
             await().atMost(PATIENCE)
-                    .until(() -> !process.isAlive() || announcement.matcher(output()).find());
+                    .until(() ->
+                            !process.isAlive() || announcement.matcher(output()).find());
             Matcher line = announcement.matcher(output());
             if (!line.find()) {
                 throw new IllegalStateException("The server did not start:\n" + output());

@@ -31,8 +31,8 @@ public final class ServerProcess implements AutoCloseable {
     }
 
     public String url() {
-        return "jdbc:mysql://127.0.0.1:" + port
-                + "/?useLocalSessionState=true&allowLoadLocalInfile=true&socketTimeout=" + Jvm.PATIENCE.toMillis();
+        return "jdbc:mysql://127.0.0.1:" + port + "/?useLocalSessionState=true&allowLoadLocalInfile=true&socketTimeout="
+                + Jvm.PATIENCE.toMillis();
     }
 
     public Connection connect(String user) throws SQLException {

@@ -1,7 +1,7 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.common.TagusException;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -25,7 +25,7 @@ final class DataFolder implements AutoCloseable {
     static DataFolder open(Path root) {
         try {
             Files.createDirectories(root);
-            
+
             FileChannel lock =
                     FileChannel.open(root.resolve("tagus.lock"), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
             if (!tryLock(lock)) {
@@ -41,22 +41,33 @@ final class DataFolder implements AutoCloseable {
     }
 
     /** The catalog holds password hashes, and the backends' files are subject to rights. */
-    private Path privateFolder(String name) { Path folder = root.resolve(name); try {
-        if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
-            Files.createDirectories(
-                    folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } else {
-            Files.createDirectories(folder); } return folder; } catch (IOException e) { throw unusable(root, e); } }
+    private Path privateFolder(String name) {
+        Path folder = root.resolve(name);
+        try {
+            if (folder.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+                Files.createDirectories(
+                        folder, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            } else {
+                Files.createDirectories(folder);
+            }
+            return folder;
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
+    }
 
     Path catalog() {
         return privateFolder("catalog");
     }
 
     Path backend(String name) {
-        return privateFolder("backends").resolve(name); }
+        return privateFolder("backends").resolve(name);
+    }
 
-/** The folder of a backend that has the process to itself. */
-Path soleBackend() { return privateFolder("backend"); }
+    /** The folder of a backend that has the process to itself. */
+    Path soleBackend() {
+        return privateFolder("backend");
+    }
 
     @Override
     public void close() throws IOException {
@@ -72,9 +83,11 @@ Path soleBackend() { return privateFolder("backend"); }
     }
 
     private static TagusException unusable(Path root, IOException e) {
-return ErrorCode.STORAGE.causedBy(e, "Cannot use the data folder '%s': %s. Choose another with --data-dir.", root, reason(e)); }
+        return ErrorCode.STORAGE.causedBy(
+                e, "Cannot use the data folder '%s': %s. Choose another with --data-dir.", root, reason(e));
+    }
 
-private static String reason(IOException e) {
+    private static String reason(IOException e) {
         if (e instanceof AccessDeniedException) {
             return "permission denied";
         }

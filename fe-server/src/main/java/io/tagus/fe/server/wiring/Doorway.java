@@ -40,7 +40,8 @@ final class Doorway implements AutoCloseable {
         BackendNode started = node;
         boolean heartbeat = method.getName().equals("heartbeat");
         if (started == null || !(open || heartbeat)) {
-            throw ErrorCode.BACKEND_FAILED.error("The backend has just started, and has not yet heard from its frontend");
+            throw ErrorCode.BACKEND_FAILED.error(
+                    "The backend has just started, and has not yet heard from its frontend");
         }
         try {
             Object answer = method.invoke(started, arguments);

@@ -1,16 +1,15 @@
 package io.tagus.fe.server.wiring;
 
-import org.jspecify.annotations.Nullable;
-import io.tagus.common.TagusException;
-import io.tagus.be.node.flight.BackendServer;
-import io.tagus.be.api.flight.RemoteBackends;
-import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.BackendStatus;
+import io.tagus.be.api.flight.ClusterToken;
+import io.tagus.be.api.flight.RemoteBackends;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.node.BackendNode;
+import io.tagus.be.node.flight.BackendServer;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
@@ -21,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** The backends inside this process, by address. Calls to them skip the network. Only with a cluster token is any other address called, and do they listen for separate peers. */
 final class EmbeddedBackends implements BackendDirectory {
@@ -30,10 +30,13 @@ final class EmbeddedBackends implements BackendDirectory {
     private final Map<BackendAddress, Running> running = new ConcurrentHashMap<>();
 
     private final @Nullable ClusterToken token;
-private final BackendDirectory others;
+    private final BackendDirectory others;
 
-EmbeddedBackends(Sequencer sequencer, @Nullable ClusterToken token, Jobs jobs) { this.sequencer = sequencer; this.token = token;
-this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new RemoteBackends(token)); }
+    EmbeddedBackends(Sequencer sequencer, @Nullable ClusterToken token, Jobs jobs) {
+        this.sequencer = sequencer;
+        this.token = token;
+        this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new RemoteBackends(token));
+    }
 
     /** Starts every embedded node of the catalog. */
     void start(DataFolder folder, Settings settings, Surroundings outside, Jobs jobs) {
@@ -44,8 +47,10 @@ this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new Re
                 Backend backend = jobs.closeOnStop(new BackendNode(
                         folder.backend(name), address, roles(node), this, settings, outside.clock(), outside.random()));
                 Backend wrapped = outside.backends().apply(name, backend);
-running.put(address, new Running(name, wrapped));
-if (token != null) { jobs.closeOnStop(listen(name, wrapped, address, token)); }
+                running.put(address, new Running(name, wrapped));
+                if (token != null) {
+                    jobs.closeOnStop(listen(name, wrapped, address, token));
+                }
             }
         }
     }
@@ -53,14 +58,28 @@ if (token != null) { jobs.closeOnStop(listen(name, wrapped, address, token)); }
     @Override
     public Backend at(BackendAddress address) {
         Running found = running.get(address);
-        return found == null ? others.at(address) : found.backend; }
+        return found == null ? others.at(address) : found.backend;
+    }
 
-private static Backend refuse(BackendAddress address) {
-throw ErrorCode.BACKEND_FAILED.error("No embedded backend has the address %s, and this frontend calls no other process. " + "Restart it with the backend's cluster_token.", address); }
+    private static Backend refuse(BackendAddress address) {
+        throw ErrorCode.BACKEND_FAILED.error(
+                "No embedded backend has the address %s, and this frontend calls no other process. "
+                        + "Restart it with the backend's cluster_token.",
+                address);
+    }
 
-private static BackendServer listen(String name, Backend backend, BackendAddress address, ClusterToken token) {
-try { return BackendServer.start(backend, address.host(), address.port(), token); }
-catch (TagusException e) { throw ErrorCode.UNAVAILABLE.causedBy(e, "The embedded backend %s cannot listen for its peers on %s, which is its address for good. " + "Stop what uses that port.", name, address); } }
+    private static BackendServer listen(String name, Backend backend, BackendAddress address, ClusterToken token) {
+        try {
+            return BackendServer.start(backend, address.host(), address.port(), token);
+        } catch (TagusException e) {
+            throw ErrorCode.UNAVAILABLE.causedBy(
+                    e,
+                    "The embedded backend %s cannot listen for its peers on %s, which is its address for good. "
+                            + "Stop what uses that port.",
+                    name,
+                    address);
+        }
+    }
 
     /** Ties a backend that was dropped and added again to its folder, so that the next start runs it too. */
     void reclaim() {

@@ -28,8 +28,11 @@ final class EmbeddedNodes {
 
     static void register(Sequencer sequencer, ServerOptions options) {
         CatalogState state = sequencer.current();
-if (!options.embeds()) { checkNone(state, options); return; }
-List<Wanted> missing = new ArrayList<>();
+        if (!options.embeds()) {
+            checkNone(state, options);
+            return;
+        }
+        List<Wanted> missing = new ArrayList<>();
         for (Node.Role role : List.of(Node.Role.DATA, Node.Role.SEARCH)) {
             counts(role, options, state).forEach((group, count) -> {
                 for (int number = 1; number <= count; number++) {
@@ -45,11 +48,16 @@ List<Wanted> missing = new ArrayList<>();
     }
 
     /** Left unstarted, they would count as dead, and the tables that only they hold as lost. */
-private static void checkNone(CatalogState state, ServerOptions options) {
-if (state.nodes().stream().anyMatch(Node::isEmbedded)) {
-throw ErrorCode.INVALID.error("The data folder '%s' has embedded backends. Run it with 'tagus start' until they are " + "decommissioned, or choose another with --data-dir.", options.dataFolder()); } }
+    private static void checkNone(CatalogState state, ServerOptions options) {
+        if (state.nodes().stream().anyMatch(Node::isEmbedded)) {
+            throw ErrorCode.INVALID.error(
+                    "The data folder '%s' has embedded backends. Run it with 'tagus start' until they are "
+                            + "decommissioned, or choose another with --data-dir.",
+                    options.dataFolder());
+        }
+    }
 
-private static Map<String, Integer> counts(Node.Role role, ServerOptions options, CatalogState state) {
+    private static Map<String, Integer> counts(Node.Role role, ServerOptions options, CatalogState state) {
         return switch (role) {
             case DATA -> orDefault(options.backends(), NodeCounts.DEFAULT_BACKENDS, state);
             case SEARCH -> orDefault(options.searchNodes(), NodeCounts.DEFAULT_SEARCH_NODES, state);

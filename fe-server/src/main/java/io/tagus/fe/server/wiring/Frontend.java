@@ -34,8 +34,10 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
     /** Returns once clients can connect. If it throws, all that it opened has been closed. */
     public static Frontend start(ServerOptions options, Surroundings outside) {
         Settings settings = new Settings(knownSettings(), options.settings());
-        if (!options.embeds()) { TokenSetting.require(settings, "fe.conf"); }
-Jobs jobs = new Jobs();
+        if (!options.embeds()) {
+            TokenSetting.require(settings, "fe.conf");
+        }
+        Jobs jobs = new Jobs();
         try {
             return start(options, outside, settings, jobs);
         } catch (RuntimeException | Error e) {
@@ -70,7 +72,8 @@ Jobs jobs = new Jobs();
         checkExposure(options.address().getAddress(), sequencer.current());
 
         EmbeddedNodes.register(sequencer, options);
-        EmbeddedBackends backends = new EmbeddedBackends(sequencer, TokenSetting.find(settings).orElse(null), jobs);
+        EmbeddedBackends backends =
+                new EmbeddedBackends(sequencer, TokenSetting.find(settings).orElse(null), jobs);
         backends.start(folder, settings, outside, jobs);
         jobs.closeOnStop(backends::reclaim);
         Cluster cluster = jobs.closeOnStop(new Cluster(sequencer, backends, settings, outside.clock()));
@@ -115,7 +118,8 @@ Jobs jobs = new Jobs();
 
     private static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        List.of(TokenSetting.CLUSTER_TOKEN), Cluster.SETTINGS,
+                        List.of(TokenSetting.CLUSTER_TOKEN),
+                        Cluster.SETTINGS,
                         BackendSettings.ALL,
                         MysqlServer.SETTINGS,
                         SessionWiring.SETTINGS,

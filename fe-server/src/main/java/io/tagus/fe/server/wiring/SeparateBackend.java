@@ -43,7 +43,8 @@ public final class SeparateBackend implements AutoCloseable {
             RemoteBackends peers = parts.closeOnStop(new RemoteBackends(token));
             Doorway doorway = parts.closeOnStop(new Doorway());
             // The port comes first, because the node must know the address that its peers use.
-            BackendServer server = parts.closeOnStop(BackendServer.start(doorway.backend(), host, bind.getPort(), token));
+            BackendServer server =
+                    parts.closeOnStop(BackendServer.start(doorway.backend(), host, bind.getPort(), token));
             BackendAddress address = new BackendAddress(host, server.port());
             doorway.leadTo(new BackendNode(
                     folder.soleBackend(), address, roles, peers, settings, outside.clock(), outside.random()));

@@ -18,11 +18,20 @@ public record ServerOptions(
         InetSocketAddress address,
         @Nullable NodeCounts backends,
         @Nullable NodeCounts searchNodes,
-        Map<String, String> settings, boolean embeds) {
-/** A frontend with embedded backends. */
-public ServerOptions(Path dataFolder, InetSocketAddress address, @Nullable NodeCounts backends, @Nullable NodeCounts searchNodes, Map<String, String> settings) {
-this(dataFolder, address, backends, searchNodes, settings, true); }
+        Map<String, String> settings,
+        boolean embeds) {
+    /** A frontend with embedded backends. */
+    public ServerOptions(
+            Path dataFolder,
+            InetSocketAddress address,
+            @Nullable NodeCounts backends,
+            @Nullable NodeCounts searchNodes,
+            Map<String, String> settings) {
+        this(dataFolder, address, backends, searchNodes, settings, true);
+    }
 
-public static ServerOptions frontendAlone(Path dataFolder, InetSocketAddress address, Map<String, String> settings) {
-return new ServerOptions(dataFolder, address, null, null, settings, false); }
+    public static ServerOptions frontendAlone(
+            Path dataFolder, InetSocketAddress address, Map<String, String> settings) {
+        return new ServerOptions(dataFolder, address, null, null, settings, false);
+    }
 }

@@ -71,7 +71,8 @@ class SeparateBackendTest {
             assertThat(near.value("SELECT SUM(id) FROM d.t")).isEqualTo("6");
             assertThat(far.value("SELECT SUM(id) FROM d.t")).isEqualTo("6");
         }
-        assertThat(server.column("SHOW FRONTEND CONFIG LIKE 'cluster_token'", "Value")).containsExactly("***");
+        assertThat(server.column("SHOW FRONTEND CONFIG LIKE 'cluster_token'", "Value"))
+                .containsExactly("***");
     }
 
     @Test
@@ -139,7 +140,9 @@ class SeparateBackendTest {
         int port = join("one");
         createTable(BOTH);
         server.execute("INSERT INTO d.t VALUES (1)");
-        copy(folder.resolve("one/backend"), Files.createDirectory(folder.resolve("older")).resolve("backend"));
+        copy(
+                folder.resolve("one/backend"),
+                Files.createDirectory(folder.resolve("older")).resolve("backend"));
         server.execute("INSERT INTO d.t VALUES (2)");
 
         restart(port, "older");
@@ -205,7 +208,8 @@ class SeparateBackendTest {
     void aBackendWorksOnlyOnceItHasAnsweredAHeartbeat() {
         int port = start("one", 0, DATA, TOKEN);
         try (RemoteBackends remote = new RemoteBackends(new ClusterToken(TOKEN))) {
-            assertThatThrownBy(remote.at(running.get(port).address())::listFiles).hasMessageContaining("just started");
+            assertThatThrownBy(remote.at(running.get(port).address())::listFiles)
+                    .hasMessageContaining("just started");
 
             add("127.0.0.1", port);
             awaitAlive(port);
@@ -237,7 +241,10 @@ class SeparateBackendTest {
     }
 
     private TestServer frontend(String name) {
-        return TestServer.builder(folder.resolve(name)).set("cluster_token", TOKEN).manualJobs().start();
+        return TestServer.builder(folder.resolve(name))
+                .set("cluster_token", TOKEN)
+                .manualJobs()
+                .start();
     }
 
     private int start(String name, int port, Set<BackendStatus.Role> roles, String token) {

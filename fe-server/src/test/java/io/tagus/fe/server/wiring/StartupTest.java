@@ -92,12 +92,27 @@ class StartupTest {
             server.execute("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + listener.getLocalPort() + "'");
             server.core().jobs().runNow("heartbeat");
             assertThat(server.column("SHOW BACKENDS", "Alive")).containsExactly("false");
-            assertThat(server.column("SHOW BACKENDS", "ErrMsg").get(0)).contains("No embedded backend");
+            assertThat(server.column("SHOW BACKENDS", "ErrMsg").get(0))
+                    .contains("No embedded backend", "cluster_token");
             listener.setSoTimeout(1);
             assertThatThrownBy(listener::accept)
                     .as("a connection from the server")
                     .hasMessageContaining("timed out");
         }
+    }
+
+    @Test
+    void aFrontendAloneStartsNoBackendAndAbandonsNone(@TempDir Path other) {
+        InetSocketAddress address = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
+        Map<String, String> token = Map.of("cluster_token", "only-for-this-test");
+        try (Frontend alone = Frontend.start(ServerOptions.frontendAlone(other, address, token), Surroundings.real())) {
+            assertThat(alone.core().sequencer().current().nodes()).isEmpty();
+        }
+        TestServer.builder(folder).start().close();
+
+        assertThatThrownBy(
+                        () -> Frontend.start(ServerOptions.frontendAlone(folder, address, token), Surroundings.real()))
+                .hasMessageContaining("has embedded backends");
     }
 
     @Test
