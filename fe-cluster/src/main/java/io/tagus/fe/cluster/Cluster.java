@@ -37,13 +37,12 @@ public final class Cluster implements AutoCloseable {
     public static final Setting<Long> HEARTBEAT_INTERVAL = Setting.number(
                     "heartbeat_interval_second", 1, 1, 3600, "How often each backend is asked whether it is alive.")
             .asMutable();
-    private static final Setting<Long> HEARTBEAT_TIMEOUT = Setting.number(
-                    "heartbeat_timeout_second",
-                    5,
-                    1,
-                    3600,
-                    "How long a separate backend may take to answer a heartbeat before it counts as dead.")
-            .asMutable();
+    public static final Setting<Long> HEARTBEAT_TIMEOUT = Setting.number(
+            "heartbeat_timeout_second",
+            5,
+            1,
+            3600,
+            "How long a separate backend may take to answer a heartbeat before it counts as dead.");
     public static final List<Setting<?>> SETTINGS = List.of(HEARTBEAT_INTERVAL, HEARTBEAT_TIMEOUT);
 
     private static final Logger LOG = LogManager.getLogger(Cluster.class);

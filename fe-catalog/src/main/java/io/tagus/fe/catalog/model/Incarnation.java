@@ -25,6 +25,11 @@ public record Incarnation(long id, long nodeId, String runId, List<String> folde
                 .collect(Collectors.toSet());
     }
 
+    /** Those of the backends that took a file while the catalog was {@code then} which are still in the same run. */
+    public static Set<Long> stillHolding(Set<Long> holders, CatalogState then, CatalogState now) {
+        return holders.stream().filter(id -> of(then, id).equals(of(now, id))).collect(Collectors.toSet());
+    }
+
     @Override
     public List<Long> owners() {
         return List.of(nodeId);

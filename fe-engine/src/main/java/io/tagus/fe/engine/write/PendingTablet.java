@@ -6,6 +6,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.CommitWrite;
 import io.tagus.fe.catalog.data.TabletWrite;
 import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
@@ -29,6 +30,7 @@ final class PendingTablet {
 
     private List<Long> backendIds = List.of();
     private List<Long> completeIds = List.of();
+    private CatalogState resolvedOn = CatalogState.EMPTY;
     private Contents added = Contents.EMPTY;
     private int resolvedSteps;
 
@@ -69,7 +71,13 @@ final class PendingTablet {
         List<Long> complete = tablet.completeBackendIds().stream()
                 .filter(resolver.cluster()::isAlive)
                 .toList();
-        if (!current.equals(base) || !tablet.backendIds().equals(backendIds) || !complete.equals(completeIds)) {
+        boolean restarted =
+                !Incarnation.stillHolding(holders, resolvedOn, state).equals(holders);
+        resolvedOn = state;
+        if (restarted
+                || !current.equals(base)
+                || !tablet.backendIds().equals(backendIds)
+                || !complete.equals(completeIds)) {
             completeIds = complete;
             backendIds = tablet.backendIds();
             holders.clear();
@@ -81,7 +89,7 @@ final class PendingTablet {
         for (; resolvedSteps < steps.size(); resolvedSteps++) {
             Stager.Part staged = steps.get(resolvedSteps);
             Step step = staged.step();
-            holders.retainAll(resolver.replicator().extend(state, tablet, step.files(), staged.holders()));
+            holders.retainAll(resolver.replicator().extend(state, tablet, step.files(), staged.holdersAt(state)));
             Contents visible = TabletWrite.append(base, added, TabletWrite.UNCOMMITTED);
             KeyResolver.Resolution resolution = resolver.resolve(state, tablet, visible, holders, step);
             if (!step.sourceHolds(partition, resolution.found())) {

@@ -4,6 +4,7 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.Staged;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
@@ -21,7 +22,11 @@ import java.util.stream.Collectors;
 /** Has a plan's root write one statement's files, and copies them to the replicas. */
 record Stager(Cluster cluster, Replicator replicator) {
     /** One tablet's part of a statement, on disk on a quorum of its replicas and on the backend that wrote it. */
-    record Part(Tablet tablet, Step step, Set<Long> holders) {}
+    record Part(Tablet tablet, Step step, Set<Long> holders, CatalogState stagedOn) {
+        Set<Long> holdersAt(CatalogState now) {
+            return Incarnation.stillHolding(holders, stagedOn, now);
+        }
+    }
 
     /** A staged statement, and how many rows its query gave. */
     record Statement(long rows, List<Part> parts) {}
@@ -58,7 +63,7 @@ record Stager(Cluster cluster, Replicator replicator) {
             Tablet tablet = deliveries.get(i).tablet();
             Set<Long> holders = new HashSet<>(outcome.holders(state, tablet));
             holders.add(root.id());
-            parts.add(new Part(tablet, steps.get(i), holders));
+            parts.add(new Part(tablet, steps.get(i), holders, state));
         }
         return new Statement(staged.rows(), parts);
     }

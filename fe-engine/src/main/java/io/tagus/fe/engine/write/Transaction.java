@@ -9,6 +9,7 @@ import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.data.TabletWrite;
+import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Schema;
@@ -151,7 +152,7 @@ public final class Transaction implements AutoCloseable {
         operation.close();
     }
 
-    /** A replica that became complete after the files were delivered would miss them, so the delivery is done again. */
+    /** A replica that became complete, or restarted, after the files were delivered may lack them, so they are delivered again. */
     private long resolveAndCommit() {
         for (int attempt = 1; ; attempt++) {
             try (Snapshot snapshot = services.sequencer.snapshot()) {
@@ -175,9 +176,10 @@ public final class Transaction implements AutoCloseable {
     }
 
     private boolean replicasMoved(CatalogState then, CatalogState now) {
-        return tables.values().stream()
-                .flatMap(table -> table.tabletIds().stream())
-                .anyMatch(id -> !completeReplicas(then, id).equals(completeReplicas(now, id)));
+        return !Incarnation.restarted(then, now).isEmpty()
+                || tables.values().stream()
+                        .flatMap(table -> table.tabletIds().stream())
+                        .anyMatch(id -> !completeReplicas(then, id).equals(completeReplicas(now, id)));
     }
 
     private static Optional<List<Long>> completeReplicas(CatalogState state, long tabletId) {

@@ -15,6 +15,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.Cluster;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -32,10 +33,11 @@ final class EmbeddedBackends implements BackendDirectory {
     private final @Nullable ClusterToken token;
     private final BackendDirectory others;
 
-    EmbeddedBackends(Sequencer sequencer, @Nullable ClusterToken token, Jobs jobs) {
+    EmbeddedBackends(Sequencer sequencer, Settings settings, Jobs jobs) {
         this.sequencer = sequencer;
-        this.token = token;
-        this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new RemoteBackends(token));
+        this.token = TokenSetting.find(settings).orElse(null);
+        Duration patience = Duration.ofSeconds(settings.get(Cluster.HEARTBEAT_TIMEOUT));
+        this.others = token == null ? EmbeddedBackends::refuse : jobs.closeOnStop(new RemoteBackends(token, patience));
     }
 
     /** Starts every embedded node of the catalog. */

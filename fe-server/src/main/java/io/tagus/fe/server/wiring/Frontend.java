@@ -72,8 +72,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         checkExposure(options.address().getAddress(), sequencer.current());
 
         EmbeddedNodes.register(sequencer, options);
-        EmbeddedBackends backends =
-                new EmbeddedBackends(sequencer, TokenSetting.find(settings).orElse(null), jobs);
+        EmbeddedBackends backends = new EmbeddedBackends(sequencer, settings, jobs);
         backends.start(folder, settings, outside, jobs);
         jobs.closeOnStop(backends::reclaim);
         Cluster cluster = jobs.closeOnStop(new Cluster(sequencer, backends, settings, outside.clock()));

@@ -20,7 +20,7 @@ final class OperatorWiring {
     static void wire(Core core, ReplicaPlacer placer) {
         Handlers handlers = core.handlers();
         BackendChanges changes = new BackendChanges(placer, core.cluster()::isAlive);
-        AlterSystemHandler alter = new AlterSystemHandler(core.sequencer(), changes);
+        AlterSystemHandler alter = new AlterSystemHandler(core.sequencer(), changes, core.cluster());
         handlers.addDdl(ClusterStatement.AddBackends.class, alter::execute);
         handlers.addDdl(ClusterStatement.ModifyBackends.class, alter::execute);
         handlers.addDdl(ClusterStatement.DropBackends.class, alter::execute);

@@ -10,8 +10,10 @@ import io.tagus.be.node.BackendSettings;
 import io.tagus.be.node.flight.BackendServer;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
+import io.tagus.fe.cluster.Cluster;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -40,7 +42,8 @@ public final class SeparateBackend implements AutoCloseable {
         Jobs parts = new Jobs();
         try {
             DataFolder folder = parts.closeOnStop(DataFolder.open(dataFolder));
-            RemoteBackends peers = parts.closeOnStop(new RemoteBackends(token));
+            Duration patience = Duration.ofSeconds(settings.get(Cluster.HEARTBEAT_TIMEOUT));
+            RemoteBackends peers = parts.closeOnStop(new RemoteBackends(token, patience));
             Doorway doorway = parts.closeOnStop(new Doorway());
             // The port comes first, because the node must know the address that its peers use.
             BackendServer server =
@@ -65,7 +68,8 @@ public final class SeparateBackend implements AutoCloseable {
     }
 
     private static List<Setting<?>> knownSettings() {
-        return Stream.concat(BackendSettings.ALL.stream(), Stream.of(TokenSetting.CLUSTER_TOKEN))
+        return Stream.concat(
+                        BackendSettings.ALL.stream(), Stream.of(TokenSetting.CLUSTER_TOKEN, Cluster.HEARTBEAT_TIMEOUT))
                 .filter(setting -> !setting.equals(BackendSettings.FRONTEND_MEMORY_LIMIT_MB))
                 .toList();
     }

@@ -128,8 +128,8 @@ class SeparateBackendTest {
         server.core().jobs().runNow("repair");
         server.core().jobs().runNow("collection");
         assertThat(statuses()).containsExactly("VERSION_ERROR");
-        assertThat(server.error("SELECT * FROM d.t")).hasMessageContaining("replica");
-        assertThat(server.error("INSERT INTO d.t VALUES (8)")).hasMessageContaining("Nothing was written");
+        assertThat(server.error("SELECT * FROM d.t").getMessage()).contains("replica");
+        assertThat(server.error("INSERT INTO d.t VALUES (8)").getMessage()).contains("Nothing was written");
 
         restart(port, "one");
         assertThat(server.rows("SELECT * FROM d.t")).containsExactly("7");
@@ -191,7 +191,7 @@ class SeparateBackendTest {
     }
 
     @Test
-    void aFileThatWentWithADiskDoesNotCountTowardAQuorum() {
+    void aTransactionOutlivesARestartOnlyIfItsFilesDo() {
         int port = join("one");
         createTable("tag.location.far: 1");
         try (SqlClient far = server.client("far", "")) {
@@ -199,8 +199,13 @@ class SeparateBackendTest {
 
             restart(port, "empty");
 
-            assertThat(far.error("COMMIT")).hasMessageContaining("replica");
-            assertThat(far.value("SELECT COUNT(*) FROM d.t")).isEqualTo("0");
+            assertThat(far.error("COMMIT").getMessage()).contains("Nothing was written");
+            far.execute("BEGIN", "INSERT INTO d.t VALUES (2)");
+
+            restart(port, "empty");
+
+            far.execute("COMMIT");
+            assertThat(far.rows("SELECT * FROM d.t")).containsExactly("2");
         }
     }
 
@@ -221,7 +226,7 @@ class SeparateBackendTest {
     @Test
     void anAddressThatNeverAnswersHoldsUpNoOther() throws IOException {
         try (ServerSocket silent = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            server.execute("ADMIN SET FRONTEND CONFIG ('heartbeat_timeout_second' = '3600')");
+
             add("127.0.0.1", silent.getLocalPort());
 
             join("one");
@@ -243,6 +248,7 @@ class SeparateBackendTest {
     private TestServer frontend(String name) {
         return TestServer.builder(folder.resolve(name))
                 .set("cluster_token", TOKEN)
+                .set("heartbeat_timeout_second", "3600")
                 .manualJobs()
                 .start();
     }

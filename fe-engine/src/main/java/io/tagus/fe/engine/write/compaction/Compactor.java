@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
@@ -118,7 +119,9 @@ public final class Compactor {
                 Tablet current = inTurn.state().get(Tablet.class, tablet.id());
                 Set<Long> holders = new HashSet<>(replicator.extend(inTurn.state(), current, merged, delivered));
                 holders.retainAll(replicator.deliver(inTurn.state(), worker, current, compaction.catchUp(current)));
-                sequencer.commit(compaction.change(current, holders));
+                sequencer.commit(draft -> compaction
+                        .change(current, Incarnation.stillHolding(holders, state, draft.state()))
+                        .applyTo(draft));
             }
         }
     }
