@@ -11,6 +11,8 @@ import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
@@ -37,9 +40,11 @@ class QueryRunnerTest {
 
     private final FaultyBackends faults = new FaultyBackends();
     private TestServer server;
+    private Path data;
 
     @BeforeAll
     void start(@TempDir Path folder) {
+        data = folder;
         server = TestServer.builder(folder)
                 .backends("default=3")
                 .wrapBackends(faults::wrap)
@@ -53,6 +58,9 @@ class QueryRunnerTest {
                 "USE d",
                 create.formatted("everywhere", 3),
                 create.formatted("paired", 2),
+                create.formatted("lone", 1),
+                create.formatted("fragile", 2),
+                "INSERT INTO lone VALUES " + rows,
                 "INSERT INTO everywhere VALUES " + rows,
                 "INSERT INTO paired VALUES " + rows);
     }
@@ -124,9 +132,7 @@ class QueryRunnerTest {
 
     @Test
     void namesThePeerThatFailedAndGivesUpWhenNoOtherHasItsTablets() {
-        server.execute(
-                "CREATE TABLE lone (n INT) DISTRIBUTED BY HASH(n) BUCKETS 3 PROPERTIES ('replication_num' = '1')",
-                "INSERT INTO lone SELECT n FROM paired");
+
         List<String> errors = new ArrayList<>();
         for (String broken : BACKENDS) {
             faults.reset();
@@ -139,6 +145,24 @@ class QueryRunnerTest {
         assertThat(errors)
                 .allMatch(error -> error.endsWith("broke off"))
                 .anyMatch(error -> error.startsWith("Reading from backend 127.0.0.1:"));
+    }
+
+    @Test
+    void readsAMissingFileElsewhereAndStillUsesTheBackendThatLacksIt() throws IOException {
+        List<Path> before = filesOf(BACKENDS.get(0));
+        server.execute("INSERT INTO fragile SELECT n FROM lone");
+        List<Path> lost = filesOf(BACKENDS.get(0)).stream()
+                .filter(file -> !before.contains(file))
+                .toList();
+        assertThat(lost).isNotEmpty();
+        for (Path file : lost) {
+            Files.delete(file);
+        }
+
+        for (int i = 0; i < 10; i++) {
+            assertThat(server.value("SELECT SUM(f.n) FROM fragile f JOIN lone l ON f.n = l.n"))
+                    .isEqualTo("5050");
+        }
     }
 
     @Test
@@ -202,6 +226,14 @@ class QueryRunnerTest {
                     .hasSize(4);
             assertThat(client.value("SELECT COUNT(*) FROM (SELECT n FROM paired) x"))
                     .isEqualTo("100");
+        }
+    }
+
+    private List<Path> filesOf(String backend) throws IOException {
+        try (Stream<Path> files = Files.walk(data)) {
+            return files.filter(file ->
+                            file.toString().contains(backend) && file.toString().endsWith(".parquet"))
+                    .toList();
         }
     }
 
