@@ -77,8 +77,8 @@ final class QueryRunner {
     private QueryCursor start(Execution execution, QueryPlan plan) {
         execution.checkCancelled();
         Node root = plan.root();
-        FragmentRunner runner = root == null ? frontend : cluster.backend(root);
         List<Node> nodes = plan.nodes();
+        FragmentRunner runner = root == null ? frontend : cluster.backend(root, nodes);
         nodes.forEach(execution::ranOn);
         execution.onCancel(() -> runner.cancel(execution.queryId()));
         workload.started(nodes);

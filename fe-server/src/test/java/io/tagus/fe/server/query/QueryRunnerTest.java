@@ -230,10 +230,9 @@ class QueryRunnerTest {
     }
 
     private List<Path> filesOf(String backend) throws IOException {
-        try (Stream<Path> files = Files.walk(data)) {
-            return files.filter(file ->
-                            file.toString().contains(backend) && file.toString().endsWith(".parquet"))
-                    .toList();
+        try (Stream<Path> files =
+                Files.list(data.resolve("backends").resolve(backend).resolve("files"))) {
+            return files.toList();
         }
     }
 

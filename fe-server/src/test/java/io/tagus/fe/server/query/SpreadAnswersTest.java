@@ -155,13 +155,13 @@ class SpreadAnswersTest {
 
     @Test
     void sendsTheRowsOfAColocatedJoinOnlyIfTheSessionAsks() {
-        String join = "SELECT COUNT(*) FROM b b1 JOIN b b2 ON b1.k = b2.k";
+        String join = "SELECT COUNT(*) FROM a JOIN b ON a.k = b.k";
         assertThat(rowsExchanged(join)).isEqualTo(2);
 
         spread.execute("SET disable_colocate_plan = true");
         try {
             assertThat(spread.rows("EXPLAIN " + join)).noneMatch(line -> line.contains("COLOCATE"));
-            assertThat(rowsExchanged(join)).isGreaterThan(20);
+            assertThat(rowsExchanged(join)).isGreaterThan(100);
         } finally {
             spread.execute("SET disable_colocate_plan = false");
         }
@@ -208,7 +208,8 @@ class SpreadAnswersTest {
     private void create(String name, String keyType, String layout, String allocation, boolean colocated) {
         server.execute("CREATE TABLE %s (k %s, g INT, n INT, x DECIMAL(12,3), s VARCHAR(8), t DATE) %s"
                         .formatted(name, keyType, layout)
-                + " PROPERTIES ('replication_allocation' = '%s'%s)".formatted(allocation, colocated ? "" : ""));
+                + " PROPERTIES ('replication_allocation' = '%s'%s)"
+                        .formatted(allocation, colocated ? ", 'colocate_with' = 'together'" : ""));
     }
 
     private void insert(String table, int count, Random random) {
