@@ -17,6 +17,7 @@ import io.tagus.fe.planner.scan.StreamScans;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlNode;
@@ -84,6 +85,11 @@ public final class Queries {
     /** Starts a plan, and waits for its first row, so that most errors are thrown from here. */
     public RowCursor open(Execution execution, QueryPlan plan) {
         return runner.open(execution, plan);
+    }
+
+    /** Gives a plan to an attempt, and again, placed elsewhere, whenever a backend fails it. */
+    public <T> T firstToAnswer(Execution execution, QueryPlan plan, Function<QueryPlan, T> attempt) {
+        return runner.firstToAnswer(execution, plan, attempt);
     }
 
     public Result.Rows run(Execution execution, SqlNode query, PlanOptions options) {

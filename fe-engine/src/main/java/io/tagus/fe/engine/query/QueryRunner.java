@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -37,7 +38,7 @@ final class QueryRunner {
         Runnable stopTimeout = startTimeout(execution);
         boolean opened = false;
         try {
-            QueryCursor cursor = firstToAnswer(execution, plan);
+            QueryCursor cursor = firstToAnswer(execution, plan, placed -> start(execution, placed));
             cursor.onClose(stopTimeout);
             opened = true;
             return cursor;
@@ -48,12 +49,12 @@ final class QueryRunner {
         }
     }
 
-    private QueryCursor firstToAnswer(Execution execution, QueryPlan first) {
+    <T> T firstToAnswer(Execution execution, QueryPlan first, Function<QueryPlan, T> attempt) {
         FailedAttempts failures = new FailedAttempts(cluster);
         QueryPlan plan = first;
         while (true) {
             try {
-                return start(execution, plan);
+                return attempt.apply(plan);
             } catch (TagusException e) {
                 execution.checkCancelled();
                 if (e.code() != ErrorCode.BACKEND_FAILED || plan.root() == null) {

@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.files.Replicator;
 import io.tagus.fe.planner.QueryPlan;
@@ -16,11 +17,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 
-/** Has a plan's root write one statement's files, and copies them to the replicas. */
-record Stager(Cluster cluster, Replicator replicator) {
+/** Has a plan's root, or another backend if that fails, write one statement's files, and copies them to the replicas. */
+record Stager(Cluster cluster, Queries queries, Replicator replicator) {
     /** One tablet's part of a statement, on disk on a quorum of its replicas and on the backend that wrote it. */
     record Part(Tablet tablet, Step step, Set<Long> holders, CatalogState stagedOn) {
         Set<Long> holdersAt(CatalogState now) {
@@ -31,20 +32,19 @@ record Stager(Cluster cluster, Replicator replicator) {
     /** A staged statement, and how many rows its query gave. */
     record Statement(long rows, List<Part> parts) {}
 
+    private record Written(Node root, Staged staged) {}
+
     /** @param readsTarget whether the rows were made from the rows that they replace */
     Statement stage(
             Execution execution,
             QueryPlan plan,
-            Function<Backend, Staged> call,
+            BiFunction<Backend, QueryPlan, Staged> call,
             int number,
             List<Field> key,
             boolean readsTarget) {
-        Node root = Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
-        Backend backend = cluster.backend(root, plan.nodes());
-        plan.nodes().forEach(execution::ranOn);
-        execution.onCancel(() -> backend.cancel(execution.queryId()));
-        execution.checkCancelled();
-        Staged staged = call.apply(backend);
+        Written written = queries.firstToAnswer(execution, plan, placed -> write(execution, placed, call));
+        Node root = written.root();
+        Staged staged = written.staged();
         execution.checkCancelled();
 
         CatalogState state = execution.state();
@@ -66,6 +66,15 @@ record Stager(Cluster cluster, Replicator replicator) {
             parts.add(new Part(tablet, steps.get(i), holders, state));
         }
         return new Statement(staged.rows(), parts);
+    }
+
+    private Written write(Execution execution, QueryPlan plan, BiFunction<Backend, QueryPlan, Staged> call) {
+        Node root = Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
+        Backend backend = cluster.backend(root, plan.nodes());
+        plan.nodes().forEach(execution::ranOn);
+        execution.onCancel(() -> backend.cancel(execution.queryId()));
+        execution.checkCancelled();
+        return new Written(root, call.apply(backend, plan));
     }
 
     private static Set<String> segmentIds(Tablet tablet) {

@@ -1,8 +1,9 @@
 package io.tagus.fe.engine.write;
 
+import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.RowDeletion;
-import io.tagus.be.api.write.StageRequest;
+import io.tagus.be.api.write.Staged;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
@@ -29,6 +30,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
@@ -87,12 +89,10 @@ public final class Transaction implements AutoCloseable {
 
     /** Stages the deletion of rows, each given once as (tablet id, TSO, LSN). It conflicts as an update does. */
     public long stageDeletion(Execution execution, Table table, QueryPlan plan) {
-        RowDeletion request = new RowDeletion(execution.queryId(), operation.id(), plan.fragment());
+        BiFunction<Backend, QueryPlan, Staged> call = (backend, placed) ->
+                backend.stageDeletion(new RowDeletion(execution.queryId(), operation.id(), placed.fragment()));
         return add(
-                execution.state(),
-                table,
-                services.stager.stage(
-                        execution, plan, backend -> backend.stageDeletion(request), steps, Step.ROW_IDENTITY, true));
+                execution.state(), table, services.stager.stage(execution, plan, call, steps, Step.ROW_IDENTITY, true));
     }
 
     /** Stores a client's file on a backend until the transaction ends, and returns its id. */
@@ -187,7 +187,8 @@ public final class Transaction implements AutoCloseable {
     }
 
     private long stageRows(Execution execution, WriteTarget target, QueryPlan plan, boolean readsTarget) {
-        StageRequest request = StageRequests.of(execution, operation.id(), target, plan);
+        BiFunction<Backend, QueryPlan, Staged> call =
+                (backend, placed) -> backend.stage(StageRequests.of(execution, operation.id(), target, placed));
         Schema schema = target.table().schema();
         List<Field> key = schema.isUnique()
                 ? schema.keys().stream().<Field>map(Storage::field).toList()
@@ -195,7 +196,7 @@ public final class Transaction implements AutoCloseable {
         return add(
                 execution.state(),
                 target.table(),
-                services.stager.stage(execution, plan, backend -> backend.stage(request), steps, key, readsTarget));
+                services.stager.stage(execution, plan, call, steps, key, readsTarget));
     }
 
     private long add(CatalogState state, Table table, Stager.Statement staged) {

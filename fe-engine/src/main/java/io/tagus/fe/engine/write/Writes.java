@@ -6,6 +6,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.engine.write.compaction.Compactor;
@@ -29,13 +30,19 @@ public final class Writes {
     private final Transaction.Services services;
     private final List<Function<QueryPlan, CatalogChange>> hooks = new CopyOnWriteArrayList<>();
 
-    public Writes(Sequencer sequencer, Cluster cluster, Operations operations, Turns turns, Compactor compactor) {
+    public Writes(
+            Sequencer sequencer,
+            Cluster cluster,
+            Queries queries,
+            Operations operations,
+            Turns turns,
+            Compactor compactor) {
         this.cluster = cluster;
         this.replicator = new Replicator(cluster);
         this.operations = operations;
         this.turns = turns;
-        this.services =
-                new Transaction.Services(sequencer, new Stager(cluster, replicator), compactor, this::changeFor);
+        this.services = new Transaction.Services(
+                sequencer, new Stager(cluster, queries, replicator), compactor, this::changeFor);
     }
 
     /** How to plan the rows for a table: on a backend that holds some of its newest partition, if the user may. */

@@ -76,6 +76,24 @@ class SeparateBackendTest {
     }
 
     @Test
+    void aWriteMovesOnFromABackendThatIsNotYetKnownToBeDead() {
+        List<Integer> ports = List.of(join("one"), join("two"));
+        createTable("tag.location.default: 1, tag.location.far: 2");
+        server.execute("CREATE TABLE d.near (id INT) DISTRIBUTED BY HASH(id) BUCKETS 1", "INSERT INTO d.t VALUES (1)");
+        stop(ports.get(0));
+
+        try (SqlClient far = server.client("far", "")) {
+            // Each write picks one of the two at random: neither holds the target.
+            for (int i = 0; i < 10; i++) {
+                far.execute("INSERT INTO d.near SELECT id FROM d.t");
+            }
+        }
+
+        assertThat(server.value("SELECT COUNT(*) FROM d.near")).isEqualTo("10");
+        assertThat(shown(ports.get(0), "Alive")).isEqualTo("true");
+    }
+
+    @Test
     void rolesComeFromTheBackend() {
         int port = start("one", 0, Set.of(BackendStatus.Role.SEARCH), TOKEN);
         add("127.0.0.1", port);
