@@ -14,6 +14,8 @@
     <Logger name="io.tagus" level="info"/>
     <!-- Calcite logs each error in a user's query as an error of its own. -->
     <Logger name="org.apache.calcite" level="off"/>
+    <!-- gRPC warns of each call that is cut short. Tagus reports those itself. -->
+    <Logger name="io.grpc" level="error"/>
     <Root level="warn">
       <AppenderRef ref="file"/>
     </Root>
