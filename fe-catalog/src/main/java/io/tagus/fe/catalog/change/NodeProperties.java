@@ -40,10 +40,7 @@ final class NodeProperties {
     }
 
     private static TagusException refuse(String key) {
-        if (key.startsWith("tag.")) {
-            return ErrorCode.UNSUPPORTED.error(
-                    "The tag %s (enable_multi_tags) is not supported. A backend has one tag, %s.", key, LOCATION);
-        }
+
         return ErrorCode.INVALID.error(
                 "unknown properties: %s. A backend takes %s, %s and %s.", key, LOCATION, DISABLE_QUERY, DISABLE_LOAD);
     }

@@ -28,8 +28,22 @@ public final class PlacementSettings {
             true,
             false,
             "If set, the allocation of every new table and partition, whatever its properties say");
+    static final Setting<Long> FORCED_REPLICAS = Setting.number(
+                    "force_olap_table_replication_num",
+                    0,
+                    0,
+                    Short.MAX_VALUE,
+                    "Above 0, and with no forced allocation: the replicas in group default of every new table and partition")
+            .asMutable();
+
+    public static final Setting<Boolean> MULTI_TAGS = Setting.flag(
+                    "enable_multi_tags",
+                    false,
+                    "Whether a backend may have tags beside its location; they decide nothing")
+            .asMutable();
+
     public static final List<Setting<?>> ALL = Stream.concat(
-                    Stream.of(MAX_TABLETS, MIN_REPLICAS, MAX_REPLICAS, FORCED_ALLOCATION),
+                    Stream.of(MAX_TABLETS, MIN_REPLICAS, MAX_REPLICAS, FORCED_ALLOCATION, FORCED_REPLICAS, MULTI_TAGS),
                     AllocatorSettings.ALL.stream())
             .toList();
 

@@ -73,7 +73,10 @@ public final class ReplicaPlacer {
     Optional<Allocation> forced() {
         return Optional.of(settings.get(PlacementSettings.FORCED_ALLOCATION))
                 .filter(text -> !text.isEmpty())
-                .map(AllocationProperty::parse);
+                .map(AllocationProperty::parse)
+                .or(() -> Optional.of(settings.get(PlacementSettings.FORCED_REPLICAS))
+                        .filter(replicas -> replicas > 0)
+                        .map(replicas -> Allocation.of(Node.DEFAULT_GROUP, replicas.intValue())));
     }
 
     /** The allocation of a table when neither it nor its database names one. */

@@ -19,7 +19,7 @@ final class OperatorWiring {
 
     static void wire(Core core, ReplicaPlacer placer) {
         Handlers handlers = core.handlers();
-        BackendChanges changes = new BackendChanges(placer, core.cluster()::isAlive);
+        BackendChanges changes = new BackendChanges(placer, core.settings(), core.cluster()::isAlive);
         AlterSystemHandler alter = new AlterSystemHandler(core.sequencer(), changes, core.cluster());
         handlers.addDdl(ClusterStatement.AddBackends.class, alter::execute);
         handlers.addDdl(ClusterStatement.ModifyBackends.class, alter::execute);

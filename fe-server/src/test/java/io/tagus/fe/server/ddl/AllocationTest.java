@@ -154,7 +154,7 @@ class AllocationTest extends DdlFixture {
             ADD BACKEND '127.0.0.2:1,' | Invalid host port
             ADD BACKEND '127.0.0.2:1' PROPERTIES ('tag.location' = 'a-b') | Invalid tag value format
             ADD BACKEND '127.0.0.2:1' PROPERTIES ('weight' = '2') | unknown properties
-            ADD BACKEND '127.0.0.2:1' PROPERTIES ('tag.rack' = 'r1') | is not supported
+            ADD BACKEND '127.0.0.2:1' PROPERTIES ('tag.rack' = 'r1') | need the setting enable_multi_tags
             DROP BACKEND '127.0.0.2:1' | highly NOT RECOMMENDED
             """)
     void refusesBadBackendStatements(String statement, String fragment) {

@@ -4,6 +4,7 @@ import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.NodeTags;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Columns;
@@ -13,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 
 /** SHOW BACKENDS. A backend has one port, so the columns for Doris's other ports hold -1. */
@@ -66,7 +68,7 @@ public record BackendListing(Cluster cluster) implements Listing {
                     used,
                     used,
                     Amounts.bytes(0),
-                    tag(node.group()),
+                    tags(state, node),
                     health.error(),
                     "",
                     "{\"isQueryDisabled\":%s,\"isLoadDisabled\":%s}"
@@ -81,7 +83,19 @@ public record BackendListing(Cluster cluster) implements Listing {
     }
 
     static String tag(String group) {
-        return "{\"location\" : \"" + group + "\"}";
+        return "{" + pair("location", group) + "}";
+    }
+
+    private static String tags(CatalogState state, Node node) {
+        StringJoiner text = new StringJoiner(", ", "{", "}").add(pair("location", node.group()));
+        for (NodeTags others : state.ownedBy(node.id(), NodeTags.class)) {
+            others.tags().forEach((type, value) -> text.add(pair(type, value)));
+        }
+        return text.toString();
+    }
+
+    private static String pair(String type, String value) {
+        return "\"" + type + "\" : \"" + value + "\"";
     }
 
     private static String roles(Node node) {
