@@ -39,6 +39,10 @@ public record Policy(
         return new Policy(disk, any, mostAttempts, 0, 0, any, unlimited);
     }
 
+    public Policy withCopiesPerNode(int copies) {
+        return new Policy(disk, copies, mostAttempts, repairDelayMillis, colocateDelayMillis, mostRepairs, balance);
+    }
+
     Deciders deciders() {
         return Deciders.standard(disk, copiesPerNode, mostAttempts);
     }

@@ -1,13 +1,14 @@
 package io.tagus.fe.cluster.repair;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.cluster.allocator.model.Activity;
 import io.tagus.fe.cluster.allocator.model.Failure;
 import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.allocator.model.Plan;
-import io.tagus.fe.cluster.allocator.model.Waiting;
 import io.tagus.fe.cluster.repair.MoveStatus.Progress;
 import io.tagus.fe.cluster.repair.MoveStatus.State;
 import java.time.Clock;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** The moves that wait, run and have ended, and the tablets that an operator wants first. It is kept in memory only. */
 public final class MoveBoard {
@@ -34,37 +36,29 @@ public final class MoveBoard {
     private record Failures(int count, long retryAtMillis, String error) {}
 
     private final Clock clock;
-    /** By tablet, which has one move at a time. */
-    private final Map<Long, MoveStatus> open = new LinkedHashMap<>();
+    /** Both by tablet, which has one move at a time. */
+    private Map<Long, MoveStatus> pending = new LinkedHashMap<>();
+
+    private final Map<Long, MoveStatus> running = new LinkedHashMap<>();
 
     private final Deque<MoveStatus> history = new ArrayDeque<>();
     private final Set<Long> urgent = new HashSet<>();
     /** By tablet, and then by backend. */
     private final Map<Long, Map<Long, Failures>> failures = new HashMap<>();
 
-    private List<Waiting> waiting = List.of();
     private long outcomes;
 
     public MoveBoard(Clock clock) {
         this.clock = clock;
     }
 
-    /** The moves that wait for a thread, the next first. */
+    /** The moves that wait for a slot on their backends, the next first. */
     public synchronized List<MoveStatus> pending() {
-        return open.values().stream()
-                .filter(status -> status.state() == State.PENDING)
-                .toList();
-    }
-
-    /** The unhealthy tablets for which the last plan could start nothing, the most urgent first. */
-    public synchronized List<Waiting> waiting() {
-        return waiting;
+        return List.copyOf(pending.values());
     }
 
     public synchronized List<MoveStatus> running() {
-        return open.values().stream()
-                .filter(status -> status.state() == State.RUNNING)
-                .toList();
+        return List.copyOf(running.values());
     }
 
     /** The latest moves that have ended, the newest first. */
@@ -86,9 +80,11 @@ public final class MoveBoard {
         return Set.copyOf(urgent);
     }
 
-    /** The moves that wait or run. */
+    /** The moves that run or wait. */
     public synchronized List<Move> open() {
-        return open.values().stream().map(MoveStatus::move).toList();
+        return Stream.concat(running.values().stream(), pending.values().stream())
+                .map(MoveStatus::move)
+                .toList();
     }
 
     /** The moves that have failed lately, by tablet and then by backend. */
@@ -103,7 +99,7 @@ public final class MoveBoard {
 
     /** All that the allocator should know of earlier rounds. */
     public synchronized Activity activity() {
-        return new Activity(open(), failures(), expedited());
+        return new Activity(running.values().stream().map(MoveStatus::move).toList(), failures(), expedited());
     }
 
     /** Forgets old failures, and tells whether any is left. */
@@ -119,36 +115,44 @@ public final class MoveBoard {
         failures.values().forEach(byBackend -> byBackend.remove(backendId));
     }
 
-    /** Notes what a plan left waiting, and ends the haste of the tablets that it found nothing wrong with. */
+    /** Ends the haste of the tablets that a plan found nothing wrong with. */
     synchronized void planned(Activity before, Plan plan) {
-        waiting = plan.waiting();
+
         Set<Long> healthy = new HashSet<>(before.urgent());
         before.running().forEach(move -> healthy.remove(move.tabletId()));
         plan.moves().forEach(move -> healthy.remove(move.tabletId()));
-        waiting.forEach(tablet -> healthy.remove(tablet.tabletId()));
+        plan.waiting().forEach(tablet -> healthy.remove(tablet.tabletId()));
         urgent.removeAll(healthy);
     }
 
-    synchronized void add(Move move) {
-        open.put(
-                move.tabletId(),
-                new MoveStatus(move, State.PENDING, null, Progress.NONE, clock.instant(), null, null, ""));
+    /** Replaces the pending moves. One that is planned again keeps its time of creation. */
+    synchronized void queue(List<Move> moves) {
+        Map<Long, MoveStatus> earlier = pending;
+        Instant now = clock.instant();
+        pending = new LinkedHashMap<>();
+        for (Move move : moves) {
+            MoveStatus same = earlier.get(move.tabletId());
+            Instant created = same == null ? now : same.created();
+            pending.put(
+                    move.tabletId(),
+                    new MoveStatus(move, State.PENDING, move.sourceId(), Progress.NONE, created, null, null, ""));
+        }
     }
 
     synchronized void start(long tabletId) {
-        open.computeIfPresent(tabletId, (id, status) -> status.startedAt(clock.instant()));
+        running.put(tabletId, Objects.requireNonNull(pending.remove(tabletId)).startedAt(clock.instant()));
     }
 
     synchronized void readsFrom(long tabletId, long sourceId) {
-        open.computeIfPresent(tabletId, (id, status) -> status.with(sourceId, status.progress()));
+        running.computeIfPresent(tabletId, (id, status) -> status.with(sourceId, status.progress()));
     }
 
     synchronized void progressed(long tabletId, Progress progress) {
-        open.computeIfPresent(tabletId, (id, status) -> status.with(status.sourceId(), progress));
+        running.computeIfPresent(tabletId, (id, status) -> status.with(status.sourceId(), progress));
     }
 
     synchronized void end(long tabletId, State outcome, String error) {
-        MoveStatus status = Objects.requireNonNull(open.remove(tabletId)).endedAt(clock.instant(), outcome, error);
+        MoveStatus status = Objects.requireNonNull(running.remove(tabletId)).endedAt(clock.instant(), outcome, error);
         history.addFirst(status);
         if (history.size() > HISTORY) {
             history.removeLast();
@@ -181,13 +185,13 @@ public final class MoveBoard {
     synchronized boolean awaitOutcomeAfter(long seen) {
         long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(LONGEST_WAIT_MILLIS);
         try {
-            while (outcomes == seen && !open.isEmpty() && deadline - System.nanoTime() > 0) {
+            while (outcomes == seen && !running.isEmpty() && deadline - System.nanoTime() > 0) {
                 TimeUnit.NANOSECONDS.timedWait(this, deadline - System.nanoTime());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
-            return false;
+            throw ErrorCode.INTERRUPTED.causedBy(e, "Repair was interrupted");
         }
-        return outcomes != seen || !open.isEmpty();
+        return outcomes != seen || !running.isEmpty();
     }
 }

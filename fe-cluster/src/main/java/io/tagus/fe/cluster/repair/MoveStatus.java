@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How far a move has come.
  *
- * @param sourceId the backend that a copy last read from; null for a drop, and before a copy starts
+ * @param sourceId the backend that a copy last read from; null if there is nothing to copy
  * @param error why it failed or was cancelled; otherwise empty
  */
 public record MoveStatus(

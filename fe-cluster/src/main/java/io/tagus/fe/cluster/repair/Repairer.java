@@ -6,7 +6,6 @@ import io.tagus.common.TagusException;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Node;
-import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.allocator.model.Activity;
 import io.tagus.fe.cluster.allocator.model.Move;
@@ -16,23 +15,27 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /**
- * Hands the allocator's moves to an executor, and plans again as they end. It waits for no backend itself. Every plan
+ * Hands the allocator's moves to an executor, and plans again when they run out or are a second old. It waits for no backend itself. Every plan
  * starts from the catalog, so a restart loses nothing.
  */
 public final class Repairer {
     private static final Logger LOG = LogManager.getLogger(Repairer.class);
-    /** The allocator limits a backend's copies. This keeps drops that wait for one backend from filling the executor. */
-    private static final int DROPS_PER_BACKEND = 4;
+    /** The threads that the executor needs. A move's thread only waits for backends. */
+    public static final int MOST_RUNNING = 64;
+
+    private static final long PLAN_LIFE_NANOS = TimeUnit.SECONDS.toNanos(1);
 
     private final MovePlanner planner;
     private final Mover mover;
     private final MoveBoard board;
+    private final MoveQueue queue;
     private final Retirer retirer;
     private final Settings settings;
     private final Executor executor;
@@ -47,6 +50,7 @@ public final class Repairer {
         this.planner = planner;
         this.mover = mover;
         this.board = mover.board();
+        this.queue = new MoveQueue(mover);
         this.retirer = new Retirer(mover.sequencer(), mover.writePath(), executor);
         this.settings = settings;
         this.executor = executor;
@@ -55,17 +59,29 @@ public final class Repairer {
 
     /** Makes moves until none runs and none can be started. */
     public synchronized void run() {
-        long outcomes;
-        do {
-            outcomes = board.outcomes();
-            if (isStopped()) {
+        long staleAt = System.nanoTime();
+        while (!isStopped()) {
+            long outcomes = board.outcomes();
+            if (System.nanoTime() - staleAt >= 0 || !startReady()) {
+                plan();
+                staleAt = System.nanoTime() + PLAN_LIFE_NANOS;
+                startReady();
+                if (settings.get(RepairSettings.DROP_DECOMMISSIONED)) {
+                    retirer.retireEmptied();
+                }
+            }
+            if (!board.awaitOutcomeAfter(outcomes) && queue.isEmpty()) {
                 return;
             }
-            plan();
-            if (settings.get(RepairSettings.DROP_DECOMMISSIONED)) {
-                retirer.retireEmptied();
-            }
-        } while (board.awaitOutcomeAfter(outcomes));
+        }
+        queue.replace(CatalogState.EMPTY, List.of());
+    }
+
+    /** Returns whether any move started. */
+    private boolean startReady() {
+        List<Move> ready = queue.takeReady(planner.slotsPerBackend(), MOST_RUNNING);
+        ready.forEach(move -> executor.execute(() -> make(move)));
+        return !ready.isEmpty();
     }
 
     private void plan() {
@@ -82,7 +98,7 @@ public final class Repairer {
             board.planned(activity, plan);
             boolean idle = plan.changesNothing() && activity.running().isEmpty();
             atRest = idle && !failures && !awaitsDeadNode(catalog) ? inputs : List.of();
-            start(catalog, activity.running(), plan.moves());
+            queue.replace(catalog, plan.moves());
         });
     }
 
@@ -99,28 +115,6 @@ public final class Repairer {
             }
         }
         liveRuns = now;
-    }
-
-    private void start(CatalogState catalog, List<Move> open, List<Move> moves) {
-        Map<Long, Integer> drops = new HashMap<>();
-        open.forEach(move -> awaited(catalog, move).forEach(id -> drops.merge(id, 1, Integer::sum)));
-        List<Move> admitted = new ArrayList<>();
-        for (Move move : moves) {
-            List<Long> awaited = awaited(catalog, move);
-            if (awaited.stream().allMatch(id -> drops.getOrDefault(id, 0) < DROPS_PER_BACKEND)) {
-                awaited.forEach(id -> drops.merge(id, 1, Integer::sum));
-                board.add(move);
-                admitted.add(move);
-            }
-        }
-        admitted.forEach(move -> executor.execute(() -> make(move)));
-    }
-
-    private List<Long> awaited(CatalogState catalog, Move move) {
-        return catalog.find(Tablet.class, move.tabletId())
-                .filter(tablet -> move.action() == Move.Action.DROP)
-                .map(tablet -> mover.witnesses(tablet, move.backendId()))
-                .orElse(List.of());
     }
 
     /** All that a plan depends on, but for the time. It costs a look at each node, and none at any tablet. */
@@ -150,7 +144,7 @@ public final class Repairer {
         String error = "";
         try {
             checkStopped();
-            board.start(move.tabletId());
+
             mover.make(move, this::checkStopped);
             outcome = State.FINISHED;
             LOG.info("Done: {}", step);

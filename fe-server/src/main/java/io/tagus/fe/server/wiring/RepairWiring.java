@@ -11,9 +11,6 @@ import java.time.Duration;
 
 /** Builds the jobs that move replicas and check their files. */
 final class RepairWiring {
-    /** A move's thread only waits for backends, and the allocator limits what each of those does at once. */
-    private static final int MOST_RUNNING_MOVES = 64;
-
     private RepairWiring() {}
 
     static void wire(Core core, WritePath writePath) {
@@ -23,7 +20,7 @@ final class RepairWiring {
                 new MovePlanner(core.sequencer(), new ReplicaPlacer(core.cluster(), core.settings())),
                 new Mover(core.sequencer(), core.cluster(), writePath, checker, core.moves()),
                 core.settings(),
-                jobs.workers("move", MOST_RUNNING_MOVES),
+                jobs.workers("move", Repairer.MOST_RUNNING),
                 jobs::isStopping);
         Scrubber scrubber = new Scrubber(core.sequencer(), core.cluster(), checker, core.settings(), core.clock());
         jobs.every("repair", () -> Duration.ofSeconds(1), repairer::run);

@@ -96,6 +96,28 @@ class BackendLossTest extends RepairFixture {
     }
 
     @Test
+    void colocatedBucketsLeaveABackendTogether() {
+        for (String table : List.of("x", "y")) {
+            server.execute(
+                    "CREATE TABLE " + table
+                            + " (k INT) DISTRIBUTED BY HASH(k) BUCKETS 4 PROPERTIES ('colocate_with' = 'g', 'replication_allocation' = 'tag.location.s: 1')",
+                    "INSERT INTO " + table + " VALUES (1), (2), (3), (4), (5), (6)");
+        }
+        server.execute(
+                "ADMIN SET FRONTEND CONFIG ('drop_backend_after_decommission' = 'false')", alter("DECOMMISSION"));
+        run("repair");
+        assertThat(server.column("SHOW TABLETS FROM x", "BackendId")).hasSize(4).doesNotContain("" + lost.id());
+
+        server.execute("CANCEL DECOMMISSION BACKEND '" + lost.id() + "'");
+        run("repair");
+
+        assertThat(server.column("SHOW TABLETS FROM x", "BackendId"))
+                .contains("" + lost.id())
+                .isEqualTo(server.column("SHOW TABLETS FROM y", "BackendId"));
+        assertThat(server.value("SELECT COUNT(*) FROM x JOIN y USING (k)")).isEqualTo("6");
+    }
+
+    @Test
     void aRetaggedBackendGivesItsReplicasBackAndIsBalancedOntoWhenItReturns() {
         server.execute(
                 "CREATE TABLE wide (k INT) DISTRIBUTED BY HASH(k) BUCKETS 9 PROPERTIES ('replication_allocation' = 'tag.location.s: 1')",

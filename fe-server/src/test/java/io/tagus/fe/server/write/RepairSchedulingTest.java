@@ -40,7 +40,9 @@ class RepairSchedulingTest {
                 server.execute("ALTER TABLE free SET ('replication_allocation' = 'tag.location.d: 1')");
 
                 awaitAllIn(server, "free", "d");
-                assertThat(server.core().moves().running()).isNotEmpty();
+                assertThat(server.core().moves().running())
+                        .filteredOn(status -> status.move().backendId() == frozen.id())
+                        .hasSize(2);
                 assertThat(server.value("SELECT COUNT(*) FROM stuck")).isEqualTo("1000");
             } finally {
                 thaw.complete(true);

@@ -93,9 +93,10 @@ class RepairTest extends RepairFixture {
         TAPS.reset();
         run("repair");
         assertThat(replicas()).containsExactly("a|OK", "b|CLONE");
-        assertThat(server.core().moves().waiting())
+        assertThat(server.rows("SHOW PROC '/cluster_balance/pending_tablets'"))
                 .singleElement()
-                .satisfies(tablet -> assertThat(tablet.reason()).contains("the disk is full"));
+                .asString()
+                .contains("the disk is full");
 
         retry();
         TAPS.afterNext(
@@ -231,7 +232,7 @@ class RepairTest extends RepairFixture {
         TAPS.afterNext("fetch", () -> {
             TAPS.fillDisk(backend("b"));
             other.execute(statement, "INSERT INTO t VALUES (7, 8)");
-            assertThat(replicas()).containsExactly("a|OK");
+            assertThat(replicas()).singleElement().asString().endsWith("|OK");
             TAPS.reset();
         });
 
