@@ -14,4 +14,12 @@ suite('repair') {
         WHERE TABLE_SCHEMA = '${context.dbName}' AND TABLE_NAME = 'kilns' GROUP BY 1, 2"""
     Awaitility.await().atMost(Duration.ofMinutes(1)).until { sql(placement) == [['group_b', 'OK', 6]] }
     connect('repair_potter', '') { assert sql('SELECT SUM(heat) FROM kilns') == [[3100]] }
+
+    // A bad replica is mended from its twin, and takes the write that it missed.
+    def (tablet, backend) = sql("""SELECT TABLET_ID, BACKEND_ID FROM information_schema.replicas
+        WHERE TABLE_SCHEMA = '${context.dbName}' AND TABLE_NAME = 'kilns'""")[0]
+    sql "ADMIN SET REPLICA STATUS PROPERTIES ('tablet_id' = '${tablet}', 'backend_id' = '${backend}', 'status' = 'bad')"
+    sql 'UPDATE kilns SET heat = heat + 100'
+    Awaitility.await().atMost(Duration.ofMinutes(1)).until { sql(placement) == [['group_b', 'OK', 6]] }
+    connect('repair_potter', '') { assert sql('SELECT SUM(heat) FROM kilns') == [[3400]] }
 }

@@ -88,7 +88,7 @@ public final class MoveBoard {
     }
 
     /** The moves that have failed lately, by tablet and then by backend. */
-    public synchronized Map<Long, Map<Long, Failure>> failures() {
+    private Map<Long, Map<Long, Failure>> failures() {
         long now = clock.millis();
         Map<Long, Map<Long, Failure>> seen = new HashMap<>();
         failures.forEach((tabletId, byBackend) ->
@@ -99,6 +99,11 @@ public final class MoveBoard {
 
     /** All that the allocator should know of earlier rounds. */
     public synchronized Activity activity() {
+        return new Activity(open(), failures(), expedited());
+    }
+
+    /** The same for a plan that will replace the pending moves. */
+    synchronized Activity activityWithoutPending() {
         return new Activity(running.values().stream().map(MoveStatus::move).toList(), failures(), expedited());
     }
 

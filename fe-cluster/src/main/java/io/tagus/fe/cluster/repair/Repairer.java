@@ -88,7 +88,7 @@ public final class Repairer {
         forgiveReturnedBackends();
         boolean failures = board.hasFailures();
         // Taken before the catalog value, so that a move that ends between the two still counts as running.
-        Activity activity = board.activity();
+        Activity activity = board.activityWithoutPending();
         CatalogState catalog = mover.sequencer().current();
         List<Object> inputs = inputs(catalog, activity);
         if (inputs.equals(atRest)) {

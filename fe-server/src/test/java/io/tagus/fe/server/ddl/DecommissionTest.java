@@ -103,6 +103,7 @@ class DecommissionTest {
                         tablet + "|" + backends.get(1) + "|decommission|NO|it is being decommissioned",
                         tablet + "|" + backends.get(2) + "|tag|NO|it is in group 'b'");
         assertThat(server.rows("EXPLAIN ALLOCATION FOR TABLE t"))
+                .filteredOn(row -> !row.contains("|health|"))
                 .hasSize(4 * rows.size())
                 .containsAll(rows);
     }

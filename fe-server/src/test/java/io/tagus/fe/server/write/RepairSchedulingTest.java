@@ -43,6 +43,9 @@ class RepairSchedulingTest {
                 assertThat(server.core().moves().running())
                         .filteredOn(status -> status.move().backendId() == frozen.id())
                         .hasSize(2);
+                assertThat(server.column("SHOW PROC '/cluster_balance/pending_tablets'", "TabletId"))
+                        .hasSize(TABLETS - 2)
+                        .doesNotHaveDuplicates();
                 assertThat(server.value("SELECT COUNT(*) FROM stuck")).isEqualTo("1000");
             } finally {
                 thaw.complete(true);
