@@ -163,5 +163,7 @@ class ColocationTest extends DdlFixture {
         assertThat(definition("b")).isEqualTo(definition("a").replace("`a`", "`b`"));
         assertThat(server.value("SELECT COUNT(*) FROM b")).isEqualTo("0");
         assertRefused(server, "CREATE TABLE b LIKE a", "already exists");
+        server.execute("CREATE MATERIALIZED VIEW m BUILD DEFERRED AS SELECT y FROM a");
+        assertRefused(server, "CREATE TABLE c LIKE m", "'d.m' is a materialized view");
     }
 }

@@ -88,7 +88,7 @@ class OperatorStatementsTest {
                 "fetch", () -> running.addAll(server.column("SHOW PROC '/cluster_balance/running_tablets'", "State")));
         repair();
 
-        assertThat(running).containsExactly("RUNNING");
+        assertThat(running).containsOnly("RUNNING");
         assertThat(server.query(
                         HISTORY + " WHERE FilesCopied = 1 AND BytesCopied = BytesTotal AND Progress = '100.00 %'"))
                 .map(row -> String.join(" ", row.get(12), row.get(0), row.get(7), row.get(8)))

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.statement.ddl;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.change.RelationKind;
 import io.tagus.fe.catalog.model.Grant;
@@ -20,7 +21,11 @@ public record CreateTableLikeHandler(Sequencer sequencer, TableCreator creator)
         sequencer.commit(draft -> {
             if (!statement.ifNotExists() || target.find(draft.state()).isEmpty()) {
                 Table model = draft.state().table(source.database(), source.name());
-                RelationKind.refuseMaterializedView(draft.state(), model, "CREATE TABLE LIKE");
+                if (RelationKind.of(draft.state(), model) != RelationKind.TABLE) {
+                    throw ErrorCode.INVALID.error(
+                            "'%s' is a materialized view, and CREATE TABLE LIKE copies only tables. List the columns instead.",
+                            source);
+                }
                 creator.createLike(draft, target.database(), target.name(), model, execution.access());
             }
         });
