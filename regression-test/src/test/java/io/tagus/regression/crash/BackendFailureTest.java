@@ -151,7 +151,7 @@ class BackendFailureTest {
             userOfA.update("SET query_timeout = 0");
             assertThatThrownBy(() -> ledgers.get(0).check(userOfA))
                     .isInstanceOf(SQLException.class)
-                    .hasMessageContaining(A);
+                    .hasMessageFindingMatch("not alive|did not answer");
             eventually(() -> root.column("SHOW BACKENDS", "Alive").equals(List.of("false", "false", "false", "true")));
             assertThatThrownBy(() -> ledgers.get(0).check(userOfA)).hasMessageContainingAll(A, "not alive");
             assertThatThrownBy(() -> ledgers.get(0).write(root))

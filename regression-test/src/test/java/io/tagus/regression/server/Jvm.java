@@ -27,6 +27,7 @@ final class Jvm {
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
                 "-Xmx1g",
                 "-XX:TieredStopAtLevel=1",
+                "-XX:+UseSerialGC",
                 // A killed JVM leaves DuckDB's unpacked library behind.
                 "-Djava.io.tmpdir=" + Files.createDirectories(folder),
                 "-cp",
