@@ -82,7 +82,7 @@ public record Allocator(Policy policy) {
         for (NodeState node : round.nodes()) {
             Copy there = tablet.copyOn(node.id());
             if (there != null && there.state() == Copy.State.COMPLETE) {
-                nodes.add(Diagnosis.stay(round, tablet, node));
+                nodes.add(round.deciders().canRemain(Diagnosis.held(round, tablet, node), node, round.traffic()));
             } else {
                 String group = Diagnosis.groupFor(tablet, node);
                 Replica replica = round.replica(

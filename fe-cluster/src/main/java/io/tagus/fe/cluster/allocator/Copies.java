@@ -58,7 +58,7 @@ final class Copies {
         TabletState tablet = found.tablet();
         for (Holder holder : found.holders()) {
             NodeState from = holder.node();
-            Decision objection = Diagnosis.stay(round, tablet, from).worst();
+            Decision objection = Diagnosis.stay(round, tablet, from);
             GroupLoad group = loads.group(from.group());
             if (objection.verdict() != Verdict.AVOID || group == null) {
                 continue;

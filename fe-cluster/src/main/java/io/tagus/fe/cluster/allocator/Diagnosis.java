@@ -1,6 +1,6 @@
 package io.tagus.fe.cluster.allocator;
 
-import io.tagus.fe.cluster.allocator.decider.NodeDecision;
+import io.tagus.fe.cluster.allocator.decider.Decision;
 import io.tagus.fe.cluster.allocator.decider.Replica;
 import io.tagus.fe.cluster.allocator.model.Copy;
 import io.tagus.fe.cluster.allocator.model.Health;
@@ -28,7 +28,7 @@ final class Diagnosis {
         this.holders = new ArrayList<>(tablet.copies().size());
         for (Copy copy : tablet.copies()) {
             NodeState node = round.node(copy.nodeId());
-            holders.add(new Holder(copy, node, stay(round, tablet, node).worst()));
+            holders.add(new Holder(copy, node, stay(round, tablet, node)));
         }
         int total = 0;
         for (Map.Entry<String, Integer> share : tablet.allocation().replicas().entrySet()) {
@@ -44,11 +44,13 @@ final class Diagnosis {
         this.priority = urgent ? Priority.VERY_HIGH : usualPriority();
     }
 
-    /** What the deciders say about a replica staying on its node. */
-    static NodeDecision stay(Round round, TabletState tablet, NodeState node) {
-        Replica replica =
-                round.replica(tablet, groupFor(tablet, node), round.peers(tablet, node.id()), tablet.bytes(), null);
-        return round.deciders().canRemain(replica, node, round.traffic());
+    /** The worst that the deciders say about a replica staying on its node. */
+    static Decision stay(Round round, TabletState tablet, NodeState node) {
+        return round.deciders().worstToRemain(held(round, tablet, node), node, round.traffic());
+    }
+
+    static Replica held(Round round, TabletState tablet, NodeState node) {
+        return round.replica(tablet, groupFor(tablet, node), round.peers(tablet, node.id()), tablet.bytes(), null);
     }
 
     /** The node's own group if the allocation names it, and otherwise one that it does. */

@@ -48,15 +48,11 @@ final class Leveller {
 
     /** Takes replicas from the nodes that have more than their share of a table. Returns whether any moved. */
     boolean spreadTables() {
-        Map<Long, Integer> totals = new HashMap<>();
-        for (NodeLoad node : group.nodes()) {
-            node.byTable().forEach((table, tablets) -> totals.merge(table, tablets.size(), Integer::sum));
-        }
+        Map<Long, Integer> shares = new HashMap<>();
         boolean moved = false;
         for (NodeLoad from : group.nodes()) {
-            for (long table : List.copyOf(from.byTable().keySet())) {
-                int share = -Math.floorDiv(
-                        -totals.getOrDefault(table, 0), group.nodes().size());
+            for (long table : from.tablesWithSeveral()) {
+                int share = shares.computeIfAbsent(table, this::share);
                 while (mayMove() && from.tabletsOf(table).size() > share && spread(from, table)) {
                     moved = true;
                 }
@@ -87,6 +83,14 @@ final class Leveller {
         return moved;
     }
 
+    /** A table's replicas for each node, rounded up. */
+    private int share(long table) {
+        int total = group.nodes().stream()
+                .mapToInt(node -> node.tabletsOf(table).size())
+                .sum();
+        return -Math.floorDiv(-total, group.nodes().size());
+    }
+
     private boolean mayMove() {
         return !throttled && round.mayBalance();
     }
@@ -98,7 +102,7 @@ final class Leveller {
         }
         int tried = 0;
         for (NodeLoad to : group.cheapestFirst(tablets.get(0))) {
-            if (move(from, to, Map.of(table, tablets), "it has more than its share of the table")) {
+            if (move(from, to, tablets, "it has more than its share of the table")) {
                 return true;
             }
             if (throttled || ++tried == MOST_TARGETS_TRIED) {
@@ -115,7 +119,7 @@ final class Leveller {
                 break;
             }
             if (group.isHeavier(from, to) && takesReplicas(to)) {
-                if (move(from, to, from.byTable(), "it is more loaded")) {
+                if (move(from, to, from.tablets(), "it is more loaded")) {
                     return true;
                 }
                 tried++;
@@ -130,13 +134,17 @@ final class Leveller {
         return round.deciders().canPlace(empty, node.node(), round.traffic()).reluctance() == 0;
     }
 
-    private boolean move(NodeLoad from, NodeLoad to, Map<Long, List<TabletState>> tables, String why) {
+    private boolean move(NodeLoad from, NodeLoad to, List<TabletState> tablets, String why) {
         Candidate best = null;
         Verdict verdict = Verdict.NO;
-        for (Map.Entry<Long, List<TabletState>> table : tables.entrySet()) {
-            int onFrom = table.getValue().size();
-            int onTo = to.tabletsOf(table.getKey()).size();
-            for (TabletState tablet : table.getValue()) {
+        int next = 0;
+        while (next < tablets.size()) {
+            long table = tablets.get(next).tableId();
+            List<TabletState> held = from.tabletsOf(table);
+            int onFrom = held.size();
+            int onTo = to.tabletsOf(table).size();
+            next += onFrom;
+            for (TabletState tablet : held) {
                 double gain = group.gain(tablet.bytes(), from, onFrom, to, onTo);
                 Copy copy = tablet.copyOn(from.node().id());
                 if (gain <= LEAST_GAIN || copy == null || tablet.bucket() != null) {

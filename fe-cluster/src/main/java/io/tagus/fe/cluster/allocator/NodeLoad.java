@@ -3,15 +3,15 @@ package io.tagus.fe.cluster.allocator;
 import io.tagus.fe.cluster.allocator.model.NodeState;
 import io.tagus.fe.cluster.allocator.model.TabletState;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.stream.IntStream;
 
 /** The replicas of one pool that a node will hold after the moves that are running or planned. */
 final class NodeLoad {
     private final NodeState node;
-    private final Map<Long, List<TabletState>> byTable = new LinkedHashMap<>();
-    private int replicas;
+    /** In the order of their tables' ids, so that a table's replicas are a range of it. */
+    private final List<TabletState> tablets = new ArrayList<>();
+
     private long bytes;
     private int handicap;
 
@@ -23,16 +23,25 @@ final class NodeLoad {
         return node;
     }
 
-    Map<Long, List<TabletState>> byTable() {
-        return byTable;
+    /** Each table's together. */
+    List<TabletState> tablets() {
+        return tablets;
     }
 
     List<TabletState> tabletsOf(long tableId) {
-        return byTable.getOrDefault(tableId, List.of());
+        return tablets.subList(firstFrom(tableId), firstFrom(tableId + 1));
+    }
+
+    List<Long> tablesWithSeveral() {
+        return IntStream.range(1, tablets.size())
+                .filter(i -> tablets.get(i).tableId() == tablets.get(i - 1).tableId())
+                .mapToObj(i -> tablets.get(i).tableId())
+                .distinct()
+                .toList();
     }
 
     int replicas() {
-        return replicas;
+        return tablets.size();
     }
 
     long bytes() {
@@ -49,16 +58,28 @@ final class NodeLoad {
     }
 
     void add(TabletState tablet) {
-        byTable.computeIfAbsent(tablet.tableId(), id -> new ArrayList<>(2)).add(tablet);
-        replicas++;
+        tablets.add(firstFrom(tablet.tableId() + 1), tablet);
         bytes += tablet.bytes();
     }
 
     void remove(TabletState tablet) {
-        List<TabletState> held = byTable.get(tablet.tableId());
-        if (held != null && held.removeIf(other -> other.id() == tablet.id())) {
-            replicas--;
+        if (tabletsOf(tablet.tableId()).removeIf(other -> other.id() == tablet.id())) {
             bytes -= tablet.bytes();
         }
+    }
+
+    /** The place of the first replica whose table's id is at least this. It is usually the end. */
+    private int firstFrom(long tableId) {
+        int high = tablets.size();
+        int low = high > 0 && tablets.get(high - 1).tableId() < tableId ? high : 0;
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (tablets.get(middle).tableId() < tableId) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low;
     }
 }

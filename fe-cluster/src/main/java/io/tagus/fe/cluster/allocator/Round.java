@@ -54,6 +54,7 @@ final class Round {
         layout.tablets()
                 .forEach(tablet -> pools.computeIfAbsent(tablet.pool(), pool -> new ArrayList<>())
                         .add(tablet));
+        pools.values().forEach(tablets -> tablets.sort(Comparator.comparingLong(TabletState::tableId)));
         for (Move move : layout.activity().running()) {
             running.put(move.tabletId(), move);
             unsettled.add(move.tabletId());

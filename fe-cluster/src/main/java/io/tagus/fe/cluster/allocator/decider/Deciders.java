@@ -33,6 +33,15 @@ public record Deciders(List<Decider> inOrder) {
         return ask(holder, decider -> decider.canRemain(replica, holder, traffic));
     }
 
+    /** The worst of {@link #canRemain}. Every round asks this of every replica. */
+    public Decision worstToRemain(Replica replica, NodeState holder, Traffic traffic) {
+        Decision worst = inOrder.get(0).canRemain(replica, holder, traffic);
+        for (int i = 1; i < inOrder.size(); i++) {
+            worst = worst.orWorse(inOrder.get(i).canRemain(replica, holder, traffic));
+        }
+        return worst;
+    }
+
     public NodeDecision canRebalance(Replica replica, NodeState from, NodeState target, Traffic traffic) {
         return ask(target, decider -> decider.canRebalance(replica, from, target, traffic));
     }

@@ -10,9 +10,7 @@ public record NodeDecision(Node node, List<Decision> decisions) {
     public Decision worst() {
         Decision worst = decisions.get(0);
         for (Decision decision : decisions) {
-            if (decision.verdict().compareTo(worst.verdict()) > 0) {
-                worst = decision;
-            }
+            worst = worst.orWorse(decision);
         }
         return worst;
     }

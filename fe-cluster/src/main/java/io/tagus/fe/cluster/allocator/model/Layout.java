@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** All that an allocation round looks at. It is quickest if a table's tablets are listed together. */
+/** All that an allocation round looks at.  */
 public record Layout(ClusterState cluster, List<TabletState> tablets, List<Colocation> colocations, Activity activity) {
     /** The layout once every move of a plan has succeeded. */
     public Layout after(Plan plan) {
