@@ -1,5 +1,6 @@
 package io.tagus.benchmark;
 
+import io.tagus.benchmark.allocator.AllocatorCommand;
 import io.tagus.benchmark.tpch.TpchCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -9,7 +10,7 @@ import picocli.CommandLine.Command;
         name = "benchmark/run",
         description = "Measures Tagus side by side with another engine.",
         mixinStandardHelpOptions = true,
-        subcommands = TpchCommand.class)
+        subcommands = {TpchCommand.class, AllocatorCommand.class})
 public final class Benchmarks {
     private Benchmarks() {}
 
