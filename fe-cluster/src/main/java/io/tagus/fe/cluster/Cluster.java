@@ -11,7 +11,7 @@ import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.data.AdmitNode;
-import io.tagus.fe.catalog.model.Incarnation;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
 import java.time.Clock;
 import java.time.Duration;
@@ -153,7 +153,7 @@ public final class Cluster implements AutoCloseable {
         try {
             Duration timeout = Duration.ofSeconds(settings.get(HEARTBEAT_TIMEOUT));
             BackendStatus status = ask(node, timeout, backend -> backend.heartbeat(authority()));
-            if (Incarnation.of(sequencer.current(), node.id())
+            if (Incarnations.of(sequencer.current(), node.id())
                     .filter(known -> known.runId().equals(status.run().id()))
                     .isEmpty()) {
                 admit(node, status.run());

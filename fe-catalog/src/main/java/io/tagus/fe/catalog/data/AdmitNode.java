@@ -41,7 +41,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
         checkFolder(state, nodeId, folderId);
         draft.put(state.get(Node.class, nodeId).withRoles(roles));
         draft.put(new Incarnation(
-                Incarnation.of(state, nodeId).map(Incarnation::id).orElseGet(draft::newId),
+                Incarnations.of(state, nodeId).map(Incarnation::id).orElseGet(draft::newId),
                 nodeId,
                 runId,
                 Stream.concat(folders(state, nodeId).stream(), Stream.of(folderId))
@@ -72,6 +72,6 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
     }
 
     private static List<String> folders(CatalogState state, long nodeId) {
-        return Incarnation.of(state, nodeId).map(Incarnation::folderIds).orElse(List.of());
+        return Incarnations.of(state, nodeId).map(Incarnation::folderIds).orElse(List.of());
     }
 }

@@ -6,6 +6,7 @@ import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Incarnation;
@@ -95,14 +96,14 @@ final class ReplicaCopier {
     }
 
     private boolean hasRestarted(CatalogState state) {
-        return !Incarnation.of(state, targetId).equals(run);
+        return !Incarnations.of(state, targetId).equals(run);
     }
 
     private void fetchMissing() {
         try (Snapshot pin = sequencer.snapshot()) {
             Tablet tablet = pin.state().get(Tablet.class, tabletId);
             if (hasRestarted(pin.state())) {
-                run = Incarnation.of(pin.state(), targetId);
+                run = Incarnations.of(pin.state(), targetId);
                 copied.clear();
             }
             List<Contents.File> missing = tablet.contents().files().stream()

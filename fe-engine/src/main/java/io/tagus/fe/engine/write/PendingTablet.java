@@ -4,9 +4,9 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.CommitWrite;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.data.TabletWrite;
 import io.tagus.fe.catalog.model.Contents;
-import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
@@ -72,7 +72,7 @@ final class PendingTablet {
                 .filter(resolver.cluster()::isAlive)
                 .toList();
         boolean restarted =
-                !Incarnation.stillHolding(holders, resolvedOn, state).equals(holders);
+                !Incarnations.stillHolding(holders, resolvedOn, state).equals(holders);
         resolvedOn = state;
         if (restarted
                 || !current.equals(base)

@@ -4,7 +4,7 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.Staged;
 import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.model.Incarnation;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
@@ -25,7 +25,7 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
     /** One tablet's part of a statement, on disk on a quorum of its replicas and on the backend that wrote it. */
     record Part(Tablet tablet, Step step, Set<Long> holders, CatalogState stagedOn) {
         Set<Long> holdersAt(CatalogState now) {
-            return Incarnation.stillHolding(holders, stagedOn, now);
+            return Incarnations.stillHolding(holders, stagedOn, now);
         }
     }
 

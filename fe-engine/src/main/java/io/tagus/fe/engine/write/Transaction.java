@@ -9,8 +9,8 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.data.TabletWrite;
-import io.tagus.fe.catalog.model.Incarnation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Schema;
@@ -176,7 +176,7 @@ public final class Transaction implements AutoCloseable {
     }
 
     private boolean replicasMoved(CatalogState then, CatalogState now) {
-        return !Incarnation.restarted(then, now).isEmpty()
+        return Incarnations.anyRestarted(then, now)
                 || tables.values().stream()
                         .flatMap(table -> table.tabletIds().stream())
                         .anyMatch(id -> !completeReplicas(then, id).equals(completeReplicas(now, id)));

@@ -8,7 +8,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.Tso;
-import io.tagus.fe.catalog.model.Incarnation;
+import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
@@ -120,7 +120,7 @@ public final class Compactor {
                 Set<Long> holders = new HashSet<>(replicator.extend(inTurn.state(), current, merged, delivered));
                 holders.retainAll(replicator.deliver(inTurn.state(), worker, current, compaction.catchUp(current)));
                 sequencer.commit(draft -> compaction
-                        .change(current, Incarnation.stillHolding(holders, state, draft.state()))
+                        .change(current, Incarnations.stillHolding(holders, state, draft.state()))
                         .applyTo(draft));
             }
         }
