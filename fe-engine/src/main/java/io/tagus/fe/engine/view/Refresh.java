@@ -28,6 +28,7 @@ import io.tagus.fe.planner.delta.IncrementalPlan;
 import io.tagus.fe.planner.stream.PendingRead;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
@@ -95,7 +96,7 @@ final class Refresh {
     }
 
     private void applyDelta(IncrementalPlan plan) throws RefreshFailure {
-        Table input = plan.input();
+        Table input = plan.inputs().get(0);
         Stream stream = Streams.internal(state, storage.id(), input.id())
                 .orElseThrow(() -> new RefreshFailure(
                         Reason.STREAM_UNSUPPORTED,
@@ -109,7 +110,8 @@ final class Refresh {
         try (Transaction transaction = writes.begin(execution)) {
             try {
                 pending.checkNotExpired();
-                transaction.stage(execution, deltaTarget(), plan(plan.delta(pending, storage)));
+                transaction.stage(
+                        execution, deltaTarget(), plan(plan.delta(state, Map.of(input.id(), pending), storage)));
             } catch (TagusException e) {
                 execution.checkCancelled();
                 boolean expired = e.code() == ErrorCode.CHANGELOG_EXPIRED;
@@ -128,7 +130,10 @@ final class Refresh {
             transaction.stage(
                     execution, WriteTarget.overwrite(storage, storage.schema().columns()), plan(rows));
             if (plan != null) {
-                transaction.also(new ResetViewStream(storage.id(), plan.input().id(), state.partitions(plan.input())));
+                transaction.also(new ResetViewStream(
+                        storage.id(),
+                        plan.inputs().get(0).id(),
+                        state.partitions(plan.inputs().get(0))));
             }
             transaction.also(success(Work.COMPLETE, reason));
             transaction.commit();

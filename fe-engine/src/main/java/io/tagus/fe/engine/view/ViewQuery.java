@@ -30,6 +30,6 @@ public record ViewQuery(ResolvedQuery resolved, Baseline baseline) {
 
     /** @throws io.tagus.common.TagusException UNSUPPORTED, naming what in the query cannot be maintained */
     public IncrementalPlan incrementalPlan() {
-        return IncrementalPlan.of(resolved.rel(), resolved.volatileCalls());
+        return IncrementalPlan.of(resolved.rel(), resolved.volatileCalls(), IncrementalPlan.Options.NONE);
     }
 }

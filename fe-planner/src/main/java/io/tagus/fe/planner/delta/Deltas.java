@@ -2,9 +2,11 @@ package io.tagus.fe.planner.delta;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.stream.PendingRead;
 import java.util.List;
+import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
 import org.apache.calcite.rel.core.Filter;
@@ -32,10 +34,10 @@ record Deltas(@Nullable Since since) {
     /**
      * The last refresh.
      *
-     * @param pending what has happened to the table since
+     * @param pending what has happened to each table since, by its id
      * @param stored the identity and the state of each row that it left in the view
      */
-    record Since(PendingRead pending, RelNode stored) {}
+    record Since(CatalogState state, Map<Long, PendingRead> pending, RelNode stored) {}
 
     Delta of(RelNode operator) {
         if (operator instanceof TabletScan scan) {

@@ -8,10 +8,13 @@ import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.stream.PendingRead;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a view's query is kept up to date. Its storage has the rows' identity, which is the unique key, then the query's
@@ -19,31 +22,48 @@ import org.apache.calcite.tools.RelBuilder;
  */
 public final class IncrementalPlan {
     private final RelNode query;
+    private final Options options;
     private final Delta whole;
 
-    private IncrementalPlan(RelNode query) {
+    /**
+     * @param excludedTableIds tables that need no changelog, and are read as they are now
+     * @param partitionOutput the query's column by which the view is partitioned. A copy of it ends the identity, if
+     *     there is one, so that a row never changes partition under one key and a deletion finds its partition
+     */
+    public record Options(
+            Set<Long> excludedTableIds, @Nullable Integer partitionOutput) {
+        public static final Options NONE = new Options(Set.of(), null);
+    }
+
+    private IncrementalPlan(RelNode query, Options options) {
         this.query = query;
+        this.options = options;
         this.whole = Deltas.FROM_EMPTY.of(query);
+        inputs().forEach(ScanRule::checkChangelog);
     }
 
     /**
      * @param volatileCalls what lets the query give another result for the same rows
      * @throws io.tagus.common.TagusException UNSUPPORTED, naming what in the query cannot be maintained
      */
-    public static IncrementalPlan of(RelNode query, List<String> volatileCalls) {
+    public static IncrementalPlan of(RelNode query, List<String> volatileCalls, Options options) {
         if (!volatileCalls.isEmpty()) {
             throw Deltas.refusal("non-deterministic expression: " + String.join(", ", volatileCalls));
         }
-        return new IncrementalPlan(query);
+        return new IncrementalPlan(query, options);
     }
 
-    /** The table that the query reads. */
-    public Table input() {
-        return Leaves.of(query, TabletScan.class).get(0).table();
+    /** The tables whose changes the view follows, each once. */
+    public List<Table> inputs() {
+        return Leaves.of(query, TabletScan.class).stream()
+                .map(TabletScan::table)
+                .filter(table -> !options.excludedTableIds().contains(table.id()))
+                .distinct()
+                .toList();
     }
 
     public List<ColumnType> identityTypes() {
-        return whole.identityFields().stream().map(Types::of).toList();
+        return partitioned(whole).identityFields().stream().map(Types::of).toList();
     }
 
     public List<ColumnType> stateTypes() {
@@ -52,19 +72,22 @@ public final class IncrementalPlan {
 
     /** All rows of the storage. */
     public RelNode rebuild() {
-        return stored(whole, List.of());
+        return stored(partitioned(whole), List.of());
     }
 
-    /** The rows to write to the storage. If it has an identity, a last column is 1 where a row is to be deleted. */
-    public RelNode delta(PendingRead pending, Table storage) {
-        CatalogState state = pending.state();
+    /**
+     * The rows to write to the storage. If it has an identity, a last column is 1 where a row is to be deleted.
+     *
+     * @param pendingByTableId a table that is absent counts as unchanged
+     */
+    public RelNode delta(CatalogState state, Map<Long, PendingRead> pendingByTableId, Table storage) {
         RelNode rows = TabletScan.live(query.getCluster(), state, storage, state.partitions(storage));
         RelNode kept = Rows.project(
                 rows,
                 List.of(
                         Rows.fields(rows, 0, whole.identity()),
-                        Rows.fields(rows, whole.identity() + whole.width(), whole.state())));
-        Delta delta = new Deltas(new Deltas.Since(pending, kept)).of(query);
+                        Rows.fields(rows, identityTypes().size() + whole.width(), whole.state())));
+        Delta delta = partitioned(new Deltas(new Deltas.Since(state, pendingByTableId, kept)).of(query));
         if (delta.identity() == 0) {
             return stored(delta, List.of());
         }
@@ -76,6 +99,22 @@ public final class IncrementalPlan {
                 Rows.number(rows, 1),
                 Rows.number(rows, 0));
         return stored(last, List.of(deleted));
+    }
+
+    private Delta partitioned(Delta delta) {
+        Integer output = options.partitionOutput();
+        if (output == null || delta.identity() == 0) {
+            return delta;
+        }
+        RelNode rows = Rows.project(
+                delta.rel(),
+                List.of(
+                        delta.ownFields(),
+                        delta.identityFields(),
+                        List.of(delta.ownFields().get(output)),
+                        delta.stateFields(),
+                        List.of(delta.weight())));
+        return new Delta(rows, delta.form(), delta.identity() + 1, delta.state());
     }
 
     private static RelNode stored(Delta delta, List<RexNode> more) {

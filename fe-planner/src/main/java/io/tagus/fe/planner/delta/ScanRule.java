@@ -22,14 +22,19 @@ final class ScanRule {
 
     static Delta apply(TabletScan scan, Deltas deltas) {
         Table table = scan.table();
-        checkChangelog(table);
+
         Schema schema = table.schema();
         int identity = schema.isUnique() ? schema.keyCount() : 0;
         Deltas.Since since = deltas.since();
         if (since == null) {
             return new Delta(weighted(scan, identity), Delta.Form.INSERTS, identity, 0);
         }
-        PendingRead pending = within(since.pending(), scan.partitions());
+        PendingRead all = since.pending().get(table.id());
+        if (all == null) {
+            RelNode none = weighted(TabletScan.live(scan.getCluster(), since.state(), table, List.of()), identity);
+            return new Delta(none, Delta.Form.INSERTS, identity, 0);
+        }
+        PendingRead pending = within(all, scan.partitions());
         RelNode rows = weighted(pending.changes(scan.getCluster()), identity);
         if (!pending.ranges(StreamRange.Kind.IMAGE).isEmpty()) {
             rows = Rows.over(rows)
@@ -70,7 +75,7 @@ final class ScanRule {
         return new PendingRead(pending.state(), pending.stream(), pending.table(), ranges);
     }
 
-    private static void checkChangelog(Table table) {
+    static void checkChangelog(Table table) {
         Table.Changelog changelog = table.changelog();
         if (changelog == null) {
             throw ErrorCode.UNSUPPORTED.error(

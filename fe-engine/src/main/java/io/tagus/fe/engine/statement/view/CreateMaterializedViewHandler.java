@@ -94,7 +94,7 @@ public record CreateMaterializedViewHandler(
             long owner = execution.session().userId();
             draft.put(new MaterializedView(draft.newId(), id, owner, definition, plan != null, null));
             if (plan != null) {
-                new ResetViewStream(id, plan.input().id(), List.of()).applyTo(draft);
+                new ResetViewStream(id, plan.inputs().get(0).id(), List.of()).applyTo(draft);
             }
             if (!definition.deferred()) {
                 queued.add(RefreshTasks.queue(draft, id, RefreshTask.Trigger.SYSTEM, definition.method()));
