@@ -23,7 +23,10 @@ import java.util.Set;
 public record Allocator(Policy policy) {
     /** Plans the moves that may start now. The local balancer goes first, and the remote one after it. */
     public Plan round(Layout layout) {
-        Round round = new Round(layout, policy);
+        return plan(new Round(layout, policy));
+    }
+
+    private static Plan plan(Round round) {
         for (Balancer balancer : List.of(new LocalBalancer(round), new RemoteBalancer(round))) {
             balancer.allocateUnassigned();
             balancer.moveShards();
@@ -32,16 +35,20 @@ public record Allocator(Policy policy) {
         return round.plan();
     }
 
-    /** Runs rounds until nothing moves. */
-    public Forecast forecast(Layout layout) {
-        Allocator unhurried = new Allocator(policy.unhurried());
+    /**
+     * Runs rounds until nothing moves.
+     *
+     * @param checkCancelled runs at each move, and throws to give up
+     */
+    public Forecast forecast(Layout layout, Runnable checkCancelled) {
+        Policy unhurried = policy.unhurried();
         Layout now = new Layout(layout.cluster(), layout.tablets(), layout.colocations(), Activity.NONE);
         List<Move> moves = new ArrayList<>();
-        Plan plan = unhurried.round(now);
+        Plan plan = plan(new Round(now, unhurried, checkCancelled));
         while (!plan.changesNothing()) {
             moves.addAll(plan.moves());
             now = now.after(plan);
-            plan = unhurried.round(now);
+            plan = plan(new Round(now, unhurried, checkCancelled));
         }
         return new Forecast(moves, plan.waiting(), now);
     }

@@ -33,6 +33,7 @@ final class Round {
     private final Layout layout;
     private final Policy policy;
     private final Deciders deciders;
+    private final Runnable beforeEachMove;
     private final Map<Long, NodeState> nodes = new HashMap<>();
     private final Map<Long, Colocation> colocations = new HashMap<>();
     private final Map<Pool, List<TabletState>> pools = new EnumMap<>(Pool.class);
@@ -46,6 +47,11 @@ final class Round {
     private int balancing;
 
     Round(Layout layout, Policy policy) {
+        this(layout, policy, () -> {});
+    }
+
+    Round(Layout layout, Policy policy, Runnable beforeEachMove) {
+        this.beforeEachMove = beforeEachMove;
         this.layout = layout;
         this.policy = policy;
         this.deciders = policy.deciders();
@@ -159,6 +165,7 @@ final class Round {
     }
 
     void add(Move move) {
+        beforeEachMove.run();
         moves.add(move);
         unsettled.add(move.tabletId());
         balancing += move.isBalance() ? 1 : 0;

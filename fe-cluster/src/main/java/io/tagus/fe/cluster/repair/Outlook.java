@@ -41,7 +41,7 @@ public record Outlook(ReplicaPlacer placer, MoveBoard board, Settings settings) 
     }
 
     /** Where a catalog value that was never committed would come to rest. Its new backends count as alive and empty. */
-    public Forecast forecast(CatalogState present, CatalogState supposed) {
+    public Forecast forecast(CatalogState present, CatalogState supposed, Runnable checkCancelled) {
         Layout layout = placer.layout(supposed, Activity.NONE);
         List<NodeState> nodes = layout.cluster().nodes().stream()
                 .map(state -> present.find(Node.class, state.id()).isPresent()
@@ -49,7 +49,9 @@ public record Outlook(ReplicaPlacer placer, MoveBoard board, Settings settings) 
                         : new NodeState(state.node(), null, 0, 0, 0, 0))
                 .toList();
         return placer.allocator()
-                .forecast(new Layout(new ClusterState(nodes), layout.tablets(), layout.colocations(), Activity.NONE));
+                .forecast(
+                        new Layout(new ClusterState(nodes), layout.tablets(), layout.colocations(), Activity.NONE),
+                        checkCancelled);
     }
 
     private Layout layout(CatalogState catalog) {

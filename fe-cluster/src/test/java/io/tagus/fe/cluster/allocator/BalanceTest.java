@@ -4,6 +4,7 @@ import static io.tagus.fe.cluster.allocator.Scene.GIB;
 import static io.tagus.fe.cluster.allocator.Scene.on;
 import static io.tagus.fe.cluster.allocator.Scene.sum;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.allocator.model.Copy;
@@ -16,6 +17,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class BalanceTest {
@@ -64,6 +67,38 @@ class BalanceTest {
 
         assertThat(scene.moves()).hasSize(2);
         assertThat(new Allocator(off).round(scene.layout()).moves()).isEmpty();
+    }
+
+    @Test
+    void aForecastFillsTheDisksThatItCopiesTo() {
+        Forecast forecast = new Scene()
+                .nodes("a", 1, 2)
+                .decommissioning(1)
+                .disk(2, 50)
+                .tablets(8, 1, Pool.LOCAL, 10 * GIB, "a:1", on(1))
+                .forecast();
+
+        assertThat(forecast.moves()).hasSize(4);
+        assertThat(forecast.stuck())
+                .hasSize(4)
+                .allMatch(tablet -> tablet.reason().contains("its disk"));
+    }
+
+    @Test
+    void aForecastCanBeGivenUpInsideARound() {
+        Layout layout = new Scene()
+                .nodes("a", 1, 2)
+                .tablets(20, 1, Pool.LOCAL, 1, "a:1", on(1))
+                .layout();
+        AtomicInteger checks = new AtomicInteger();
+        Runnable cancelAtTheFifth = () -> {
+            if (checks.incrementAndGet() == 5) {
+                throw new CancellationException();
+            }
+        };
+
+        assertThatThrownBy(() -> new Allocator(Policy.STANDARD).forecast(layout, cancelAtTheFifth))
+                .isInstanceOf(CancellationException.class);
     }
 
     @Test

@@ -109,7 +109,7 @@ final class Scene {
     }
 
     Forecast forecast() {
-        return new Allocator(Policy.STANDARD).forecast(layout());
+        return new Allocator(Policy.STANDARD).forecast(layout(), () -> {});
     }
 
     /** The next moves, such as {@code COPY 1 to 3 for 2, REPLICA_MISSING NORMAL}. */

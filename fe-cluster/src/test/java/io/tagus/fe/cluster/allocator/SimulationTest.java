@@ -56,7 +56,7 @@ class SimulationTest {
         while (!cluster.isIdle()) {
             cluster.advance(0);
         }
-        assertThat(allocator.forecast(cluster.layout()).rest())
+        assertThat(allocator.forecast(cluster.layout(), () -> {}).rest())
                 .satisfies(rest ->
                         assertThat(allocator.round(rest).changesNothing()).isTrue());
 

@@ -25,6 +25,11 @@ public record NodeState(
         return failure == null;
     }
 
+    NodeState plus(int moreReplicas, long moreBytes) {
+        return new NodeState(
+                node, failure, deadMillis, diskTotalBytes, diskFreeBytes - moreBytes, replicas + moreReplicas);
+    }
+
     /** Whether it is alive, and is meant to stay. */
     public boolean inService() {
         return isAlive() && !node.decommissioning();

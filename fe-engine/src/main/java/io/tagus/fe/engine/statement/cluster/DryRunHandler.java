@@ -41,7 +41,7 @@ public record DryRunHandler(Sequencer sequencer, BackendChanges changes, Outlook
                     COLUMNS, "REFUSED", null, null, null, null, null, null, null, null, null, e.getMessage()));
         }
         outlook.halt().ifPresent(reason -> execution.warn("No replica moves while " + reason));
-        Forecast forecast = outlook.forecast(execution.state(), supposed);
+        Forecast forecast = outlook.forecast(execution.state(), supposed, execution::checkCancelled);
         forecast.stuck().forEach(tablet -> rows.add(row(tablet, supposed, execution)));
         forecast.moves().forEach(move -> rows.add(row(move, supposed, execution)));
         return new Result.Rows(COLUMNS, RowCursor.of(rows));
