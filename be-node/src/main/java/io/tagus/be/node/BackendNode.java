@@ -161,13 +161,19 @@ public final class BackendNode implements Backend, AutoCloseable {
         return tasks.run(request.operationId(), task -> deletes.resolve(task, request));
     }
 
-    /** Damage that went into a merged file would get a good checksum, so what is merged is checked again first. */
+    /** Damage that went into a merged file would get a good checksum, so what is read is checked again first. */
     @Override
     public Compaction.Result compact(Compaction request) {
         store.distrust(request.fileIds());
         store.distrust(request.tablet().deletes().stream()
                 .map(dead -> dead.file().id())
                 .toList());
+        if (request.keepChangesAfter() != Long.MAX_VALUE) {
+            // Before-images come from the segments that stay, too.
+            request.tablet().deletes().stream()
+                    .filter(dead -> dead.stamp() != null)
+                    .forEach(dead -> store.distrust(List.copyOf(dead.segmentIds())));
+        }
         return tasks.run(request.operationId(), task -> compactor.compact(task, request));
     }
 

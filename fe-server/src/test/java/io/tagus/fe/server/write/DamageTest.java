@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -142,6 +144,29 @@ class DamageTest extends RepairFixture {
         run("heartbeat", "scrub", "repair", "compaction");
         assertThat(tablet().contents().segments()).hasSize(1);
         assertIntactIn("a", "b");
+    }
+
+    @Test
+    void compactionTakesNoBeforeImageFromADecayedSegmentThatStays() throws IOException {
+        server.execute(
+                "DROP TABLE t",
+                "CREATE TABLE t (k INT NOT NULL, n INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES ("
+                        + "'replication_allocation' = 'tag.location.a: 1', 'changelog.enable' = 'true', "
+                        + "'changelog.need_historical_value' = 'true')",
+                IntStream.range(0, 5000)
+                        .mapToObj(k -> "(%s, %<s)".formatted(k))
+                        .collect(Collectors.joining(", ", "INSERT INTO t VALUES ", "")),
+                "INSERT INTO t VALUES (1, 0)",
+                "INSERT INTO t VALUES (2, 0)");
+        List<String> before = fileIds();
+        decay("a", 0, 30_000);
+
+        run("compaction");
+
+        assertThat(fileIds()).isEqualTo(before);
+        decay("a", 0, 30_000);
+        run("compaction");
+        assertThat(fileIds()).contains(before.get(0)).doesNotContain(before.get(1));
     }
 
     @Test

@@ -216,6 +216,19 @@ class RepairTest extends RepairFixture {
     }
 
     @Test
+    void aCompactionCarriesOverADeleteThatCameAfterItsTabletMoved() {
+        TAPS.afterNext("compact", () -> {
+            move("b");
+            other.execute("DELETE FROM t WHERE k = 1");
+        });
+
+        run("compaction");
+
+        assertThat(tablet().contents().segments()).hasSize(1);
+        assertThat(rows()).containsExactly("2|1");
+    }
+
+    @Test
     void aCompactionCommitsThoughItsTabletMovedMeanwhile() {
         TAPS.afterNext("compact", () -> move("b"));
 

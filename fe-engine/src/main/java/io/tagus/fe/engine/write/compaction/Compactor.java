@@ -111,14 +111,17 @@ public final class Compactor {
         Node worker = worker(state, tablet);
         try (Operations.Operation operation = operations.begin();
                 Turns.Held turn = turns.none()) {
-            TabletCompaction compaction = new TabletCompaction(cluster.backend(worker), operation.id(), plan.get());
-            List<DataFile> merged = compaction.merge(table.schema(), tablet);
+            TabletCompaction compaction = new TabletCompaction(operation.id(), plan.get());
+            List<DataFile> merged = compaction.merge(cluster.backend(worker), table.schema(), tablet);
             Set<Long> delivered = replicator.deliver(state, worker, tablet, merged);
             turn.take(List.of(tablet.partitionId()), () -> {});
             try (Snapshot inTurn = sequencer.snapshot()) {
                 Tablet current = inTurn.state().get(Tablet.class, tablet.id());
                 Set<Long> holders = new HashSet<>(replicator.extend(inTurn.state(), current, merged, delivered));
-                holders.retainAll(replicator.deliver(inTurn.state(), worker, current, compaction.catchUp(current)));
+                // The first worker lacks the late deletes if its replica has moved meanwhile.
+                Node finisher = worker(inTurn.state(), current);
+                List<DataFile> remapped = compaction.catchUp(cluster.backend(finisher), current);
+                holders.retainAll(replicator.deliver(inTurn.state(), finisher, current, remapped));
                 sequencer.commit(draft -> compaction
                         .change(current, Incarnations.stillHolding(holders, state, draft.state()))
                         .applyTo(draft));

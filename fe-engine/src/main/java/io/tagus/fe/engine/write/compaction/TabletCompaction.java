@@ -18,9 +18,9 @@ import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** One compaction on one backend: the files that it removes, and those that it has written in their place. */
+/** One compaction of one tablet: the files that it removes, and those that it has written in their place. */
 final class TabletCompaction {
-    private final Backend backend;
+
     private final String operationId;
     private final CompactionPlan plan;
     private final Set<String> removed = new HashSet<>();
@@ -28,8 +28,8 @@ final class TabletCompaction {
     private final List<Contents.Deletes> deletes = new ArrayList<>();
     private final List<Contents.Changes> changes = new ArrayList<>();
 
-    TabletCompaction(Backend backend, String operationId, CompactionPlan plan) {
-        this.backend = backend;
+    TabletCompaction(String operationId, CompactionPlan plan) {
+
         this.operationId = operationId;
         this.plan = plan;
         plan.replaced().files().forEach(file -> removed.add(file.id()));
@@ -37,7 +37,7 @@ final class TabletCompaction {
     }
 
     /** The long part, which runs while writes go on. Returns the files written. */
-    List<DataFile> merge(Schema schema, Tablet tablet) {
+    List<DataFile> merge(Backend backend, Schema schema, Tablet tablet) {
         Contents replaced = plan.replaced();
         if (replaced.equals(Contents.EMPTY)) {
             return List.of();
@@ -71,7 +71,7 @@ final class TabletCompaction {
     }
 
     /** The short part, inside the turn: carries over the deletes that came meanwhile. Returns the files written. */
-    List<DataFile> catchUp(Tablet current) {
+    List<DataFile> catchUp(Backend backend, Tablet current) {
         List<DataFile> written = new ArrayList<>();
         for (Contents.Deletes late : current.contents().deletes()) {
             if (!removed.add(late.file().id())) {
