@@ -3,6 +3,7 @@ package io.tagus.fe.planner;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.explain.PlanText;
 import io.tagus.fe.planner.fragment.Backends;
@@ -61,6 +62,16 @@ public final class QueryPlan {
     /** The ids of the tablets that a backend reads. */
     public Set<Long> tabletsOn(long nodeId) {
         return fragments.tabletsOn(nodeId);
+    }
+
+    /** The ids of the query's tablets that have any of the files. */
+    public Set<Long> tabletsWith(Set<String> fileIds) {
+        return query.scans().stream()
+                .flatMap(scan -> scan.slices().stream())
+                .flatMap(slice -> slice.tablets().stream())
+                .filter(tablet -> tablet.contents().files().stream().anyMatch(file -> fileIds.contains(file.id())))
+                .map(Tablet::id)
+                .collect(Collectors.toSet());
     }
 
     /** The partitions, of every table, that are left after pruning. */

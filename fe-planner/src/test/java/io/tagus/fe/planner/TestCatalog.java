@@ -111,7 +111,7 @@ public final class TestCatalog {
         Planner planner = new Planner(new SystemTables(), StreamScans.NONE, calculator);
         ResolvedQuery query = planner.resolve(new SqlParser().parseQuery(sql), reader, PlanOptions.READ);
         List<Backends.State> states = state().nodes().stream()
-                .map(node -> new Backends.State(node, true, 0, 0))
+                .map(node -> new Backends.State(node, true, 0, 0, Set.of()))
                 .toList();
         return planner.plan(
                 query.rel(), query.columns(), PlanOptions.READ, new Backends(Groups.ALL, states), true, "q");

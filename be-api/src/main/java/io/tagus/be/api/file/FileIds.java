@@ -1,8 +1,11 @@
 package io.tagus.be.api.file;
 
 import java.util.HexFormat;
+import java.util.Set;
 import java.util.random.RandomGenerator;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 
 /** A file's id is its operation's id, a dash and a random suffix, so that a file has an owner before it exists. */
 public final class FileIds {
@@ -20,6 +23,11 @@ public final class FileIds {
 
     public static String operationOf(String fileId) {
         return fileId.substring(0, fileId.indexOf('-'));
+    }
+
+    /** The ids in a text, such as an error's message. */
+    public static Set<String> namedIn(String text) {
+        return FORM.matcher(text).results().map(MatchResult::group).collect(Collectors.toSet());
     }
 
     public static boolean isWellFormed(String fileId) {

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.query;
 
+import io.tagus.be.api.file.FileIds;
 import io.tagus.be.api.query.PeerFailure;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.Node;
@@ -7,14 +8,14 @@ import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.planner.QueryPlan;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 
 /** The failed attempts at one query: which backend failed each, and at what. */
 final class FailedAttempts {
-    private record Failure(long nodeId, Set<Long> tabletIds) {}
+    /** @param damage whether the error named a file of the tablets; if not, they are all that the backend read */
+    private record Failure(long nodeId, Set<Long> tabletIds, boolean damage) {}
 
     private final Cluster cluster;
     private final List<Failure> failures = new ArrayList<>();
@@ -36,16 +37,29 @@ final class FailedAttempts {
                         .filter(node -> !cluster.isAlive(node.id()))
                         .findFirst())
                 .orElse(Objects.requireNonNull(plan.root()));
-        failures.add(new Failure(culprit.id(), plan.tabletsOn(culprit.id())));
+        Set<Long> read = plan.tabletsOn(culprit.id());
+        Set<Long> damaged = plan.tabletsWith(FileIds.namedIn(failure.getMessage())).stream()
+                .filter(read::contains)
+                .collect(Collectors.toSet());
+        failures.add(new Failure(culprit.id(), damaged.isEmpty() ? read : damaged, !damaged.isEmpty()));
         return culprit;
     }
 
-    int count() {
-        return failures.size();
+    /** Those that named no file. Each of the others rules a replica out, so they end by themselves. */
+    long unexplained() {
+        return failures.stream().filter(failure -> !failure.damage()).count();
     }
 
-    Map<Long, Integer> byNodeId() {
-        return failures.stream().collect(Collectors.toMap(Failure::nodeId, failure -> 1, Integer::sum));
+    int countOn(long nodeId) {
+        return (int)
+                failures.stream().filter(failure -> failure.nodeId() == nodeId).count();
+    }
+
+    Set<Long> damagedOn(long nodeId) {
+        return failures.stream()
+                .filter(failure -> failure.nodeId() == nodeId && failure.damage())
+                .flatMap(failure -> failure.tabletIds().stream())
+                .collect(Collectors.toSet());
     }
 
     /** Whether the plan asks a backend again for all that it has failed to read. With less, a bad file may be spared. */

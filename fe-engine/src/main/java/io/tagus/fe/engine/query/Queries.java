@@ -15,7 +15,6 @@ import io.tagus.fe.planner.context.SystemTable;
 import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.scan.StreamScans;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -103,7 +102,6 @@ public final class Queries {
 
     private QueryPlan plan(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
         boolean colocates = !execution.session().variables().flag(SystemVariables.DISABLE_COLOCATE_PLAN);
-        return planner.plan(
-                query, columns, options, workload.backends(execution, Map.of()), colocates, execution.queryId());
+        return planner.plan(query, columns, options, workload.backends(execution), colocates, execution.queryId());
     }
 }

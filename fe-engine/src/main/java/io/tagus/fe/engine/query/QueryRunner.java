@@ -61,8 +61,8 @@ final class QueryRunner {
                     throw e;
                 }
                 Node culprit = failures.add(plan, e);
-                plan = plan.placedOn(workload.backends(execution, failures.byNodeId()));
-                if (failures.count() == MOST_ATTEMPTS || failures.wouldRecurIn(plan)) {
+                plan = plan.placedOn(workload.backends(execution, failures));
+                if (failures.unexplained() == MOST_ATTEMPTS || failures.wouldRecurIn(plan)) {
                     throw e;
                 }
                 LOG.warn(

@@ -22,20 +22,23 @@ final class Workload {
         this.random = random;
     }
 
+    Backends backends(Execution execution) {
+        return backends(execution, new FailedAttempts(cluster));
+    }
+
     /**
      * The backends, in a random order: queries that are planned at the same moment see the same loads, and would
      * otherwise all make the same choice.
-     *
-     * @param failures by backend id, the attempts at the statement that it made fail
      */
-    Backends backends(Execution execution, Map<Long, Integer> failures) {
+    Backends backends(Execution execution, FailedAttempts failures) {
         List<Backends.State> states = new ArrayList<>();
         for (Node node : execution.state().nodes()) {
             states.add(new Backends.State(
                     node,
                     cluster.isAlive(node.id()),
                     running.getOrDefault(node.id(), 0),
-                    failures.getOrDefault(node.id(), 0)));
+                    failures.countOn(node.id()),
+                    failures.damagedOn(node.id())));
         }
         for (int i = states.size() - 1; i > 0; i--) {
             Collections.swap(states, i, random.nextInt(i + 1));

@@ -3,6 +3,7 @@ package io.tagus.fe.planner.fragment;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.rights.Groups;
 import java.util.List;
+import java.util.Set;
 
 /**
  * The cluster as one user's statement finds it.
@@ -15,6 +16,7 @@ public record Backends(Groups groups, List<State> all) {
      *
      * @param load the queries running on it
      * @param failures the attempts at this statement that it made fail
+     * @param damagedTabletIds the tablets in which those attempts found one of its files missing or corrupt
      */
-    public record State(Node node, boolean alive, int load, int failures) {}
+    public record State(Node node, boolean alive, int load, int failures, Set<Long> damagedTabletIds) {}
 }

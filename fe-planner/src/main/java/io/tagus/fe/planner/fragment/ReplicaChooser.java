@@ -15,6 +15,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.ToIntFunction;
 
 /**
  * Picks a replica for each tablet of a query, on as few backends as possible, and the root that yields the result.
@@ -82,7 +83,9 @@ public final class ReplicaChooser {
             for (Slice slice : scan.slices()) {
                 for (Tablet tablet : slice.tablets()) {
                     List<State> able = eligibility.forTablet(table, slice.partition(), tablet);
-                    needs.put(tablet.id(), new Need(List.of(tablet.id()), bytesOf(tablet), ranksOf(leastFailed(able))));
+                    needs.put(
+                            tablet.id(),
+                            new Need(List.of(tablet.id()), bytesOf(tablet), ranksOf(leastFailed(able, tablet))));
                 }
             }
         }
@@ -112,10 +115,12 @@ public final class ReplicaChooser {
     }
 
     /** A retry moves away from the backends that failed, but one that lacks a single file may still be needed. */
-    private static List<State> leastFailed(List<State> states) {
-        int least = states.stream().mapToInt(State::failures).min().orElseThrow();
+    private static List<State> leastFailed(List<State> states, Tablet tablet) {
+        ToIntFunction<State> distrust =
+                state -> state.damagedTabletIds().contains(tablet.id()) ? Integer.MAX_VALUE : state.failures();
+        int least = states.stream().mapToInt(distrust).min().orElseThrow();
         List<State> kept = new ArrayList<>(states);
-        kept.removeIf(state -> state.failures() > least);
+        kept.removeIf(state -> distrust.applyAsInt(state) > least);
         return kept;
     }
 

@@ -179,7 +179,8 @@ class ReplicaChooserTest {
                                 node,
                                 !dead.contains(node),
                                 loads.getOrDefault(node, 0),
-                                failures.getOrDefault(node, 0)))
+                                failures.getOrDefault(node, 0),
+                                Set.of()))
                         .toList());
     }
 

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tagus.be.api.query.RowCursor;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Session;
@@ -163,6 +165,30 @@ class QueryRunnerTest {
             assertThat(server.value("SELECT SUM(f.n) FROM fragile f JOIN lone l ON f.n = l.n"))
                     .isEqualTo("5050");
         }
+    }
+
+    @Test
+    void readsAndCopiesATableOfWhichEveryBackendHasLostOtherTablets() throws IOException {
+        server.execute(
+                "CREATE TABLE holed (n INT) DISTRIBUTED BY HASH(n) BUCKETS 12 PROPERTIES ('replication_num' = '3')",
+                "CREATE TABLE rescued LIKE paired",
+                "INSERT INTO holed SELECT n FROM lone");
+        CatalogState state = server.core().sequencer().current();
+        List<Tablet> tablets =
+                state.tablets(state.partitions(state.table("d", "holed")).get(0));
+        for (int i = 0; i < tablets.size(); i++) {
+            String file = tablets.get(i).contents().files().get(0).id();
+            for (int lost = i; lost < i + 2; lost++) {
+                Files.delete(data.resolve("backends")
+                        .resolve(BACKENDS.get(lost % 3))
+                        .resolve("files")
+                        .resolve(file));
+            }
+        }
+
+        assertThat(server.value("SELECT SUM(n) FROM holed")).isEqualTo("5050");
+        server.execute("INSERT INTO rescued SELECT n FROM holed");
+        assertThat(server.value("SELECT SUM(n) FROM rescued")).isEqualTo("5050");
     }
 
     @Test
