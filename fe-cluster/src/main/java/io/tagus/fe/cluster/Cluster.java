@@ -96,6 +96,11 @@ public final class Cluster implements AutoCloseable {
         return allEmbedded ? backend : WatchedBackend.of(backend, node, peers, calls);
     }
 
+    /** Fails with BACKEND_FAILED if a node has died, even if no heartbeat has found that yet. */
+    public void checkAnswers(Node node) {
+        backend(node).verify(List.of());
+    }
+
     public Authority authority() {
         Sequencer.Leadership leadership = sequencer.leadership();
         return new Authority(leadership.clusterId(), leadership.epoch());

@@ -16,17 +16,18 @@ public final class Quorum {
 
     /**
      * The table's {@code min_load_replica_num}, or else a majority of the replicas, counted across groups. One that is
-     * bad, or is being cloned, has no vote. Less than a majority cannot fork a tablet: every write goes through the
+     * bad, or is being cloned, has no vote, and one beyond the allocation raises no majority. Less than a majority cannot fork a tablet: every write goes through the
      * sequencer, and a replica that missed one counts for no later one.
      */
     public static int of(CatalogState state, Tablet tablet) {
         int voters = (int) tablet.replicas().stream()
                 .filter(replica -> !replica.isCloning() && !replica.isBad())
                 .count();
-        Table table = state.get(
-                Table.class, state.get(Partition.class, tablet.partitionId()).tableId());
+        Partition partition = state.get(Partition.class, tablet.partitionId());
+        Table table = state.get(Table.class, partition.tableId());
+        int majority = Math.min(voters, partition.allocation().total()) / 2 + 1;
         return Math.max(
-                1, Math.min(voters, TableProperties.minLoadReplicas(table).orElse(voters / 2 + 1)));
+                1, Math.min(voters, TableProperties.minLoadReplicas(table).orElse(majority)));
     }
 
     /** The backends that would be complete afterwards: a replica that lacks older files gains nothing from new ones. */

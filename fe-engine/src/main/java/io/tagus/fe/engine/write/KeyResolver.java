@@ -38,20 +38,18 @@ record KeyResolver(Cluster cluster, Replicator replicator, String operationId, G
         TagusException failure = ErrorCode.UNAVAILABLE.error(
                 "Tablet %s has no live, complete replica to look up keys in. Nothing was written.", tablet.id());
         for (Node node : candidates(state, tablet, holders)) {
-            Optional<WrittenDeletes> found;
             try {
-                found = cluster.backend(node).resolve(lookup);
+                Optional<WrittenDeletes> found = cluster.backend(node).resolve(lookup);
+                return new Resolution(
+                        found,
+                        found.map(deletes -> replicator.deliver(state, node, tablet, List.of(deletes.file())))
+                                .orElse(holders));
             } catch (TagusException e) {
                 if (e.code() != ErrorCode.BACKEND_FAILED) {
                     throw e;
                 }
                 failure = e;
-                continue;
             }
-            return new Resolution(
-                    found,
-                    found.map(deletes -> replicator.deliver(state, node, tablet, List.of(deletes.file())))
-                            .orElse(holders));
         }
         throw failure;
     }

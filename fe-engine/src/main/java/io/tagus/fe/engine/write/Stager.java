@@ -32,8 +32,6 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
     /** A staged statement, and how many rows its query gave. */
     record Statement(long rows, List<Part> parts) {}
 
-    private record Written(Node root, Staged staged) {}
-
     /** @param readsTarget whether the rows were made from the rows that they replace */
     Statement stage(
             Execution execution,
@@ -42,9 +40,22 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
             int number,
             List<Field> key,
             boolean readsTarget) {
-        Written written = queries.firstToAnswer(execution, plan, placed -> write(execution, placed, call));
-        Node root = written.root();
-        Staged staged = written.staged();
+        return queries.firstToAnswer(
+                execution,
+                plan,
+                placed -> deliver(execution, rootOf(placed), write(execution, placed, call), number, key, readsTarget));
+    }
+
+    /** The plan's root, or the backend that takes its place if it does not answer. */
+    Node answeringRoot(Execution execution, QueryPlan plan) {
+        return queries.firstToAnswer(execution, plan, placed -> {
+            cluster.checkAnswers(rootOf(placed));
+            return rootOf(placed);
+        });
+    }
+
+    private Statement deliver(
+            Execution execution, Node root, Staged staged, int number, List<Field> key, boolean readsTarget) {
         execution.checkCancelled();
 
         CatalogState state = execution.state();
@@ -68,13 +79,16 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
         return new Statement(staged.rows(), parts);
     }
 
-    private Written write(Execution execution, QueryPlan plan, BiFunction<Backend, QueryPlan, Staged> call) {
-        Node root = Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
-        Backend backend = cluster.backend(root, plan.nodes());
+    private Staged write(Execution execution, QueryPlan plan, BiFunction<Backend, QueryPlan, Staged> call) {
+        Backend backend = cluster.backend(rootOf(plan), plan.nodes());
         plan.nodes().forEach(execution::ranOn);
         execution.onCancel(() -> backend.cancel(execution.queryId()));
         execution.checkCancelled();
-        return new Written(root, call.apply(backend, plan));
+        return call.apply(backend, plan);
+    }
+
+    private static Node rootOf(QueryPlan plan) {
+        return Objects.requireNonNull(plan.root(), "A write's plan has a backend as its root");
     }
 
     private static Set<String> segmentIds(Tablet tablet) {

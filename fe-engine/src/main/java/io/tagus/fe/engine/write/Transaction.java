@@ -95,6 +95,11 @@ public final class Transaction implements AutoCloseable {
                 execution.state(), table, services.stager.stage(execution, plan, call, steps, Step.ROW_IDENTITY, true));
     }
 
+    /** The backend for a client's file. The file can be read only once, so the plan's root is first asked if it lives. */
+    public Node uploadTarget(Execution execution, QueryPlan plan) {
+        return services.stager.answeringRoot(execution, plan);
+    }
+
     /** Stores a client's file on a backend until the transaction ends, and returns its id. */
     public String upload(Node node, InputStream bytes) {
         return services.stager.cluster().backend(node).upload(operation.id(), bytes);

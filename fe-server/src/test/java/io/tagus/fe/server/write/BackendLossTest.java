@@ -6,10 +6,16 @@ import static org.awaitility.Awaitility.await;
 import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The backend under a tablet in group s dies, is dropped or is decommissioned. */
 class BackendLossTest extends RepairFixture {
@@ -82,6 +88,43 @@ class BackendLossTest extends RepairFixture {
         server.execute("INSERT INTO t VALUES (3, 3)");
 
         assertReplaced("a|OK", "s|OK");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"stage", "resolve"})
+    void aWriteWhoseWorkerDiesBeforeItsFilesAreCopiedLeavesNoOtherReplicaBehind(String call) {
+        alsoOn("tag.location.a: 1, tag.location.b: 1");
+        TAPS.stopAfterNext(call);
+
+        server.execute("INSERT INTO t VALUES (1, 5)", "INSERT INTO t VALUES (2, 6)");
+
+        assertThat(tablet().completeBackendIds()).hasSize(2);
+        assertThat(rows()).containsExactly("1|5", "2|6");
+    }
+
+    @Test
+    void aLoadAvoidsABackendWhoseDeathNoHeartbeatHasFound(@TempDir Path folder) throws IOException {
+        alsoOn("tag.location.a: 1, tag.location.b: 1");
+        Path file = Files.writeString(folder.resolve("rows"), "3\t3\n");
+        TAPS.stop(server.core().cluster().backend(lost));
+
+        for (int i = 0; i < 20; i++) {
+            server.execute("LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE t");
+        }
+
+        assertThat(rows()).endsWith("3|3");
+    }
+
+    @Test
+    void aReplacedReplicaThatIsNotYetDroppedRaisesNoQuorum() {
+        alsoOn("tag.location.a: 1, tag.location.b: 1, tag.location.c: 1");
+        allocate("t", "tag.location.a: 1, tag.location.b: 1, tag.location.c: 1");
+        TAPS.stop(backend("c"));
+        kill();
+
+        server.execute("INSERT INTO t VALUES (3, 3)");
+
+        assertThat(rows()).hasSize(3);
     }
 
     @Test

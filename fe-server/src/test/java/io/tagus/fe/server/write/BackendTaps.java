@@ -17,6 +17,8 @@ final class BackendTaps {
     private final Set<Backend> stopped = ConcurrentHashMap.newKeySet();
     private final Map<Backend, Runnable> beforeFetches = new ConcurrentHashMap<>();
 
+    private final Set<String> fatalCalls = ConcurrentHashMap.newKeySet();
+
     Backend wrap(Backend real) {
         return (Backend) Proxy.newProxyInstance(
                 Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
@@ -42,6 +44,9 @@ final class BackendTaps {
                     } catch (InvocationTargetException e) {
                         throw e.getCause();
                     }
+                    if (fatalCalls.remove(method.getName())) {
+                        stopped.add((Backend) proxy);
+                    }
                     Runnable action = afterNext.remove(method.getName());
                     if (action != null) {
                         action.run();
@@ -60,7 +65,7 @@ final class BackendTaps {
     }
 
     boolean allRan() {
-        return afterNext.isEmpty() && beforeDeletion.isEmpty();
+        return afterNext.isEmpty() && fatalCalls.isEmpty() && beforeDeletion.isEmpty();
     }
 
     void fillDisk(Backend backend) {
@@ -71,12 +76,18 @@ final class BackendTaps {
         stopped.add(backend);
     }
 
+    /** Stops whichever backend gets the next call of a method, once it has done the work. */
+    void stopAfterNext(String method) {
+        fatalCalls.add(method);
+    }
+
     void beforeEachFetch(Backend backend, Runnable action) {
         beforeFetches.put(backend, action);
     }
 
     void reset() {
         stopped.clear();
+        fatalCalls.clear();
         beforeFetches.clear();
         afterNext.clear();
         beforeDeletion.clear();

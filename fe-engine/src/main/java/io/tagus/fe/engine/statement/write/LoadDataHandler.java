@@ -17,7 +17,6 @@ import io.tagus.fe.parser.node.TableReference;
 import io.tagus.fe.parser.statement.WriteStatement;
 import io.tagus.fe.planner.QueryPlan;
 import io.tagus.fe.planner.scan.BoundTable;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** LOAD DATA LOCAL: relays the client's bytes to a backend, which parses them. */
@@ -37,9 +36,9 @@ record LoadDataHandler(Queries queries, WriteScope scope) implements Handler<Wri
                 table, mapping.columns(), Targets.partitionIds(execution, table, statement.partitions()), false);
         // Planned once before the file is asked for: that finds mistakes early, and chooses the backend.
         Input.Text absent = new Input.Text("", mapping.fieldCount(), format);
-        Node node = Objects.requireNonNull(
-                plan(execution, table, mapping, absent, null).root());
+        QueryPlan draft = plan(execution, table, mapping, absent, null);
         return scope.run(execution, null, transaction -> {
+            Node node = transaction.uploadTarget(execution, draft);
             String fileId = transaction.upload(node, execution.requestLocalFile(statement.file()));
             Input.Text text = new Input.Text(fileId, mapping.fieldCount(), format);
             return transaction.stage(execution, target, plan(execution, table, mapping, text, node));

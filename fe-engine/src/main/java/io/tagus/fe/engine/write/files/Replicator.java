@@ -96,7 +96,12 @@ public final class Replicator {
         return first.or(() -> Optional.of("no backend that has the new files is alive"));
     }
 
-    /** Makes one call to each backend concerned. A backend that fails is reported, not thrown. */
+    /**
+     * Makes one call to each backend concerned. A backend that fails is reported, not thrown.
+     *
+     * @throws TagusException BACKEND_FAILED if the source died half way. The files should then be written again
+     *     elsewhere: going on would leave healthy replicas behind, and the tablet without a majority
+     */
     public Outcome deliver(CatalogState state, Node source, List<Delivery> deliveries) {
         Map<Long, List<DataFile>> wanted = new TreeMap<>();
         for (Delivery delivery : deliveries) {
@@ -108,6 +113,9 @@ public final class Replicator {
         Map<Long, String> failures = new TreeMap<>();
         wanted.forEach((backendId, files) ->
                 fetch(state, backendId, source, files).ifPresent(reason -> failures.put(backendId, reason)));
+        if (failures.keySet().stream().anyMatch(cluster::isAlive)) {
+            cluster.checkAnswers(source);
+        }
         return new Outcome(failures);
     }
 
