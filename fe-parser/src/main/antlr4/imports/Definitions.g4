@@ -10,19 +10,20 @@ databaseStatement
 database: DATABASE | SCHEMA;
 
 tableStatement
-    : CREATE TABLE ifNotExists? objectName '(' columnDefinition (',' columnDefinition)* ','? ')'
-      (ENGINE '='? engine=identifier)? ((DUPLICATE | UNIQUE) KEY keys=identifiers)? comment?
-      partitioning? distribution? properties?                                         # createTable
+    : CREATE TEMPORARY? TABLE ifNotExists? objectName '(' columnDefinition (',' columnDefinition)* ','? ')'
+      (ENGINE '='? engine=identifier)? ((DUPLICATE | UNIQUE | AGGREGATE) KEY keys=identifiers)?
+      (CLUSTER BY identifiers)? comment? partitioning? distribution? properties?      # createTable
     | CREATE TABLE ifNotExists? objectName LIKE objectName                            # createTableLike
     | ALTER COLOCATE GROUP objectName SET propertyList                                # alterColocateGroup
     | ALTER TABLE objectName alterAction (',' alterAction)*                           # alterTable
+    | BUILD INDEX identifier? ON objectName partitionNames?                           # buildIndex
     | TRUNCATE TABLE? objectName partitionNames? FORCE?                               # truncateTable
     | DROP TABLE ifExists? objectName FORCE?                                          # dropTable
     ;
 
-columnDefinition: identifier dataType KEY? columnOption*;
+columnDefinition: identifier dataType KEY? aggregation=(REPLACE | WORD)? columnOption*;
 
-columnOption: NOT? NULL | DEFAULT columnDefault | comment;
+columnOption: NOT? NULL | DEFAULT columnDefault | AUTO_INCREMENT ('(' INTEGER ')')? | comment;
 
 columnDefault: constant | CURRENT_DATE ('(' ')')? | (CURRENT_TIMESTAMP | identifier) ('(' INTEGER? ')')?;
 
@@ -48,14 +49,26 @@ tupleValue: MAXVALUE | constant;
 distribution: DISTRIBUTED BY (HASH identifiers | RANDOM) (BUCKETS (INTEGER | AUTO))?;
 
 alterAction
-    : ADD PARTITION ifNotExists? identifier bound? propertyList? distribution? properties?    # addPartition
-    | DROP PARTITION ifExists? identifier FORCE?                                              # dropPartition
+    : ADD TEMPORARY? PARTITION ifNotExists? identifier bound? propertyList? distribution?
+      properties?                                                                             # addPartition
+    | DROP TEMPORARY? PARTITION ifExists? identifier FORCE?                                   # dropPartition
+    | REPLACE partitionNames WITH TEMPORARY partitionNames FORCE? properties?                 # replacePartitions
+    | REPLACE WITH TABLE identifier properties? FORCE?                                        # replaceTable
+    | ADD COLUMN columnDefinition columnPlace?                                                # addColumn
+    | ADD COLUMN '(' columnDefinition (',' columnDefinition)* ')'                             # addColumns
+    | DROP COLUMN identifier                                                                  # dropColumn
+    | MODIFY COLUMN columnDefinition columnPlace?                                             # modifyColumn
+    | RENAME COLUMN identifier TO? identifier                                                 # renameColumn
+    | ORDER BY identifiers                                                                    # orderColumns
+    | MODIFY DISTRIBUTION distribution                                                        # modifyDistribution
     | MODIFY PARTITION (identifier | identifiers | '(' '*' ')') SET propertyList              # modifyPartitions
     | MODIFY comment                                                                          # modifyComment
     | SET PROPERTIES? propertyList                                                            # setTableProperties
     | RENAME PARTITION identifier TO? identifier                                              # renamePartition
     | RENAME (TO | AS)? identifier                                                            # renameTable
     ;
+
+columnPlace: FIRST | AFTER identifier;
 
 viewStatement
     : CREATE (OR REPLACE)? VIEW ifNotExists? objectName viewColumns? comment? AS query        # createView

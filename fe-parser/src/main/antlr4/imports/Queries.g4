@@ -48,10 +48,13 @@ join
 
 relationTerm
     : identifier arguments alias?                                       # tableFunction
-    | objectName (USER_VARIABLE arguments)? partitionNames? alias?      # namedTable
+    | objectName (USER_VARIABLE arguments)? asOf?
+      (TEMPORARY? partitionNames)? alias?                               # namedTable
     | '(' query ')' (alias identifiers?)?                               # derivedTable
     | '(' relations ')'                                                 # nestedRelations
     ;
+
+asOf: FOR (VERSION AS OF INTEGER | TIME AS OF STRING);
 
 arguments: '(' (property (',' property)*)? ')';
 

@@ -110,15 +110,35 @@ public final class CatalogState {
                 .toList();
     }
 
+    /** The partitions that hold the table's rows. */
     public List<Partition> partitions(Table table) {
+        return partitions(table, false);
+    }
+
+    public List<Partition> partitions(Table table, boolean temporary) {
+        return storedPartitions(table).stream()
+                .filter(partition -> partition.temporary() == temporary)
+                .toList();
+    }
+
+    /** Those and the temporary ones: all that have replicas and files to look after. */
+    public List<Partition> storedPartitions(Table table) {
         return ownedBy(table.id(), Partition.class);
     }
 
     public Partition partition(Table table, String name) {
+        return partition(table, name, false);
+    }
+
+    public Partition partition(Table table, String name, boolean temporary) {
         return find(Partition.class, Partition.nameKey(table.id(), name))
+                .filter(partition -> partition.temporary() == temporary)
                 .orElseThrow(() -> ErrorCode.INVALID.error(
-                        "Partition '%s' does not exist in table '%s'. SHOW PARTITIONS lists them.",
-                        name, table.name()));
+                        "%s '%s' does not exist in table '%s'. SHOW %sPARTITIONS lists them.",
+                        temporary ? "Temporary partition" : "Partition",
+                        name,
+                        table.name(),
+                        temporary ? "TEMPORARY " : ""));
     }
 
     /** By bucket. */
@@ -129,7 +149,7 @@ public final class CatalogState {
     /** The tablets of every table. */
     public Stream<Tablet> tablets() {
         return tables().stream()
-                .flatMap(table -> partitions(table).stream())
+                .flatMap(table -> storedPartitions(table).stream())
                 .flatMap(partition -> tablets(partition).stream());
     }
 

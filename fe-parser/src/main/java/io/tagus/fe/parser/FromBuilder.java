@@ -2,6 +2,7 @@ package io.tagus.fe.parser;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AliasContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AsOfContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DerivedTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.IdentifiersContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.JoinContext;
@@ -132,20 +133,38 @@ final class FromBuilder {
                             table.USER_VARIABLE().getText().substring(1).toLowerCase(Locale.ROOT),
                             Syntax.pairs(table.arguments().property()));
             List<String> partitions = Syntax.partitions(table.partitionNames());
-            SqlNode reference =
-                    new TableReference(Syntax.object(table.objectName()), partitions, modifier, null, position);
+            SqlNode reference = new TableReference(
+                    Syntax.object(table.objectName()),
+                    partitions,
+                    table.TEMPORARY() != null,
+                    modifier,
+                    asOf(table.asOf()),
+                    null,
+                    position);
             return aliased(reference, table.alias(), null);
         }
         if (term instanceof TableFunctionContext function) {
             ObjectName name =
                     new ObjectName(null, Syntax.name(function.identifier()).toLowerCase(Locale.ROOT));
             Map<String, String> arguments = Syntax.pairs(function.arguments().property());
-            return aliased(new TableReference(name, List.of(), null, arguments, position), function.alias(), null);
+            return aliased(
+                    new TableReference(name, List.of(), false, null, null, arguments, position),
+                    function.alias(),
+                    null);
         }
         if (term instanceof DerivedTableContext derived) {
             return aliased(expressions.queries().build(derived.query()), derived.alias(), derived.identifiers());
         }
         return build(((NestedRelationsContext) term).relations());
+    }
+
+    private static TableReference.@Nullable AsOf asOf(@Nullable AsOfContext clause) {
+        if (clause == null) {
+            return null;
+        }
+        return clause.VERSION() != null
+                ? new TableReference.Version(Literals.count(clause.INTEGER().getSymbol()))
+                : new TableReference.Time(Literals.string(clause.STRING()));
     }
 
     private static Source aliased(SqlNode node, @Nullable AliasContext alias, @Nullable IdentifiersContext columns) {

@@ -3,24 +3,35 @@ package io.tagus.fe.parser;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AddColumnContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AddColumnsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AddPartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterColocateGroupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.BuildIndexContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefaultContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefinitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnOptionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnPlaceContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableLikeContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DropColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropPartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyCommentContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyDistributionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyPartitionsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.OrderColumnsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.PropertyContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RenameColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RenameDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RenamePartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RenameTableContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ReplacePartitionsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ReplaceTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetDatabasePropertiesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetTablePropertiesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TruncateTableContext;
@@ -32,6 +43,7 @@ import io.tagus.fe.parser.statement.Statement;
 import io.tagus.fe.parser.statement.TableStatement;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 
 /** Builds the statements that define databases and tables. */
 final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
@@ -65,6 +77,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateTable(CreateTableContext create) {
+        TableFeatures.check(create);
         if (create.engine != null && !Syntax.upperName(create.engine).equals("OLAP")) {
             throw ErrorCode.UNSUPPORTED.error("ENGINE = %s is not supported. Use OLAP.", Syntax.name(create.engine));
         }
@@ -102,6 +115,12 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     }
 
     @Override
+    public Statement visitBuildIndex(BuildIndexContext build) {
+        return new TableStatement.AlterTable(
+                Syntax.object(build.objectName()), List.of(new AlterAction.Rewrite("BUILD INDEX")));
+    }
+
+    @Override
     public Statement visitTruncateTable(TruncateTableContext truncate) {
         return new TableStatement.TruncateTable(
                 Syntax.object(truncate.objectName()), Syntax.partitions(truncate.partitionNames()));
@@ -113,6 +132,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     }
 
     private static ColumnDefinition column(ColumnDefinitionContext column) {
+        TableFeatures.check(column);
         boolean nullable = true;
         ColumnDefinition.Default defaultValue = null;
         String comment = "";
@@ -158,12 +178,69 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                     new PartitionClause.Named(
                             Syntax.name(add.identifier()), Layouts.bound(add.bound()), Syntax.pairs(properties)),
                     add.ifNotExists() != null,
-                    Layouts.distribution(add.distribution()));
+                    Layouts.distribution(add.distribution()),
+                    add.TEMPORARY() != null);
         }
 
         @Override
         public AlterAction visitDropPartition(DropPartitionContext drop) {
-            return new AlterAction.DropPartition(Syntax.name(drop.identifier()), drop.ifExists() != null);
+            return new AlterAction.DropPartition(
+                    Syntax.name(drop.identifier()), drop.ifExists() != null, drop.TEMPORARY() != null);
+        }
+
+        @Override
+        public AlterAction visitReplacePartitions(ReplacePartitionsContext replace) {
+            return new AlterAction.ReplacePartitions(
+                    Syntax.partitions(replace.partitionNames(0)),
+                    Syntax.partitions(replace.partitionNames(1)),
+                    Syntax.properties(replace.properties()));
+        }
+
+        @Override
+        public AlterAction visitReplaceTable(ReplaceTableContext replace) {
+            return new AlterAction.ReplaceTable(
+                    Syntax.name(replace.identifier()), Syntax.properties(replace.properties()));
+        }
+
+        @Override
+        public AlterAction visitAddColumn(AddColumnContext add) {
+            ColumnPlaceContext place = add.columnPlace();
+            return new AlterAction.AddColumns(
+                    List.of(column(add.columnDefinition())),
+                    place != null && place.FIRST() != null,
+                    place == null || place.identifier() == null ? null : Syntax.name(place.identifier()));
+        }
+
+        @Override
+        public AlterAction visitAddColumns(AddColumnsContext add) {
+            return new AlterAction.AddColumns(
+                    add.columnDefinition().stream().map(TableBuilder::column).toList(), false, null);
+        }
+
+        @Override
+        public AlterAction visitDropColumn(DropColumnContext drop) {
+            return new AlterAction.DropColumn(Syntax.name(drop.identifier()));
+        }
+
+        @Override
+        public AlterAction visitModifyColumn(ModifyColumnContext modify) {
+            return new AlterAction.Rewrite("MODIFY COLUMN");
+        }
+
+        @Override
+        public AlterAction visitRenameColumn(RenameColumnContext rename) {
+            return new AlterAction.RenameColumn(Syntax.name(rename.identifier(0)), Syntax.name(rename.identifier(1)));
+        }
+
+        @Override
+        public AlterAction visitOrderColumns(OrderColumnsContext order) {
+            return new AlterAction.OrderColumns(Syntax.names(order.identifiers()));
+        }
+
+        @Override
+        public AlterAction visitModifyDistribution(ModifyDistributionContext modify) {
+            return new AlterAction.ModifyDistribution(
+                    Objects.requireNonNull(Layouts.distribution(modify.distribution())));
         }
 
         @Override

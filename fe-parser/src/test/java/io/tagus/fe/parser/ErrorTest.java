@@ -47,8 +47,8 @@ class ErrorTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             BACKUP SNAPSHOT s TO r => BACKUP
-            ALTER TABLE t ADD COLUMN c INT => ADD COLUMN
-            ALTER TABLE t RENAME COLUMN a b => RENAME COLUMN
+            ALTER TABLE t ADD ROLLUP r (a) => ADD ROLLUP
+            CREATE TABLE t (k INT UNSIGNED) => UNSIGNED
             CREATE TABLE t (k INT, v INT SUM) => The aggregate column type SUM
             CREATE TABLE t (k INT) AGGREGATE KEY (k) => AGGREGATE KEY
             CREATE TABLE t (k INT, PRIMARY KEY (k)) => PRIMARY KEY
@@ -65,7 +65,7 @@ class ErrorTest {
             WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
             SELECT /*+ SET_VAR(a = 1, time_zone = '+08:00') */ NOW() => A SET_VAR hint that changes the answer
             SELECT (SELECT /*+SET_VAR('SQL_SELECT_LIMIT'='1')*/ a FROM t) => A SET_VAR hint that changes the answer
-            SELECT * FROM t FOR VERSION AS OF 1 => FOR VERSION AS OF
+            DELETE FROM t TEMPORARY PARTITION (p) => TEMPORARY PARTITION
             SELECT * FROM t LATERAL VIEW explode(a) e AS x => LATERAL VIEW
             SELECT * EXCEPT (a) FROM t => SELECT * EXCEPT
             SELECT * FROM a LEFT SEMI JOIN b ON p RIGHT JOIN c ON q => optional side of an outer join

@@ -4,6 +4,8 @@ import com.google.common.base.Suppliers;
 import io.tagus.be.api.query.Input;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Partitions;
+import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
@@ -26,7 +28,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.calcite.util.Source;
 import org.jspecify.annotations.Nullable;
 
 /** Looks up the FROM items of one statement, and checks its user's right to read each. */
@@ -98,12 +102,7 @@ final class CatalogResolver implements TableResolver {
 
     private Source table(String database, Table table, TableReference reference, boolean showsHidden) {
         refuseModifier(reference, "table");
-        List<Partition> partitions = reference.partitions().isEmpty()
-                ? state.partitions(table)
-                : reference.partitions().stream()
-                        .map(name -> state.partition(table, name))
-                        .distinct()
-                        .toList();
+        List<Partition> partitions = Partitions.named(state, table, reference.partitions(), reference.isTemporary());
         List<Column> columns = ScanColumn.ofRows(table).stream()
                 .map(column ->
                         new Column(column.name(), column.type(), column.nullable(), column.hidden() && !showsHidden))
@@ -131,6 +130,10 @@ final class CatalogResolver implements TableResolver {
                 database,
                 view.name(),
                 view.columns().stream().map(View.Output::name).toList(),
+                view.columns().stream()
+                        .map(View.Output::source)
+                        .filter(Objects::nonNull)
+                        .toList(),
                 view.sql(),
                 view.defaultDatabase().isEmpty() ? null : view.defaultDatabase());
     }
@@ -187,6 +190,9 @@ final class CatalogResolver implements TableResolver {
     }
 
     private static void refuseModifier(TableReference reference, String kind) {
+        if (reference.asOf() != null) {
+            throw ErrorCode.UNSUPPORTED.error("Time travel is not supported on the %s '%s'", kind, reference.name());
+        }
         TableReference.Modifier modifier = reference.modifier();
         if (modifier != null) {
             throw ErrorCode.UNSUPPORTED.error(

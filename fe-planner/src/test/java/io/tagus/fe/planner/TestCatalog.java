@@ -93,8 +93,8 @@ public final class TestCatalog {
         for (int bucket = 0; bucket < buckets; bucket++) {
             tabletIds.add(draft.newId());
         }
-        Partition partition =
-                new Partition(draft.newId(), table.id(), name, bounds, ALLOCATION, tabletIds, 1, Partition.NO_TSO, 0);
+        Partition partition = new Partition(
+                draft.newId(), table.id(), name, bounds, ALLOCATION, tabletIds, 1, Partition.NO_TSO, 0, false);
         draft.put(partition);
         for (int bucket = 0; bucket < buckets; bucket++) {
             List<Long> backendIds = holders.apply(bucket).stream().map(Node::id).toList();

@@ -43,7 +43,7 @@ public final class Colocation {
                     table.name(), PROPERTY);
         }
         CatalogState state = draft.state();
-        List<Partition> partitions = state.partitions(table);
+        List<Partition> partitions = state.storedPartitions(table);
         // The default of an unpartitioned table is never used again, and can differ from where its data is.
         Allocation allocation = TableEdits.isPartitioned(table) || partitions.isEmpty()
                 ? table.defaultAllocation()

@@ -12,11 +12,12 @@ public sealed interface PartitionSpace permits RangeSpace, ListSpace {
     /** Checks a new partition's values, and takes them. Gives its bounds, with each value in its usual spelling. */
     Bounds claim(String name, PartitionDefinition.Extent extent);
 
-    static PartitionSpace of(CatalogState state, Table table) {
+    /** Temporary partitions have a space of their own. */
+    static PartitionSpace of(CatalogState state, Table table, boolean temporary) {
         List<Column> columns = table.schema().columnsOf(table.partitioning().fieldIds());
         return switch (table.partitioning().kind()) {
-            case RANGE -> new RangeSpace(columns, state.partitions(table));
-            case LIST -> new ListSpace(columns, state.partitions(table));
+            case RANGE -> new RangeSpace(columns, state.partitions(table, temporary));
+            case LIST -> new ListSpace(columns, state.partitions(table, temporary));
             case NONE ->
                 throw ErrorCode.INVALID.error(
                         "Table '%s' is not partitioned. Create it with PARTITION BY to add partitions.", table.name());

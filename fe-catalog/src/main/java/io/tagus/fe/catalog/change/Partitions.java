@@ -23,7 +23,8 @@ public final class Partitions {
             String name,
             Bounds bounds,
             Allocation allocation,
-            List<List<Long>> backendsByBucket) {
+            List<List<Long>> backendsByBucket,
+            boolean temporary) {
         long id = draft.newId();
         List<Tablet> tablets = new ArrayList<>();
         for (List<Long> backends : backendsByBucket) {
@@ -31,7 +32,7 @@ public final class Partitions {
         }
         List<Long> tabletIds = tablets.stream().map(Tablet::id).toList();
         Partition partition =
-                new Partition(id, table.id(), name, bounds, allocation, tabletIds, 1, Partition.NO_TSO, 0);
+                new Partition(id, table.id(), name, bounds, allocation, tabletIds, 1, Partition.NO_TSO, 0, temporary);
         draft.put(partition);
         tablets.forEach(draft::put);
         return partition;
@@ -55,7 +56,14 @@ public final class Partitions {
         CatalogState state = draft.state();
         Partition old = state.get(Partition.class, partition.id());
         draft.remove(old);
-        return add(draft, state.get(Table.class, old.tableId()), old.name(), old.bounds(), old.allocation(), backends);
+        return add(
+                draft,
+                state.get(Table.class, old.tableId()),
+                old.name(),
+                old.bounds(),
+                old.allocation(),
+                backends,
+                old.temporary());
     }
 
     /**
@@ -82,14 +90,19 @@ public final class Partitions {
 
     /** The named partitions, each once; or all of them, if none is named. */
     public static List<Partition> named(CatalogState state, Table table, List<String> names) {
+        return named(state, table, names, false);
+    }
+
+    public static List<Partition> named(CatalogState state, Table table, List<String> names, boolean temporary) {
         return names.isEmpty()
-                ? state.partitions(table)
+                ? state.partitions(table, temporary)
                 : names.stream()
-                        .map(name -> state.partition(table, name))
+                        .map(name -> state.partition(table, name, temporary))
                         .distinct()
                         .toList();
     }
 
+    /** Whether the name is taken. Temporary partitions share their table's names with the others. */
     public static boolean exists(CatalogState state, Table table, String name) {
         return state.find(Partition.class, Partition.nameKey(table.id(), name)).isPresent();
     }

@@ -20,10 +20,23 @@ public final class TableEdits {
     public static void rename(Draft draft, Table table, String newName) {
         CatalogState state = draft.state();
         Names.checkFree(state, state.databaseOf(table).name(), Names.check("table", newName));
+        setName(draft, table, newName);
+    }
+
+    /** Gives a table's name to another, and the other's to it. What is bound by id stays with each. */
+    public static void swapNames(Draft draft, Table table, Table other) {
+        // No table that a user names has an empty name.
+        setName(draft, table, "");
+        setName(draft, other, table.name());
+        setName(draft, table, other.name());
+    }
+
+    private static void setName(Draft draft, Table table, String newName) {
+        CatalogState state = draft.state();
         draft.put(copy(
                 table, newName, table.comment(), table.defaultAllocation(), table.changelog(), table.properties()));
         if (!isPartitioned(table)) {
-            state.partitions(table).forEach(partition -> draft.put(renamed(partition, newName)));
+            state.partitions(table).forEach(partition -> draft.put(partition.withName(newName)));
         }
     }
 
@@ -40,10 +53,14 @@ public final class TableEdits {
         draft.put(copy(table, table.name(), table.comment(), defaultAllocation, changelog, kept));
     }
 
-    public static void dropPartition(Draft draft, Table table, String name, boolean ifExists) {
+    public static void dropPartition(Draft draft, Table table, String name, boolean ifExists, boolean temporary) {
         requirePartitioned(table, "Use TRUNCATE TABLE to empty it.");
-        if (!ifExists || Partitions.exists(draft.state(), table, name)) {
-            draft.remove(draft.state().partition(table, name));
+        boolean present = draft.state()
+                .find(Partition.class, Partition.nameKey(table.id(), name))
+                .filter(partition -> partition.temporary() == temporary)
+                .isPresent();
+        if (!ifExists || present) {
+            draft.remove(draft.state().partition(table, name, temporary));
         }
     }
 
@@ -53,7 +70,7 @@ public final class TableEdits {
         if (!newName.equalsIgnoreCase(name) && Partitions.exists(draft.state(), table, newName)) {
             throw Partitions.duplicateName(table, newName);
         }
-        draft.put(renamed(partition, Names.check("partition", newName)));
+        draft.put(partition.withName(Names.check("partition", newName)));
     }
 
     public static boolean isPartitioned(Table table) {
@@ -64,19 +81,6 @@ public final class TableEdits {
         if (!isPartitioned(table)) {
             throw ErrorCode.INVALID.error("Table '%s' is not partitioned. %s", table.name(), hint);
         }
-    }
-
-    private static Partition renamed(Partition partition, String name) {
-        return new Partition(
-                partition.id(),
-                partition.tableId(),
-                name,
-                partition.bounds(),
-                partition.allocation(),
-                partition.tabletIds(),
-                partition.version(),
-                partition.tso(),
-                partition.reclaimedThrough());
     }
 
     private static Table copy(

@@ -49,7 +49,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
                         .toList()));
         if (state.replicaCount(nodeId) > 0) {
             state.tables().stream()
-                    .flatMap(table -> state.partitions(table).stream())
+                    .flatMap(table -> state.storedPartitions(table).stream())
                     .flatMap(partition -> state.tablets(partition).stream())
                     .forEach(tablet -> corrected(tablet).ifPresent(draft::put));
         }

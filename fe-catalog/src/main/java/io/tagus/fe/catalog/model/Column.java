@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * A column of a table. Names ignore letter case.
  *
  * @param fieldId its Parquet field id, from 1
- * @param defaultText the default as text, or null if there is none
+ * @param defaultText the default as text, or null if there is none. Rows older than the column read as this, also if
+ *     {@code defaultsToNow}
  * @param defaultsToNow whether the default is the time of the write
  * @param hidden left out of {@code *}, of DESCRIBE and of an INSERT without a column list
  */

@@ -25,6 +25,36 @@ public record Table(
         long createdAtMillis)
         implements Relation {
 
+    public Table withSchema(Schema next) {
+        return new Table(
+                id,
+                databaseId,
+                name,
+                comment,
+                next,
+                partitioning,
+                distribution,
+                defaultAllocation,
+                changelog,
+                properties,
+                createdAtMillis);
+    }
+
+    public Table withDistribution(Distribution next) {
+        return new Table(
+                id,
+                databaseId,
+                name,
+                comment,
+                schema,
+                partitioning,
+                next,
+                defaultAllocation,
+                changelog,
+                properties,
+                createdAtMillis);
+    }
+
     /** How rows are split into partitions. With NONE there is one, named after the table. */
     public record Partitioning(Kind kind, List<Integer> fieldIds) {
         public static final Partitioning NONE = new Partitioning(Kind.NONE, List.of());

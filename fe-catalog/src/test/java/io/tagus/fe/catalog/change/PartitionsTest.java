@@ -36,7 +36,7 @@ class PartitionsTest {
                 0);
         draft.put(table);
         List<List<Long>> backends = List.of(List.of(1L, 2L), List.of(3L, 1L));
-        Partition old = Partitions.add(draft, table, "t", new Bounds.Rest(), allocation, backends);
+        Partition old = Partitions.add(draft, table, "t", new Bounds.Rest(), allocation, backends, false);
         draft.put(old.committedAt(7).withAllocation(Allocation.of("b", 1)));
 
         Partition fresh = Partitions.renew(draft, old);

@@ -48,7 +48,7 @@ final class StreamCatalog {
                     0));
             for (long id : List.of(EAST, WEST, NORTH)) {
                 draft.put(new Partition(
-                        id, TABLE, "p" + id, new Bounds.Rest(), allocation, List.of(), 1, Partition.NO_TSO, 0));
+                        id, TABLE, "p" + id, new Bounds.Rest(), allocation, List.of(), 1, Partition.NO_TSO, 0, false));
             }
         });
     }

@@ -105,7 +105,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
     }
 
     private static void impose(Draft draft, Table table, Allocation allocation) {
-        draft.state().partitions(table).forEach(partition -> draft.put(partition.withAllocation(allocation)));
+        draft.state().storedPartitions(table).forEach(partition -> draft.put(partition.withAllocation(allocation)));
         TableEdits.configure(draft, table, allocation, Map.of());
     }
 

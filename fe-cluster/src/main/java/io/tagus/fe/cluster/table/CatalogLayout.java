@@ -25,7 +25,7 @@ final class CatalogLayout {
         List<TabletState> tablets = new ArrayList<>();
         for (Table table : catalog.tables()) {
             Optional<ColocationGroup> group = catalog.colocationGroupOf(table);
-            for (Partition partition : catalog.partitions(table)) {
+            for (Partition partition : catalog.storedPartitions(table)) {
                 int index = 0;
                 for (Tablet tablet : catalog.tablets(partition)) {
                     Bucket bucket = group.isPresent() ? new Bucket(group.get().id(), index++) : null;

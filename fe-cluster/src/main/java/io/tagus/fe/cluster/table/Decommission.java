@@ -26,7 +26,7 @@ public record Decommission(ReplicaPlacer placer, List<String> backends) implemen
                 .toList();
         Set<Allocation> checked = new HashSet<>();
         for (Table table : after.tables()) {
-            for (Partition partition : after.partitions(table)) {
+            for (Partition partition : after.storedPartitions(table)) {
                 partition.allocation().replicas().forEach((group, replicas) -> {
                     Allocation share = Allocation.of(group, replicas);
                     if (groups.contains(group) && checked.add(share)) {

@@ -129,7 +129,7 @@ public final class ReplicaPlacer {
 
     private static Map<Long, Integer> countReplicas(CatalogState catalog, Table table) {
         Map<Long, Integer> counts = new HashMap<>();
-        for (Partition partition : catalog.partitions(table)) {
+        for (Partition partition : catalog.storedPartitions(table)) {
             for (Tablet tablet : catalog.tablets(partition)) {
                 tablet.replicas().forEach(replica -> counts.merge(replica.backendId(), 1, Integer::sum));
             }

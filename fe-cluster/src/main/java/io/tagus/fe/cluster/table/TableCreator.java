@@ -36,7 +36,7 @@ import java.util.function.Function;
 
 /** Creates tables and partitions inside a commit: reads their properties, picks allocations and places replicas. */
 public final class TableCreator {
-    private record Planned(String name, Bounds bounds, Allocation allocation, int buckets) {}
+    private record Planned(String name, Bounds bounds, Allocation allocation, int buckets, boolean temporary) {}
 
     private final ReplicaPlacer placer;
     private final Settings settings;
@@ -57,7 +57,8 @@ public final class TableCreator {
 
     /** @param access the creator, who must have each group that the table names or inherits */
     public Table create(Draft draft, TableDefinition definition, Access access) {
-        return create(draft, definition, table -> plan(draft.state(), table, definition.partitions(), access), access);
+        return create(
+                draft, definition, table -> plan(draft.state(), table, definition.partitions(), false, access), access);
     }
 
     /** An empty table with the columns, partitions, properties and colocation group name of another. */
@@ -85,7 +86,8 @@ public final class TableCreator {
                         partition.name(),
                         partition.bounds(),
                         choose(Optional.of(partition.allocation()), model, access),
-                        partition.tabletIds().size()))
+                        partition.tabletIds().size(),
+                        false))
                 .toList();
         create(draft, definition, table -> planned, access);
     }
@@ -123,7 +125,8 @@ public final class TableCreator {
                         table.name(),
                         new Bounds.Rest(),
                         allocation,
-                        table.distribution().buckets()))
+                        table.distribution().buckets(),
+                        false))
                 : planner.apply(table);
         if (placer.forced().isEmpty()) {
             placer.check(state, allocation, access);
@@ -140,13 +143,25 @@ public final class TableCreator {
     /** @param access must have each group that a partition names; the table's default is open to all who may alter it */
     public List<Partition> addPartitions(
             Draft draft, Table table, List<PartitionDefinition> partitions, Access access) {
-        List<Planned> planned = plan(draft.state(), table, partitions, access);
+        List<Planned> planned = plan(draft.state(), table, partitions, false, access);
         Partitions.vacateDefault(draft, table);
         return add(draft, table, planned);
     }
 
-    private List<Planned> plan(CatalogState state, Table table, List<PartitionDefinition> definitions, Access access) {
-        PartitionSpace space = PartitionSpace.of(state, table);
+    /** A partition that may overlap the table's others, and is read and written only by name until it replaces them. */
+    public void addTemporaryPartition(Draft draft, Table table, PartitionDefinition partition, Access access) {
+        List<Planned> planned = plan(draft.state(), table, List.of(partition), true, access);
+        if (planned.get(0).bounds() instanceof Bounds.Rest) {
+            throw ErrorCode.INVALID.error(
+                    "Temporary partition '%s' needs VALUES IN (...). To replace the rows of a default partition, use INSERT OVERWRITE.",
+                    partition.name());
+        }
+        add(draft, table, planned);
+    }
+
+    private List<Planned> plan(
+            CatalogState state, Table table, List<PartitionDefinition> definitions, boolean temporary, Access access) {
+        PartitionSpace space = PartitionSpace.of(state, table, temporary);
 
         Set<Entity.Name> names = new HashSet<>();
         List<Planned> planned = new ArrayList<>();
@@ -164,7 +179,8 @@ public final class TableCreator {
                     space.claim(definition.name(), definition.extent()),
                     allocation,
                     checkBuckets(Objects.requireNonNullElse(
-                            definition.buckets(), table.distribution().buckets()))));
+                            definition.buckets(), table.distribution().buckets())),
+                    temporary));
         }
         return planned;
     }
@@ -178,7 +194,7 @@ public final class TableCreator {
 
     private List<Partition> add(Draft draft, Table table, List<Planned> partitions) {
         long total = partitions.stream().mapToLong(Planned::buckets).sum()
-                + draft.state().partitions(table).stream()
+                + draft.state().storedPartitions(table).stream()
                         .mapToLong(partition -> partition.tabletIds().size())
                         .sum();
         if (total > tabletLimit()) {
@@ -191,7 +207,14 @@ public final class TableCreator {
         int first = 0;
         for (Planned partition : partitions) {
             List<List<Long>> own = backends.subList(first, first + partition.buckets());
-            added.add(Partitions.add(draft, table, partition.name(), partition.bounds(), partition.allocation(), own));
+            added.add(Partitions.add(
+                    draft,
+                    table,
+                    partition.name(),
+                    partition.bounds(),
+                    partition.allocation(),
+                    own,
+                    partition.temporary()));
             first += partition.buckets();
         }
         return added;
@@ -212,7 +235,7 @@ public final class TableCreator {
         return partitions.stream().flatMap(partition -> buckets.stream()).toList();
     }
 
-    private int checkBuckets(int buckets) {
+    public int checkBuckets(int buckets) {
         if (buckets < 1) {
             throw ErrorCode.INVALID.error("The number of buckets must be greater than 0, not %s", buckets);
         }

@@ -34,7 +34,7 @@ record PlacementTables(TableDeclarations declarations, Cluster cluster) {
         boolean partitioned = partitioning.kind() != Table.Partitioning.Kind.NONE;
         String columns = SqlText.names(table.schema().columnsOf(partitioning.fieldIds()));
         int position = 0;
-        for (Partition partition : reader.state().partitions(table)) {
+        for (Partition partition : reader.state().storedPartitions(table)) {
             Size size = Size.of(reader.state(), List.of(partition));
             rows.add(
                     Described.CATALOG,

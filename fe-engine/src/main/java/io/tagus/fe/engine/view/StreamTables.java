@@ -89,7 +89,9 @@ public final class StreamTables {
         CatalogState state = reader.state();
         List<List<@Nullable Object>> rows = new ArrayList<>();
         for (Stream stream : visible(reader)) {
-            for (Partition partition : state.ownedBy(stream.tableId(), Partition.class)) {
+            for (Partition partition : state.find(Table.class, stream.tableId())
+                    .map(state::partitions)
+                    .orElse(List.of())) {
                 Optional<StreamOffset> offset =
                         Streams.offset(state, stream.id(), partition.id()).filter(StreamOffset::isReal);
                 rows.add(List.of(

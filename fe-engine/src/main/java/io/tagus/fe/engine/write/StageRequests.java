@@ -74,7 +74,7 @@ final class StageRequests {
         return new Routing(
                 partitionColumns.stream().map(schema.columns()::indexOf).toList(),
                 hashColumns.stream().map(schema.columns()::indexOf).toList(),
-                state.partitions(table).stream()
+                target.routes(state).stream()
                         .sorted(Comparator.comparing(partition -> partition.bounds() instanceof Bounds.Rest))
                         .map(partition -> new Routing.Partition(
                                 rule(partition, partitionColumns),

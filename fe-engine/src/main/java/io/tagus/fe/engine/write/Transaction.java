@@ -74,7 +74,7 @@ public final class Transaction implements AutoCloseable {
         others.add(consumption);
         if (target.overwrite()) {
             pending(target.table())
-                    .overwrite(execution.state().partitions(target.table()).stream()
+                    .overwrite(target.routes(execution.state()).stream()
                             .map(Partition::id)
                             .filter(target::allows)
                             .toList());

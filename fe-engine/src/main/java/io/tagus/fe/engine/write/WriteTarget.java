@@ -1,7 +1,9 @@
 package io.tagus.fe.engine.write;
 
 import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import java.util.List;
 import java.util.Set;
@@ -26,6 +28,13 @@ public record WriteTarget(Table table, List<Column> columns, Set<Long> partition
 
     public static WriteTarget overwrite(Table table, List<Column> columns) {
         return new WriteTarget(table, columns, Set.of(), true);
+    }
+
+    /** The partitions among which its rows are routed: the temporary ones, if it names those. */
+    List<Partition> routes(CatalogState state) {
+        boolean temporary = partitionIds.stream()
+                .anyMatch(id -> state.get(Partition.class, id).temporary());
+        return state.partitions(table, temporary);
     }
 
     boolean allows(long partitionId) {

@@ -31,11 +31,12 @@ statement
 explain: (EXPLAIN | DESCRIBE | DESC) VERBOSE? (query | rowChange);
 
 rowChange
-    : INSERT (INTO | OVERWRITE)? TABLE? objectName partitionNames? label? ('(' (identifier (',' identifier)*)? ')')?
+    : INSERT (INTO | OVERWRITE)? TABLE? objectName (TEMPORARY? partitionNames)? label?
+      ('(' (identifier (',' identifier)*)? ')')?
       ((VALUES | VALUE) row (',' row)* | query)                                                      # insert
     | UPDATE objectName alias? SET assignment (',' assignment)* (FROM relations)? where?             # update
     | DELETE FROM objectName partitionNames? alias? (USING relations)? where?                        # delete
-    | LOAD DATA LOCAL? INFILE file=STRING INTO TABLE objectName partitionNames? characterSet?
+    | LOAD DATA LOCAL? INFILE file=STRING INTO TABLE objectName (TEMPORARY? partitionNames)? characterSet?
       ((COLUMNS | FIELDS) fieldOption+)? (LINES TERMINATED BY lineDelimiter=STRING)?
       (IGNORE skipped=INTEGER (LINES | ROWS))? ('(' loadField (',' loadField)* ')')?
       (SET ('(' assignment (',' assignment)* ')' | assignment (',' assignment)*))? properties?       # loadData

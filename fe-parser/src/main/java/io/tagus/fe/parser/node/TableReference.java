@@ -9,7 +9,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableReference extends Leaf {
     private final ObjectName name;
     private final List<String> partitions;
+    private final boolean temporary;
     private final @Nullable Modifier modifier;
+    private final @Nullable AsOf asOf;
     private final @Nullable Map<String, String> functionArguments;
 
     /**
@@ -19,16 +21,29 @@ public final class TableReference extends Leaf {
      */
     public record Modifier(String name, Map<String, String> arguments) {}
 
+    /** The moment at which a table is read. */
+    public sealed interface AsOf {}
+
+    /** {@code FOR VERSION AS OF}. */
+    public record Version(long tso) implements AsOf {}
+
+    /** {@code FOR TIME AS OF}, as written. */
+    public record Time(String text) implements AsOf {}
+
     public TableReference(
             ObjectName name,
             List<String> partitions,
+            boolean temporary,
             @Nullable Modifier modifier,
+            @Nullable AsOf asOf,
             @Nullable Map<String, String> functionArguments,
             SqlParserPos position) {
         super(position);
         this.name = name;
         this.partitions = List.copyOf(partitions);
+        this.temporary = temporary;
         this.modifier = modifier;
+        this.asOf = asOf;
         this.functionArguments = functionArguments;
     }
 
@@ -37,7 +52,7 @@ public final class TableReference extends Leaf {
     }
 
     public static TableReference of(ObjectName name, List<String> partitions) {
-        return new TableReference(name, partitions, null, null, SqlParserPos.ZERO);
+        return new TableReference(name, partitions, false, null, null, null, SqlParserPos.ZERO);
     }
 
     /** For a table function, its name in lower case. */
@@ -48,6 +63,15 @@ public final class TableReference extends Leaf {
     /** Those of {@code PARTITION (...)}; empty for all. */
     public List<String> partitions() {
         return partitions;
+    }
+
+    /** Whether the partitions are temporary ones. */
+    public boolean isTemporary() {
+        return temporary;
+    }
+
+    public @Nullable AsOf asOf() {
+        return asOf;
     }
 
     public @Nullable Modifier modifier() {
@@ -61,7 +85,11 @@ public final class TableReference extends Leaf {
 
     /** Whether this is one word and nothing else, as a reference to a common table expression is. */
     public boolean isBareName() {
-        return name.database() == null && partitions.isEmpty() && modifier == null && functionArguments == null;
+        return name.database() == null
+                && partitions.isEmpty()
+                && modifier == null
+                && asOf == null
+                && functionArguments == null;
     }
 
     @Override
@@ -69,6 +97,8 @@ public final class TableReference extends Leaf {
         return name
                 + (functionArguments == null ? "" : functionArguments.toString())
                 + (modifier == null ? "" : "@" + modifier.name() + modifier.arguments())
+                + (asOf == null ? "" : " FOR " + asOf)
+                + (temporary ? " TEMPORARY" : "")
                 + (partitions.isEmpty() ? "" : " PARTITION " + partitions);
     }
 }

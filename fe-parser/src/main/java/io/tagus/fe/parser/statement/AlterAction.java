@@ -10,9 +10,34 @@ public sealed interface AlterAction {
     record AddPartition(
             PartitionClause.Named partition,
             boolean ifNotExists,
-            @Nullable DistributionClause distribution) implements AlterAction {}
+            @Nullable DistributionClause distribution,
+            boolean temporary)
+            implements AlterAction {}
 
-    record DropPartition(String name, boolean ifExists) implements AlterAction {}
+    record DropPartition(String name, boolean ifExists, boolean temporary) implements AlterAction {}
+
+    record ReplacePartitions(List<String> names, List<String> temporaryNames, Map<String, String> properties)
+            implements AlterAction {}
+
+    /** @param other a table of the same database */
+    record ReplaceTable(String other, Map<String, String> properties) implements AlterAction {}
+
+    /** With neither {@code first} nor {@code after}, a key goes after the keys and a value last. */
+    record AddColumns(
+            List<ColumnDefinition> columns,
+            boolean first,
+            @Nullable String after) implements AlterAction {}
+
+    record DropColumn(String name) implements AlterAction {}
+
+    record RenameColumn(String name, String newName) implements AlterAction {}
+
+    record OrderColumns(List<String> names) implements AlterAction {}
+
+    record ModifyDistribution(DistributionClause distribution) implements AlterAction {}
+
+    /** A clause that would rewrite stored rows. It is refused, with a reason that depends on the table. */
+    record Rewrite(String clause) implements AlterAction {}
 
     /** @param names empty for {@code (*)} */
     record ModifyPartitions(List<String> names, Map<String, String> properties) implements AlterAction {}

@@ -48,6 +48,7 @@ public record Show(
         GRANTS,
         INDEX,
         PARTITIONS,
+        TEMPORARY_PARTITIONS,
         PLUGINS,
         PRIVILEGES,
         PROC,

@@ -11,6 +11,7 @@ public sealed interface WriteStatement extends Statement {
     /**
      * Has either rows or a query.
      *
+     * @param temporary whether the partitions are temporary ones
      * @param columns empty for all visible columns
      * @param rows those of VALUES: literals, other expressions, or DEFAULT. An empty row takes every default.
      */
@@ -18,6 +19,7 @@ public sealed interface WriteStatement extends Statement {
             ObjectName table,
             boolean overwrite,
             List<String> partitions,
+            boolean temporary,
             @Nullable String label,
             List<String> columns,
             List<List<SqlNode>> rows,
@@ -53,6 +55,7 @@ public sealed interface WriteStatement extends Statement {
             String file,
             ObjectName table,
             List<String> partitions,
+            boolean temporary,
             @Nullable String columnSeparator,
             @Nullable String enclose,
             @Nullable String escape,

@@ -107,15 +107,20 @@ final class FromAnalyzer {
         }
         Relation rows = new QueryAnalyzer(analysis)
                 .analyze(new SqlParser().parseQuery(view.sql()), environment.inView(name, view.defaultDatabase()));
-        if (rows.fields().size() < view.columnNames().size()) {
-            throw ErrorCode.INVALID.error(
-                    "View '%s' has %s columns, but its query now gives %s. Create the view again",
-                    name, view.columnNames().size(), rows.fields().size());
-        }
+        List<Field> unused = new ArrayList<>(rows.fields());
         List<Field> fields = new ArrayList<>();
         for (String column : view.columnNames()) {
+            String source =
+                    view.sourceNames().isEmpty() ? null : view.sourceNames().get(fields.size());
+            Field found = unused.stream()
+                    .filter(field -> source == null || field.name().equalsIgnoreCase(source))
+                    .findFirst()
+                    .orElseThrow(() -> ErrorCode.INVALID.error(
+                            "View '%s' has the column '%s', which its query no longer gives. Create the view again",
+                            name, column));
+            unused.remove(found);
             fields.add(
-                    Field.output(column, fields.size(), new OutputColumn.Origin(view.database(), view.name(), column)));
+                    Field.output(column, found.index(), new OutputColumn.Origin(view.database(), view.name(), column)));
         }
         return new Relation(rows.rel(), fields).in(view.database(), view.name());
     }

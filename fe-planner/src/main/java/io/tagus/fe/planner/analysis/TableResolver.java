@@ -32,14 +32,16 @@ public interface TableResolver {
     /**
      * A plain view, which is expanded from its text.
      *
-     * @param columnNames the names of the query's first columns; it must have at least so many
+     * @param sourceNames what the query calls each column; empty to take its first ones
      */
     record ViewText(
             String database,
             String name,
             List<String> columnNames,
+            List<String> sourceNames,
             String sql,
-            @Nullable String defaultDatabase) implements Resolved {}
+            @Nullable String defaultDatabase)
+            implements Resolved {}
 
     /** @param hidden whether {@code *} omits it */
     record Column(String name, ColumnType type, boolean nullable, boolean hidden) {}

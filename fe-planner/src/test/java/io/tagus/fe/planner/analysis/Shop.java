@@ -129,6 +129,6 @@ final class Shop implements TableResolver, AutoCloseable {
     }
 
     private void view(String name, String sql, String... columns) {
-        relations.put(name, new ViewText("shop", name, List.of(columns), sql, "shop"));
+        relations.put(name, new ViewText("shop", name, List.of(columns), List.of(), sql, "shop"));
     }
 }

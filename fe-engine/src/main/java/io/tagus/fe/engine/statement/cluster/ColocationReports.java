@@ -24,7 +24,7 @@ record ColocationReports(Outlook outlook) {
         for (ColocationGroup group : state.colocationGroups()) {
             List<Table> tables = state.tablesOf(group);
             List<Long> unhealthy = tables.stream()
-                    .flatMap(table -> state.partitions(table).stream())
+                    .flatMap(table -> state.storedPartitions(table).stream())
                     .flatMap(partition -> partition.tabletIds().stream())
                     .filter(id -> health.get(id) != Health.HEALTHY)
                     .toList();

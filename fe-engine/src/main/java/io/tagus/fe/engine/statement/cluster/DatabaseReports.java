@@ -22,7 +22,7 @@ final class DatabaseReports {
         for (Database database : state.databases()) {
             List<Table> tables = state.ownedBy(database.id(), Table.class);
             List<Partition> partitions = tables.stream()
-                    .flatMap(table -> state.partitions(table).stream())
+                    .flatMap(table -> state.storedPartitions(table).stream())
                     .toList();
             report.add(database.id(), database.name(), tables.size(), size(state, partitions));
         }
@@ -34,7 +34,7 @@ final class DatabaseReports {
         return state.find(Database.class, databaseId).map(database -> {
             Report report = Report.of(Columns.of("TableId:int TableName PartitionNum:int ReplicaCount:int Size"));
             for (Table table : state.ownedBy(databaseId, Table.class)) {
-                List<Partition> partitions = state.partitions(table);
+                List<Partition> partitions = state.storedPartitions(table);
                 int replicas = partitions.stream()
                         .flatMap(partition -> state.tablets(partition).stream())
                         .mapToInt(tablet -> tablet.replicas().size())

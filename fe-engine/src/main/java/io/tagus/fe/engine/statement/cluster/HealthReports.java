@@ -95,7 +95,7 @@ record HealthReports(Outlook outlook) {
 
     private static List<Tablet> tablets(CatalogState state, Database database) {
         return state.ownedBy(database.id(), Table.class).stream()
-                .flatMap(table -> state.partitions(table).stream())
+                .flatMap(table -> state.storedPartitions(table).stream())
                 .flatMap(partition -> state.tablets(partition).stream())
                 .toList();
     }

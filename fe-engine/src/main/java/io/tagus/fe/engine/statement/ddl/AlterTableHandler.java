@@ -1,12 +1,18 @@
 package io.tagus.fe.engine.statement.ddl;
 
+import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.PartitionDefinition;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.change.RelationKind;
+import io.tagus.fe.catalog.change.ReplacePartitions;
 import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Grant;
+import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.property.PropertyValues;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.catalog.rights.Delegation;
 import io.tagus.fe.cluster.table.AllocationEditor;
@@ -15,8 +21,13 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.AlterAction;
+import io.tagus.fe.parser.statement.DistributionClause;
 import io.tagus.fe.parser.statement.TableStatement;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
 
 /** ALTER TABLE. Its actions commit together or not at all. */
 public record AlterTableHandler(Sequencer sequencer, TableCreator creator, AllocationEditor editor)
@@ -27,13 +38,14 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         sequencer.commit(draft -> {
             long tableId = draft.state().table(target.database(), target.name()).id();
             for (AlterAction action : statement.actions()) {
-                apply(draft, draft.state().get(Table.class, tableId), action, execution.access());
+                apply(draft, draft.state().get(Table.class, tableId), action, execution);
             }
         });
         return Result.ok();
     }
 
-    private void apply(Draft draft, Table table, AlterAction action, Access access) {
+    private void apply(Draft draft, Table table, AlterAction action, Execution execution) {
+        Access access = execution.access();
         if (action instanceof AlterAction.SetProperties set) {
             editor.setTableProperties(draft, table, set.properties(), access);
         } else if (action instanceof AlterAction.ModifyComment modify) {
@@ -43,10 +55,100 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
             String database = draft.state().databaseOf(table).name();
             new Delegation(access).checkMayRenameTable(database, table.name(), rename.newName());
             TableEdits.rename(draft, table, rename.newName());
+        } else if (action instanceof AlterAction.ReplaceTable replace) {
+            replace(draft, table, replace, access);
+        } else if (action instanceof AlterAction.Rewrite rewrite) {
+            refuseChangelog(table, rewrite.clause());
+            throw ErrorCode.UNSUPPORTED.error("%s is not supported", rewrite.clause());
         } else {
-            RelationKind.refuseMaterializedView(draft.state(), table, "A change of partitions");
-            applyToPartitions(draft, table, action, access);
+            RelationKind.refuseMaterializedView(draft.state(), table, "A change of partitions or columns");
+            schemaAfter(table, action, execution)
+                    .ifPresentOrElse(
+                            schema -> draft.put(table.withSchema(schema)),
+                            () -> applyToPartitions(draft, table, action, access));
         }
+    }
+
+    /** Empty if the action is not about columns. */
+    private static Optional<Schema> schemaAfter(Table table, AlterAction action, Execution execution) {
+        ColumnEdits columns = new ColumnEdits(table);
+        if (action instanceof AlterAction.AddColumns add) {
+            return Optional.of(columns.add(add, execution));
+        }
+        if (action instanceof AlterAction.DropColumn drop) {
+            return Optional.of(columns.drop(drop.name()));
+        }
+        if (action instanceof AlterAction.RenameColumn rename) {
+            refuseChangelog(table, "RENAME COLUMN");
+            return Optional.of(columns.rename(rename.name(), rename.newName()));
+        }
+        if (action instanceof AlterAction.OrderColumns order) {
+            refuseChangelog(table, "ORDER BY");
+            return Optional.of(columns.order(order.names()));
+        }
+        return Optional.empty();
+    }
+
+    /** Each table comes under the grants on the other's name, as it would by a rename. */
+    private static void replace(Draft draft, Table table, AlterAction.ReplaceTable action, Access access) {
+        CatalogState state = draft.state();
+        String database = state.databaseOf(table).name();
+        Map<String, String> properties = new TreeMap<>(action.properties());
+        boolean swap = takeFlag(properties, "swap", true);
+        PropertyValues.refuseUnknown(properties.keySet(), "REPLACE WITH TABLE takes \"swap\".");
+        access.check(Grant.Privilege.ALTER, database, action.other());
+        new Delegation(access).checkMayRenameTable(database, action.other(), table.name());
+        if (swap) {
+            new Delegation(access).checkMayRenameTable(database, table.name(), action.other());
+        } else {
+            access.check(Grant.Privilege.DROP, database, table.name());
+        }
+        Table other = state.table(database, action.other());
+        RelationKind.refuseMaterializedView(state, table, "REPLACE WITH TABLE");
+        RelationKind.refuseMaterializedView(state, other, "REPLACE WITH TABLE");
+        if (other.id() == table.id()) {
+            throw ErrorCode.INVALID.error("Table '%s' cannot be replaced with itself", table.name());
+        }
+        TableEdits.swapNames(draft, table, other);
+        if (!swap) {
+            draft.remove(table);
+        }
+    }
+
+    private static void refuseChangelog(Table table, String clause) {
+        if (table.changelog() != null) {
+            throw ErrorCode.INVALID.error(
+                    "Not allowed to perform current operation on Table With changelog: %s on '%s'. Create a new table and copy the rows.",
+                    clause, table.name());
+        }
+    }
+
+    private static boolean takeFlag(Map<String, String> properties, String key, boolean usual) {
+        String text = properties.remove(key);
+        return text == null ? usual : PropertyValues.flag(key, text);
+    }
+
+    private static void replacePartitions(Draft draft, Table table, AlterAction.ReplacePartitions action) {
+        Map<String, String> properties = new TreeMap<>(action.properties());
+        boolean strict = takeFlag(properties, "strict_range", true);
+        boolean keepsNames = takeFlag(properties, "use_temp_partition_name", false);
+        PropertyValues.refuseUnknown(
+                properties.keySet(), "REPLACE PARTITION takes \"strict_range\" and \"use_temp_partition_name\".");
+        new ReplacePartitions(table.id(), action.names(), action.temporaryNames(), strict, keepsNames).applyTo(draft);
+    }
+
+    private void setBuckets(Draft draft, Table table, DistributionClause distribution) {
+        if (!TableEdits.isPartitioned(table)
+                || draft.state().colocationGroupOf(table).isPresent()) {
+            throw ErrorCode.INVALID.error(
+                    "MODIFY DISTRIBUTION sets the buckets of partitions added later, so table '%s' must be partitioned and in no colocation group",
+                    table.name());
+        }
+        int buckets = Objects.requireNonNullElse(
+                Layouts.partitionBuckets(distribution, table),
+                table.distribution().buckets());
+        draft.put(table.withDistribution(
+                new Table.Distribution(table.distribution().hashFieldIds(), creator.checkBuckets(buckets))));
     }
 
     private void applyToPartitions(Draft draft, Table table, AlterAction action, Access access) {
@@ -54,10 +156,19 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
             if (!add.ifNotExists()
                     || !Partitions.exists(draft.state(), table, add.partition().name())) {
                 Integer buckets = Layouts.partitionBuckets(add.distribution(), table);
-                creator.addPartitions(draft, table, List.of(PartitionDefinitions.of(add.partition(), buckets)), access);
+                PartitionDefinition partition = PartitionDefinitions.of(add.partition(), buckets);
+                if (add.temporary()) {
+                    creator.addTemporaryPartition(draft, table, partition, access);
+                } else {
+                    creator.addPartitions(draft, table, List.of(partition), access);
+                }
             }
         } else if (action instanceof AlterAction.DropPartition drop) {
-            TableEdits.dropPartition(draft, table, drop.name(), drop.ifExists());
+            TableEdits.dropPartition(draft, table, drop.name(), drop.ifExists(), drop.temporary());
+        } else if (action instanceof AlterAction.ReplacePartitions replace) {
+            replacePartitions(draft, table, replace);
+        } else if (action instanceof AlterAction.ModifyDistribution modify) {
+            setBuckets(draft, table, modify.distribution());
         } else if (action instanceof AlterAction.ModifyPartitions modify) {
             editor.setPartitionProperties(draft, table, modify.names(), modify.properties(), access);
         } else if (action instanceof AlterAction.RenamePartition rename) {

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns the columns and keys of CREATE TABLE into a schema. */
 final class Schemas {
-    private static final int MOST_COLUMNS = 4096;
+    static final int MOST_COLUMNS = 4096;
     private static final int MOST_INFERRED_KEYS = 3;
     private static final List<String> RESERVED_PREFIXES = List.of("__DORIS_", "__TAGUS_");
 
@@ -65,14 +65,19 @@ final class Schemas {
         }
     }
 
-    private static Column column(int fieldId, ColumnDefinition definition) {
-        String name = Names.check("column", definition.name());
+    static String checkName(String name) {
+        Names.check("column", name);
         for (String prefix : RESERVED_PREFIXES) {
             if (name.toUpperCase(Locale.ROOT).startsWith(prefix)) {
                 throw ErrorCode.INVALID.error(
                         "Incorrect column name '%s': names that start with %s are for hidden columns", name, prefix);
             }
         }
+        return name;
+    }
+
+    static Column column(int fieldId, ColumnDefinition definition) {
+        String name = checkName(definition.name());
         ColumnDefinition.Default given = definition.defaultValue();
         String text = null;
         boolean now = false;

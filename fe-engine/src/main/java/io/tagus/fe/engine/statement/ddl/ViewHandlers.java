@@ -93,7 +93,7 @@ public record ViewHandlers(Sequencer sequencer, Queries queries, SqlParser parse
                     ? column.name()
                     : Names.check("column", names.get(i).name());
             String comment = names.isEmpty() ? "" : names.get(i).comment();
-            outputs.add(new View.Output(name, column.type(), column.nullable(), comment));
+            outputs.add(new View.Output(name, column.type(), column.nullable(), comment, column.name()));
         }
         Schemas.checkDistinct(
                 outputs.stream().map(View.Output::name).toList(), "the view. Give each column its own alias");

@@ -112,7 +112,7 @@ public record BackendListing(Cluster cluster) implements Listing {
     private static Map<Long, Long> dataBytes(CatalogState state) {
         Map<Long, Long> bytes = new HashMap<>();
         state.tables().stream()
-                .flatMap(table -> state.partitions(table).stream())
+                .flatMap(table -> state.storedPartitions(table).stream())
                 .flatMap(partition -> state.tablets(partition).stream())
                 .forEach(tablet -> tablet.completeBackendIds()
                         .forEach(id -> bytes.merge(id, tablet.contents().bytes(), Long::sum)));

@@ -36,6 +36,7 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
 
     public void register(Listings listings) {
         listings.register(Show.Kind.PARTITIONS, this::partitions);
+        listings.register(Show.Kind.TEMPORARY_PARTITIONS, this::partitions);
         listings.register(Show.Kind.TABLETS, this::tablets);
         listings.register(Show.Kind.TABLET, PlacementListings::tablet);
         listings.register(Show.Kind.REPLICA_STATUS, this::replicaStatus);
@@ -52,7 +53,7 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
                 LastConsistencyCheckTime:time DataSize IsInMemory ReplicaAllocation IsMutable SyncWithBaseTables
                 UnsyncTables CommittedVersion:int RowCount:int"""));
         boolean isView = MaterializedViews.of(execution.state(), table).isPresent();
-        for (Partition partition : execution.state().partitions(table)) {
+        for (Partition partition : execution.state().partitions(table, show.kind() == Show.Kind.TEMPORARY_PARTITIONS)) {
             Size size = Size.of(execution.state(), List.of(partition));
             report.add(
                     partition.id(),

@@ -51,7 +51,10 @@ record InsertHandler(Queries queries, WriteScope scope) implements Handler<Write
                 ? table.schema().visibleColumns()
                 : Targets.columns(table, statement.columns());
         return new WriteTarget(
-                table, columns, Targets.partitionIds(execution, table, statement.partitions()), statement.overwrite());
+                table,
+                columns,
+                Targets.partitionIds(execution, table, statement.partitions(), statement.temporary()),
+                statement.overwrite());
     }
 
     private QueryPlan plan(WriteStatement.Insert statement, Execution execution, WriteTarget target) {

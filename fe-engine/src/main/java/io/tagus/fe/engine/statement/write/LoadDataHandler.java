@@ -33,7 +33,10 @@ record LoadDataHandler(Queries queries, WriteScope scope) implements Handler<Wri
         TextFormat format = LoadFormat.of(statement);
         LoadMapping mapping = LoadMapping.of(statement, table, execution);
         WriteTarget target = new WriteTarget(
-                table, mapping.columns(), Targets.partitionIds(execution, table, statement.partitions()), false);
+                table,
+                mapping.columns(),
+                Targets.partitionIds(execution, table, statement.partitions(), statement.temporary()),
+                false);
         // Planned once before the file is asked for: that finds mistakes early, and chooses the backend.
         Input.Text absent = new Input.Text("", mapping.fieldCount(), format);
         QueryPlan draft = plan(execution, table, mapping, absent, null);

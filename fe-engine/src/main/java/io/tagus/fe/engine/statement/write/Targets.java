@@ -30,9 +30,9 @@ final class Targets {
         return table;
     }
 
-    static Set<Long> partitionIds(Execution execution, Table table, List<String> names) {
+    static Set<Long> partitionIds(Execution execution, Table table, List<String> names, boolean temporary) {
         return names.stream()
-                .map(name -> execution.state().partition(table, name).id())
+                .map(name -> execution.state().partition(table, name, temporary).id())
                 .collect(Collectors.toSet());
     }
 

@@ -63,7 +63,7 @@ public final class Compactor {
             if (Boolean.parseBoolean(table.properties().get(PAUSED))) {
                 continue;
             }
-            state.partitions(table).stream()
+            state.storedPartitions(table).stream()
                     .flatMap(partition -> state.tablets(partition).stream())
                     .filter(tablet -> plan(table, tablet, now).isPresent())
                     .forEach(tablet -> compact(tablet.id()));

@@ -113,7 +113,7 @@ public final class FileCollector {
 
     private static void spare(CatalogState state, Map<Long, Set<String>> unused) {
         for (Table table : state.tables()) {
-            for (Partition partition : state.partitions(table)) {
+            for (Partition partition : state.storedPartitions(table)) {
                 for (Tablet tablet : state.tablets(partition)) {
                     for (long backendId : tablet.backendIds()) {
                         Set<String> files = unused.get(backendId);

@@ -1,0 +1,152 @@
+package io.tagus.fe.engine.statement.ddl;
+
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.common.type.ValueText;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Schema;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.engine.write.Defaults;
+import io.tagus.fe.parser.statement.AlterAction;
+import io.tagus.fe.parser.statement.ColumnDefinition;
+import io.tagus.fe.planner.context.SessionFacts;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Works out a table's schema after a change of its columns. No file is rewritten: files name columns by field id, an
+ * id is never used again, and a file older than a column reads as its default.
+ */
+record ColumnEdits(Table table) {
+    Schema add(AlterAction.AddColumns action, SessionFacts session) {
+        List<Column> columns = new ArrayList<>(schema().columns());
+        int keyCount = schema().keyCount();
+        int fieldId = schema().lastFieldId();
+        for (ColumnDefinition definition : action.columns()) {
+            Column column = withValueForOldRows(Schemas.column(++fieldId, definition), session);
+            boolean key = definition.key();
+            int place = place(action, key ? keyCount : columns.size());
+            if (key ? place > keyCount : place < keyCount) {
+                throw ErrorCode.INVALID.error(
+                        "Invalid column order: the keys of table '%s' come before its values. %s",
+                        table.name(),
+                        key
+                                ? "Put '" + column.name() + "' among the keys."
+                                : "Put '" + column.name() + "' after the keys, or mark it KEY.");
+            }
+            if (key && !Schemas.canBeKey(column)) {
+                throw ErrorCode.INVALID.error(
+                        "Type %s should not be used in key column[%s]. Use DECIMAL or VARCHAR instead.",
+                        column.type(), column.name());
+            }
+            columns.add(place, column);
+            keyCount += key ? 1 : 0;
+        }
+        if (columns.size() > Schemas.MOST_COLUMNS) {
+            throw ErrorCode.LIMIT_EXCEEDED.error(
+                    "Table '%s' would have %s columns; the most is %s",
+                    table.name(), columns.size(), Schemas.MOST_COLUMNS);
+        }
+        return next(columns, keyCount, fieldId);
+    }
+
+    Schema drop(String name) {
+        Column column = column(name);
+        boolean key = schema().keys().contains(column);
+        if (table.partitioning().fieldIds().contains(column.fieldId())) {
+            throw cannotDrop(column, "the table is partitioned by it");
+        }
+        if (table.distribution().hashFieldIds().contains(column.fieldId())) {
+            throw cannotDrop(column, "the table is distributed by it");
+        }
+        if (key && schema().isUnique()) {
+            throw cannotDrop(column, "it is part of the unique key");
+        }
+        if (schema().columns().size() == 1 || (key && schema().keyCount() == 1)) {
+            throw cannotDrop(column, key ? "it is the only key" : "it is the only column");
+        }
+        List<Column> columns = new ArrayList<>(schema().columns());
+        columns.remove(column);
+        return next(columns, schema().keyCount() - (key ? 1 : 0), schema().lastFieldId());
+    }
+
+    Schema rename(String name, String newName) {
+        Column old = column(name);
+        List<Column> columns = new ArrayList<>(schema().columns());
+        columns.set(
+                columns.indexOf(old),
+                new Column(
+                        old.fieldId(),
+                        Schemas.checkName(newName),
+                        old.type(),
+                        old.nullable(),
+                        old.defaultText(),
+                        old.defaultsToNow(),
+                        old.hidden(),
+                        old.comment()));
+        return next(columns, schema().keyCount(), schema().lastFieldId());
+    }
+
+    /** Files that exist keep their sort order, on which no answer depends. */
+    Schema order(List<String> names) {
+        Schemas.checkDistinct(names, "ORDER BY");
+        List<Column> columns = names.stream().map(this::column).toList();
+        if (columns.size() != schema().columns().size()
+                || !columns.subList(0, schema().keyCount()).containsAll(schema().keys())) {
+            throw ErrorCode.INVALID.error(
+                    "ORDER BY must list all %s columns of table '%s', with its keys first",
+                    schema().columns().size(), table.name());
+        }
+        return next(columns, schema().keyCount(), schema().lastFieldId());
+    }
+
+    /** Under a default of the current time, the rows that exist read as the time of this statement. */
+    private Column withValueForOldRows(Column column, SessionFacts session) {
+        Object value = Defaults.of(column, session);
+        if (value == null && !column.nullable()) {
+            throw ErrorCode.INVALID.error(
+                    "Column '%s' is NOT NULL, so it needs a DEFAULT for the rows that table '%s' may have",
+                    column.name(), table.name());
+        }
+        return value == null || !column.defaultsToNow()
+                ? column
+                : new Column(
+                        column.fieldId(),
+                        column.name(),
+                        column.type(),
+                        column.nullable(),
+                        ValueText.of(value, column.type()),
+                        true,
+                        false,
+                        column.comment());
+    }
+
+    private int place(AlterAction.AddColumns action, int usual) {
+        String after = action.after();
+        if (after != null) {
+            return schema().columns().indexOf(column(after)) + 1;
+        }
+        return action.first() ? 0 : usual;
+    }
+
+    private Column column(String name) {
+        return schema().column(name)
+                .orElseThrow(
+                        () -> ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in table '%s'", name, table.name()));
+    }
+
+    private TagusException cannotDrop(Column column, String reason) {
+        return ErrorCode.INVALID.error(
+                "Cannot drop column '%s' of table '%s': %s. Create a new table and copy the rows.",
+                column.name(), table.name(), reason);
+    }
+
+    private Schema next(List<Column> columns, int keyCount, int lastFieldId) {
+        Schemas.checkDistinct(columns.stream().map(Column::name).toList(), "table '" + table.name() + "'");
+        return new Schema(schema().model(), List.copyOf(columns), keyCount, lastFieldId, schema().version() + 1);
+    }
+
+    private Schema schema() {
+        return table.schema();
+    }
+}
