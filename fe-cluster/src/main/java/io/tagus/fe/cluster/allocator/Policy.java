@@ -11,6 +11,7 @@ import io.tagus.fe.cluster.allocator.decider.DiskLimits;
  * @param repairDelayMillis how long a dead node is waited for, times {@link Priority#delays()}
  * @param colocateDelayMillis how long a dead node keeps its buckets
  * @param mostRepairs how many repairs a round considers in each group
+ * @param sharesHosts whether two replicas of a tablet on one host are as good as on two
  */
 public record Policy(
         DiskLimits disk,
@@ -19,9 +20,10 @@ public record Policy(
         long repairDelayMillis,
         long colocateDelayMillis,
         int mostRepairs,
+        boolean sharesHosts,
         Balance balance) {
     public static final Policy STANDARD = new Policy(
-            new DiskLimits(85, 90, 95, 1L << 30), 2, 5, 60_000, 1_800_000, 2000, new Balance(100, true, 0.1));
+            new DiskLimits(85, 90, 95, 1L << 30), 2, 5, 60_000, 1_800_000, 2000, false, new Balance(100, true, 0.1));
 
     /**
      * What is done for balance alone.
@@ -36,14 +38,15 @@ public record Policy(
     public Policy unhurried() {
         int any = Integer.MAX_VALUE;
         Balance unlimited = new Balance(balance.mostMoves() == 0 ? 0 : any, balance.buckets(), balance.byteTolerance());
-        return new Policy(disk, any, mostAttempts, 0, 0, any, unlimited);
+        return new Policy(disk, any, mostAttempts, 0, 0, any, sharesHosts, unlimited);
     }
 
     public Policy withCopiesPerNode(int copies) {
-        return new Policy(disk, copies, mostAttempts, repairDelayMillis, colocateDelayMillis, mostRepairs, balance);
+        return new Policy(
+                disk, copies, mostAttempts, repairDelayMillis, colocateDelayMillis, mostRepairs, sharesHosts, balance);
     }
 
     Deciders deciders() {
-        return Deciders.standard(disk, copiesPerNode, mostAttempts);
+        return Deciders.standard(disk, copiesPerNode, mostAttempts, sharesHosts);
     }
 }

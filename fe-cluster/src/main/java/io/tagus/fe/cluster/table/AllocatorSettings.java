@@ -6,11 +6,14 @@ import io.tagus.common.settings.Settings;
 import io.tagus.fe.cluster.allocator.Policy;
 import io.tagus.fe.cluster.allocator.decider.DiskLimits;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The settings that make up the allocator's policy. All are mutable. */
-final class AllocatorSettings {
+public final class AllocatorSettings {
     private static final Policy DEFAULTS = Policy.STANDARD;
     private static final long DAY_SECONDS = 86_400;
+    private static final String BY_LOAD = "BeLoad";
+    private static final String BY_COUNT = "Partition";
 
     private static final Setting<Long> HIGH_WATERMARK = percent(
             "storage_high_watermark_usage_percent",
@@ -80,14 +83,33 @@ final class AllocatorSettings {
     private static final Setting<Boolean> NO_COLOCATE_BALANCE = Setting.flag(
                     "disable_colocate_balance", false, "Whether to stop moving colocated buckets for balance alone")
             .asMutable();
-    private static final Setting<Double> BYTE_TOLERANCE = new Setting<>(
+    private static final Setting<Double> BYTE_TOLERANCE = fraction(
             "balance_load_score_threshold",
-            Double.class,
             DEFAULTS.balance().byteTolerance(),
-            AllocatorSettings::parseTolerance,
+            "By what fraction a backend's bytes may differ from its group's mean before they count");
+
+    private static final Setting<Boolean> SAME_HOST = Setting.flag(
+                    "allow_replica_on_same_host",
+                    DEFAULTS.sharesHosts(),
+                    "Whether to stop keeping a tablet's replicas on different hosts")
+            .asMutable();
+    private static final Setting<String> REBALANCER = new Setting<>(
+            "tablet_rebalancer_type",
+            String.class,
+            BY_LOAD,
+            AllocatorSettings::parseRebalancer,
             true,
             false,
-            "By what fraction a backend's bytes may differ from its group's mean before they count");
+            "BeLoad evens the numbers of replicas and their bytes; Partition evens the numbers alone");
+    private static final Setting<Double> HIGH_WATER = fraction(
+            "capacity_used_percent_high_water",
+            0.75,
+            "No effect: bytes weigh the same in balance however full a disk is");
+    private static final Setting<Boolean> FORCE_DROP = Setting.flag(
+                    "enable_force_drop_redundant_replica",
+                    false,
+                    "No effect: dropping a replica never waits for transactions")
+            .asMutable();
 
     static final List<Setting<?>> ALL = List.of(
             HIGH_WATERMARK,
@@ -102,11 +124,15 @@ final class AllocatorSettings {
             MOST_BALANCING,
             NO_BALANCE,
             NO_COLOCATE_BALANCE,
-            BYTE_TOLERANCE);
+            BYTE_TOLERANCE,
+            SAME_HOST,
+            REBALANCER,
+            HIGH_WATER,
+            FORCE_DROP);
 
     private AllocatorSettings() {}
 
-    static Policy policy(Settings settings) {
+    public static Policy policy(Settings settings) {
         return new Policy(
                 new DiskLimits(
                         settings.get(HIGH_WATERMARK),
@@ -118,22 +144,35 @@ final class AllocatorSettings {
                 settings.get(REPAIR_DELAY) * 1000,
                 settings.get(COLOCATE_DELAY) * 1000,
                 settings.get(MOST_REPAIRS).intValue(),
+                settings.get(SAME_HOST),
                 new Policy.Balance(
                         settings.get(NO_BALANCE)
                                 ? 0
                                 : settings.get(MOST_BALANCING).intValue(),
                         !settings.get(NO_COLOCATE_BALANCE),
-                        settings.get(BYTE_TOLERANCE)));
+                        settings.get(REBALANCER).equals(BY_COUNT) ? Double.MAX_VALUE : settings.get(BYTE_TOLERANCE)));
     }
 
     private static Setting<Long> percent(String name, long defaultValue, String description) {
         return Setting.number(name, defaultValue, 0, 100, description).asMutable();
     }
 
-    private static double parseTolerance(String text) {
+    private static String parseRebalancer(String text) {
+        return Stream.of(BY_LOAD, BY_COUNT)
+                .filter(text.strip()::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> ErrorCode.INVALID.error(
+                        "Setting 'tablet_rebalancer_type' must be %s or %s, not '%s'", BY_LOAD, BY_COUNT, text));
+    }
+
+    private static Setting<Double> fraction(String name, double defaultValue, String description) {
+        return new Setting<>(
+                name, Double.class, defaultValue, text -> parseFraction(name, text), true, false, description);
+    }
+
+    private static double parseFraction(String name, String text) {
         if (!text.strip().matches("0?\\.\\d+|0|1(\\.0*)?")) {
-            throw ErrorCode.INVALID.error(
-                    "Setting 'balance_load_score_threshold' must be a number from 0 to 1, not '%s'", text);
+            throw ErrorCode.INVALID.error("Setting '%s' must be a number from 0 to 1, not '%s'", name, text);
         }
         return Double.parseDouble(text);
     }

@@ -57,16 +57,18 @@ class BalanceTest {
         Collection<Long> bytes =
                 sum(twoSizes(10 * GIB, 1).forecast().rest(), TabletState::bytes).values();
         assertThat(bytes).allMatch(held -> held / GIB == 20);
+        assertThat(twoSizes(10 * GIB, 1)
+                        .set("tablet_rebalancer_type", "partition")
+                        .moves())
+                .isEmpty();
     }
 
     @Test
     void keepsToTheThrottleAndCanBeTurnedOff() {
         Scene scene = new Scene().nodes("a", 1, 2).tablets(20, 1, Pool.LOCAL, 1, "a:1", on(1));
-        Policy usual = Policy.STANDARD;
-        Policy off = new Policy(usual.disk(), 2, 5, 0, 0, 10, new Policy.Balance(0, true, 0.1));
 
         assertThat(scene.moves()).hasSize(2);
-        assertThat(new Allocator(off).round(scene.layout()).moves()).isEmpty();
+        assertThat(scene.set("disable_balance", "true").moves()).isEmpty();
     }
 
     @Test

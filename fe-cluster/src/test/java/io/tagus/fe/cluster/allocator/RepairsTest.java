@@ -138,6 +138,7 @@ class RepairsTest {
         scene.host(1, "x.invalid").host(2, "x.invalid").host(3, "x.invalid").tablet("a:2", on(1), on(2));
 
         assertThat(scene.moves()).containsExactly("COPY 1 to 4 for 1, REPLICA_RELOCATING LOW");
+        assertThat(scene.set("allow_replica_on_same_host", "true").moves()).isEmpty();
     }
 
     @Test

@@ -1,5 +1,6 @@
 package io.tagus.fe.cluster.allocator;
 
+import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.property.AllocationProperty;
@@ -14,6 +15,8 @@ import io.tagus.fe.cluster.allocator.model.NodeState;
 import io.tagus.fe.cluster.allocator.model.Plan;
 import io.tagus.fe.cluster.allocator.model.Pool;
 import io.tagus.fe.cluster.allocator.model.TabletState;
+import io.tagus.fe.cluster.table.AllocatorSettings;
+import io.tagus.fe.cluster.table.PlacementSettings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,7 @@ final class Scene {
     private final List<TabletState> tablets = new ArrayList<>();
     private final List<Colocation> colocations = new ArrayList<>();
     private Activity activity = Activity.NONE;
+    private Policy policy = Policy.STANDARD;
 
     Scene nodes(String group, long... ids) {
         return nodes(group, Set.of(Node.Role.DATA), ids);
@@ -100,16 +104,21 @@ final class Scene {
         return this;
     }
 
+    Scene set(String setting, String value) {
+        policy = AllocatorSettings.policy(new Settings(PlacementSettings.ALL, Map.of(setting, value)));
+        return this;
+    }
+
     Layout layout() {
         return new Layout(new ClusterState(List.copyOf(nodes.values())), tablets, colocations, activity);
     }
 
     Plan round() {
-        return new Allocator(Policy.STANDARD).round(layout());
+        return new Allocator(policy).round(layout());
     }
 
     Forecast forecast() {
-        return new Allocator(Policy.STANDARD).forecast(layout(), () -> {});
+        return new Allocator(policy).forecast(layout(), () -> {});
     }
 
     /** The next moves, such as {@code COPY 1 to 3 for 2, REPLICA_MISSING NORMAL}. */

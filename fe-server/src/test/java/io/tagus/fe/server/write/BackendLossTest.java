@@ -108,9 +108,10 @@ class BackendLossTest extends RepairFixture {
         Path file = Files.writeString(folder.resolve("rows"), "3\t3\n");
         TAPS.stop(server.core().cluster().backend(lost));
 
-        for (int i = 0; i < 20; i++) {
-            server.execute("LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE t");
-        }
+        server.execute(
+                "SET PROPERTY 'resource_tags.location' = 's'",
+                "LOAD DATA LOCAL INFILE '" + file + "' INTO TABLE t",
+                "SET PROPERTY 'resource_tags.location' = ''");
 
         assertThat(rows()).endsWith("3|3");
     }

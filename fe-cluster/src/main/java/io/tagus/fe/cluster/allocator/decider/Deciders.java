@@ -11,7 +11,7 @@ public record Deciders(List<Decider> inOrder) {
      * @param copiesPerNode how many copies a node may receive at once, and how many it may send
      * @param mostAttempts how many copies of a tablet to a node may fail in a row
      */
-    public static Deciders standard(DiskLimits disk, int copiesPerNode, int mostAttempts) {
+    public static Deciders standard(DiskLimits disk, int copiesPerNode, int mostAttempts, boolean sharesHosts) {
         return new Deciders(List.of(
                 new TagDecider(),
                 new PoolDecider(),
@@ -20,7 +20,7 @@ public record Deciders(List<Decider> inOrder) {
                 new SameTabletDecider(),
                 new ColocationDecider(),
                 new RetriesDecider(mostAttempts),
-                new HostDecider(),
+                new HostDecider(sharesHosts),
                 new DiskDecider(disk),
                 new ThrottleDecider(copiesPerNode)));
     }

@@ -5,13 +5,18 @@ import io.tagus.fe.cluster.allocator.model.NodeState;
 import java.util.regex.Pattern;
 
 /** A tablet's replicas prefer distinct hosts. Each loopback backend stands for a host of its own. */
-record HostDecider() implements Decider {
+record HostDecider(boolean sharingAllowed) implements Decider {
     private static final Pattern LOOPBACK =
             Pattern.compile("localhost|127(\\.\\d{1,3}){3}|::1|(0{1,4}:){7}0{0,3}1", Pattern.CASE_INSENSITIVE);
     private static final Decision YES = new Decision(Verdict.YES, "host", "no other replica shares its host");
+    private static final Decision ALLOWED =
+            new Decision(Verdict.YES, YES.decider(), "allow_replica_on_same_host is set");
 
     @Override
     public Decision canPlace(Replica replica, NodeState target, Traffic traffic) {
+        if (sharingAllowed) {
+            return ALLOWED;
+        }
         Node node = target.node();
         for (Node peer : replica.peers()) {
             if (peer.id() != node.id()
