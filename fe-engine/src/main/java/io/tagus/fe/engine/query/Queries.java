@@ -15,7 +15,6 @@ import io.tagus.fe.planner.context.SystemTable;
 import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.scan.StreamScans;
 import java.util.List;
-import java.util.concurrent.ScheduledExecutorService;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.apache.calcite.rel.RelNode;
@@ -30,20 +29,13 @@ public final class Queries {
     private final Explanations explanations = new Explanations();
     private volatile Planner planner;
 
-    /**
-     * @param frontend runs the queries that read no tablet
-     * @param timer cancels those that outlast {@code query_timeout}
-     */
-    public Queries(
-            SystemTables systemTables,
-            Cluster cluster,
-            FragmentRunner frontend,
-            ScheduledExecutorService timer,
-            RandomGenerator random) {
+    /** @param frontend runs the queries that read no tablet */
+    public Queries(SystemTables systemTables, Cluster cluster, FragmentRunner frontend, RandomGenerator random) {
+
         this.systemTables = systemTables;
         this.frontend = frontend;
         this.workload = new Workload(cluster, random);
-        this.runner = new QueryRunner(cluster, frontend, workload, timer);
+        this.runner = new QueryRunner(cluster, frontend, workload);
         this.planner = new Planner(systemTables, StreamScans.NONE, frontend);
     }
 
@@ -81,7 +73,7 @@ public final class Queries {
         return plan(execution, query, Planner.columnsOf(query), options);
     }
 
-    /** Starts a plan, and waits for its first row, so that most errors are thrown from here. */
+    /** Starts a plan, and waits for its first rows, so that most errors are thrown from here. */
     public RowCursor open(Execution execution, QueryPlan plan) {
         return runner.open(execution, plan);
     }

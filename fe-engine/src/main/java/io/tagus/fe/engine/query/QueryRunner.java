@@ -7,12 +7,8 @@ import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
-import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.planner.QueryPlan;
 import java.util.List;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -25,28 +21,15 @@ final class QueryRunner {
     private final Cluster cluster;
     private final FragmentRunner frontend;
     private final Workload workload;
-    private final ScheduledExecutorService timer;
 
-    QueryRunner(Cluster cluster, FragmentRunner frontend, Workload workload, ScheduledExecutorService timer) {
+    QueryRunner(Cluster cluster, FragmentRunner frontend, Workload workload) {
         this.cluster = cluster;
         this.frontend = frontend;
         this.workload = workload;
-        this.timer = timer;
     }
 
     RowCursor open(Execution execution, QueryPlan plan) {
-        Runnable stopTimeout = startTimeout(execution);
-        boolean opened = false;
-        try {
-            QueryCursor cursor = firstToAnswer(execution, plan, placed -> start(execution, placed));
-            cursor.onClose(stopTimeout);
-            opened = true;
-            return cursor;
-        } finally {
-            if (!opened) {
-                stopTimeout.run();
-            }
-        }
+        return firstToAnswer(execution, plan, placed -> start(execution, placed));
     }
 
     <T> T firstToAnswer(Execution execution, QueryPlan first, Function<QueryPlan, T> attempt) {
@@ -87,16 +70,5 @@ final class QueryRunner {
                 execution,
                 () -> RowCursor.over(runner.execute(execution.queryId(), plan.fragment())),
                 () -> workload.ended(nodes));
-    }
-
-    /** Returns what calls the timeout off. */
-    private Runnable startTimeout(Execution execution) {
-        long seconds = execution.session().variables().number(SystemVariables.QUERY_TIMEOUT);
-        if (seconds == 0) {
-            return () -> {};
-        }
-        String reason = "timeout after " + seconds + " s. Raise query_timeout to give it longer.";
-        Future<?> timeout = timer.schedule(() -> execution.cancel(reason), seconds, TimeUnit.SECONDS);
-        return () -> timeout.cancel(false);
     }
 }

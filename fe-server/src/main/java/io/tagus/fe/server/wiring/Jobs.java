@@ -40,7 +40,7 @@ public final class Jobs implements AutoCloseable {
     }
 
     /** Makes daemon threads named after their work. */
-    public static ThreadFactory threads(String name) {
+    private static ThreadFactory threads(String name) {
         AtomicInteger count = new AtomicInteger();
         return work -> {
             Thread thread = new Thread(work, "tagus-" + name + "-" + count.incrementAndGet());

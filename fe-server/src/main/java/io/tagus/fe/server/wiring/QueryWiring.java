@@ -8,7 +8,6 @@ import io.tagus.fe.parser.statement.Explain;
 import io.tagus.fe.parser.statement.Query;
 import io.tagus.fe.planner.PlanOptions;
 import java.util.List;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 
 /** Builds what plans and runs queries. */
 public final class QueryWiring {
@@ -17,12 +16,8 @@ public final class QueryWiring {
     private QueryWiring() {}
 
     public static Queries wire(Core core) {
-        ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, Jobs.threads("query-timeout"));
-        timer.setRemoveOnCancelPolicy(true);
-        timer.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        core.jobs().<AutoCloseable>closeOnStop(timer::shutdown);
 
-        Queries queries = new Queries(core.systemTables(), core.cluster(), core.frontendRunner(), timer, core.random());
+        Queries queries = new Queries(core.systemTables(), core.cluster(), core.frontendRunner(), core.random());
         queries.explanations()
                 .add(
                         Query.class,

@@ -36,6 +36,7 @@ import org.junit.jupiter.api.io.TempDir;
 class QueryRunnerTest {
     private static final List<String> BACKENDS = List.of("data-default-1", "data-default-2", "data-default-3");
     private static final String MILLIONS = "SELECT a.n FROM everywhere a, everywhere b, everywhere c, everywhere d";
+    private static final int BATCHES_PAST_HOLDING_BACK = 500;
     private static final String ENDLESS =
             "SELECT MAX(a.n + b.n + c.n + d.n + e.n + f.n + g.n) FROM paired a, paired b, paired c, paired d, paired e,"
                     + " paired f, paired g";
@@ -87,9 +88,10 @@ class QueryRunnerTest {
         try (Session session = session();
                 Execution execution = session.start(MILLIONS);
                 RowCursor rows = open(execution, MILLIONS)) {
-            assertThat(faults.batchesPulled()).isEqualTo(1);
+            int heldBack = faults.batchesPulled();
+            assertThat(heldBack).isLessThan(BATCHES_PAST_HOLDING_BACK);
             assertThat(rows.next()).hasSize(1);
-            assertThat(faults.batchesPulled()).isEqualTo(1);
+            assertThat(faults.batchesPulled()).isEqualTo(heldBack);
         }
     }
 
@@ -200,8 +202,20 @@ class QueryRunnerTest {
     }
 
     @Test
+    void startsASmallResultAgainWhenItsBackendFailsAfterTheFirstBatch() {
+        for (String survivor : BACKENDS) {
+            faults.reset();
+            BACKENDS.stream().filter(name -> !name.equals(survivor)).forEach(name -> faults.failAfter(name, 1));
+
+            assertThat(server.rows("SELECT a.n, b.n FROM everywhere a, everywhere b"))
+                    .hasSize(10_000)
+                    .doesNotHaveDuplicates();
+        }
+    }
+
+    @Test
     void failsRatherThanRepeatRowsOnceSomeWereSent() {
-        BACKENDS.forEach(name -> faults.failAfter(name, 1));
+        BACKENDS.forEach(name -> faults.failAfter(name, BATCHES_PAST_HOLDING_BACK));
 
         assertThat(server.error(MILLIONS).getMessage()).contains("broke off");
         assertThat(faults.started()).hasSize(1);
@@ -236,7 +250,13 @@ class QueryRunnerTest {
         try (SqlClient client = client()) {
             client.execute("SET query_timeout = 1");
 
-            assertThat(client.error(ENDLESS).getMessage()).contains("timeout after 1 s", "query_timeout");
+            CompletableFuture<SQLException> failure = CompletableFuture.supplyAsync(() -> client.error(ENDLESS));
+            await().until(() -> {
+                server.core().jobs().runNow("timeouts");
+                return failure.isDone();
+            });
+
+            assertThat(failure.join().getMessage()).contains("longer than query_timeout");
         }
     }
 
