@@ -23,6 +23,9 @@ import io.tagus.fe.planner.scan.InputScan;
 import io.tagus.fe.planner.scan.ScanColumn;
 import io.tagus.fe.planner.scan.StreamScans;
 import io.tagus.fe.planner.scan.TabletScan;
+import io.tagus.fe.planner.stream.ChangelogFunction;
+import io.tagus.fe.planner.stream.IncrementalRead;
+import io.tagus.fe.planner.stream.TimeTravel;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -63,22 +66,21 @@ final class CatalogResolver implements TableResolver {
         String name = reference.name().name();
         Map<String, String> arguments = reference.functionArguments();
         if (arguments != null) {
-            return function(reference, arguments);
+            return name.equals(ChangelogFunction.NAME)
+                    ? changelog(ChangelogFunction.of(arguments), defaultDatabase, throughView)
+                    : function(reference, arguments);
         }
         BoundTable bound = options.boundTables().get(name);
         if (bound != null && reference.isBareName() && !throughView) {
             return rows("", name, name, bound.columns(), bound::input, bound.node());
         }
-        String written = reference.name().database();
-        String database = written != null ? written : defaultDatabase;
-        if (database == null) {
-            throw ErrorCode.NO_DATABASE_SELECTED.error("No database selected. Run USE, or write database.%s.", name);
-        }
+        String database = database(reference.name().database(), defaultDatabase, name);
         if (database.equalsIgnoreCase(SystemTables.SCHEMA)) {
             return systemTable(reference);
         }
         // The right comes first, so that a refusal does not tell whether the name exists.
-        if (!throughView && !isChangedTable(database, name)) {
+        boolean readsHistory = reference.modifier() != null || reference.asOf() != null;
+        if (!throughView && (readsHistory || !isChangedTable(database, name))) {
             reader.access().check(Privilege.SELECT, database, name);
         }
         Relation relation = state.relation(database, name);
@@ -92,6 +94,33 @@ final class CatalogResolver implements TableResolver {
                 : stream(database, (Stream) relation, reference, showsHidden);
     }
 
+    private static String database(@Nullable String written, @Nullable String defaultDatabase, String name) {
+        String database = written != null ? written : defaultDatabase;
+        if (database == null) {
+            throw ErrorCode.NO_DATABASE_SELECTED.error(
+                    "No database selected. Run USE, or name the database of '%s'.", name);
+        }
+        return database;
+    }
+
+    private Source changelog(ChangelogFunction call, @Nullable String defaultDatabase, boolean throughView) {
+        String database = database(call.database(), defaultDatabase, call.table());
+        if (!throughView) {
+            reader.access().check(Privilege.SELECT, database, call.table());
+        }
+        Table table = state.table(database, call.table());
+        relations.put(table.id(), table);
+        return showing(call.open(state, table), options.showsHidden() && !throughView);
+    }
+
+    private static Source showing(Source source, boolean showsHidden) {
+        List<Column> columns = source.columns().stream()
+                .map(column ->
+                        new Column(column.name(), column.type(), column.nullable(), column.hidden() && !showsHidden))
+                .toList();
+        return new Source(source.database(), source.name(), columns, source.rel());
+    }
+
     private boolean isChangedTable(String database, String name) {
         Long changed = options.changedTableId();
         return changed != null
@@ -101,8 +130,21 @@ final class CatalogResolver implements TableResolver {
     }
 
     private Source table(String database, Table table, TableReference reference, boolean showsHidden) {
-        refuseModifier(reference, "table");
+
         List<Partition> partitions = Partitions.named(state, table, reference.partitions(), reference.isTemporary());
+        TableReference.Modifier modifier = reference.modifier();
+        TableReference.AsOf asOf = reference.asOf();
+        if (modifier != null) {
+            if (!modifier.name().equals("incr") || asOf != null) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "@%s is not supported on the table '%s'%s. A table takes either @incr() or FOR ... AS OF.",
+                        modifier.name(), reference.name(), asOf == null ? "" : " with time travel");
+            }
+            return showing(IncrementalRead.open(reader, table, partitions, modifier.arguments()), showsHidden);
+        }
+        if (asOf != null) {
+            return TimeTravel.open(reader, table, partitions, asOf);
+        }
         List<Column> columns = ScanColumn.ofRows(table).stream()
                 .map(column ->
                         new Column(column.name(), column.type(), column.nullable(), column.hidden() && !showsHidden))
@@ -112,6 +154,10 @@ final class CatalogResolver implements TableResolver {
     }
 
     private Source stream(String database, Stream stream, TableReference reference, boolean showsHidden) {
+        refuseTimeTravel(reference, "stream");
+        if (reference.isTemporary()) {
+            throw ErrorCode.INVALID.error("Stream '%s' does not read temporary partitions", stream.name());
+        }
         TableReference.Modifier modifier = reference.modifier();
         StreamScans.Request request = modifier == null
                 ? new StreamScans.Request(stream, reference.partitions(), null, Map.of())
@@ -183,20 +229,24 @@ final class CatalogResolver implements TableResolver {
 
     private static void refuseClauses(TableReference reference, String kind) {
         refuseModifier(reference, kind);
+        refuseTimeTravel(reference, kind);
         if (!reference.partitions().isEmpty()) {
             throw ErrorCode.INVALID.error(
                     "'%s' is a %s, which has no partitions. Leave out PARTITION.", reference.name(), kind);
         }
     }
 
-    private static void refuseModifier(TableReference reference, String kind) {
+    private static void refuseTimeTravel(TableReference reference, String kind) {
         if (reference.asOf() != null) {
             throw ErrorCode.UNSUPPORTED.error("Time travel is not supported on the %s '%s'", kind, reference.name());
         }
+    }
+
+    private static void refuseModifier(TableReference reference, String kind) {
         TableReference.Modifier modifier = reference.modifier();
         if (modifier != null) {
             throw ErrorCode.UNSUPPORTED.error(
-                    "@%s is not supported on the %s '%s'. To read a table's changes, create a stream on it.",
+                    "@%s is not supported on the %s '%s'. Name a table or a stream.",
                     modifier.name(), kind, reference.name());
         }
     }

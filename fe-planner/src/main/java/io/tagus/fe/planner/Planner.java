@@ -14,6 +14,7 @@ import io.tagus.fe.planner.scan.InputScan;
 import io.tagus.fe.planner.scan.Leaves;
 import io.tagus.fe.planner.scan.StreamScans;
 import io.tagus.fe.planner.scan.TabletScan;
+import io.tagus.fe.planner.stream.HistoryScan;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
 import java.util.Objects;
@@ -52,7 +53,7 @@ public final class Planner {
             Backends backends,
             boolean colocates,
             String queryId) {
-        RelNode pruned = new Pruner(calculator, queryId).prune(streams.expand(query));
+        RelNode pruned = new Pruner(calculator, queryId).prune(HistoryScan.expand(streams.expand(query)));
         Node required = Leaves.of(pruned, InputScan.class).stream()
                 .map(InputScan::node)
                 .filter(Objects::nonNull)

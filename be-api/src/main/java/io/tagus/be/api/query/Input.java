@@ -5,12 +5,20 @@ import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.type.ColumnType;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A table that a fragment reads. The backend decides how: the planner never sees a path. Each has a column or more. */
 public sealed interface Input {
-    /** The live rows of tablets that this backend holds. There may be no tablets. */
-    record Scan(List<Field> fields, List<TabletFiles> tablets) implements Input {}
+    /** The live rows of tablets that this backend holds. There may be no tablets.
+     *
+     * @param writtenBy by tablet id, a TSO: rows that were written after it are left out
+     */
+    record Scan(List<Field> fields, List<TabletFiles> tablets, Map<Long, Long> writtenBy) implements Input {
+        public Scan(List<Field> fields, List<TabletFiles> tablets) {
+            this(fields, tablets, Map.of());
+        }
+    }
 
     /** The changes of tablets that this backend holds, unfolded. An update is a -1 and a +1 in one step. */
     record Changes(List<Field> fields, List<ChangeRange> ranges) implements Input {}

@@ -4,6 +4,7 @@ import io.tagus.be.api.file.ChangeFile;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.DeleteFile;
 import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.SegmentFile;
 import io.tagus.be.api.file.Stamp;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Sql;
@@ -20,6 +21,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The SELECT for the changes in some TSO ranges. It opens only the files that a range reaches. */
 final class ChangeSql {
+    /** Narrowing by position pays when at most one row in this many is wanted. */
+    private static final int SPARSE = 8;
+
     private final ParquetSql parquet;
     private final List<Field> fields;
     private final List<Input.ChangeRange> ranges;
@@ -75,21 +79,39 @@ final class ChangeSql {
         if (segments.isEmpty()) {
             return Optional.empty();
         }
+        return Optional.of(rowsAt(deletes, stamps, segments));
+    }
+
+    /**
+     * DuckDB hands a scan a Bloom filter only from a join on one plain column, so the rows are first narrowed by their position alone: that skips row groups, and decodes only rows that may match. It takes the result for a share of the segments, until the LIMIT, which cuts nothing, tells it the exact count.
+     */
+    private String rowsAt(List<DataFile> deletes, List<Stamp> stamps, Segments segments) {
         String positions = "SELECT %s AS gone_id, %s AS gone_at, %s AS gone_tso, %s AS gone_lsn FROM %s"
                 .formatted(
                         FileColumn.SEGMENT.name(),
                         FileColumn.POSITION.name(),
                         byFile(stamps, Stamp::tso),
                         byFile(stamps, Segments::firstLsn),
-                        parquet.byFieldId(deletes, List.of(FileColumn.SEGMENT, FileColumn.POSITION)));
-        return Optional.of(project(field -> beforeImage(field, segments))
-                + "%s JOIN (SELECT * FROM (%s) JOIN %s ON gone_id = listed_id) ON %s = listed_at AND %s = gone_at"
-                        .formatted(
-                                parquet.byName(segments.files()),
-                                positions,
-                                segments.places(),
-                                ParquetSql.FILE,
-                                ParquetSql.ROW));
+                        parquet.byName(deletes));
+        long count = rows(deletes);
+        String narrowed = count * SPARSE > rows(segments.files())
+                ? ""
+                : " WHERE %s IN (SELECT gone_at FROM gone)".formatted(ParquetSql.ROW);
+        String candidates = "SELECT *, file_index, %s FROM %s%s"
+                .formatted(ParquetSql.ROW, parquet.byName(segments.files()), narrowed);
+        return "(WITH gone AS NOT MATERIALIZED (%s) %s(%s) JOIN (SELECT * FROM gone JOIN %s ON gone_id = listed_id) ON %s = %s LIMIT %s)"
+                .formatted(
+                        positions,
+                        project(field -> beforeImage(field, segments)),
+                        candidates,
+                        segments.places(),
+                        ParquetSql.address(ParquetSql.FILE, ParquetSql.ROW),
+                        ParquetSql.address("listed_at", "gone_at"),
+                        count);
+    }
+
+    private static long rows(List<DataFile> files) {
+        return files.stream().mapToLong(DataFile::rows).sum();
     }
 
     private static String beforeImage(Field field, Segments segments) {
@@ -106,12 +128,12 @@ final class ChangeSql {
 
     /** The rows of change files. A range may take only part of a file. */
     private Optional<String> folded() {
-        List<DataFile> files = new ArrayList<>();
+        Segments files = new Segments();
         List<Input.ChangeRange> rangeOfFile = new ArrayList<>();
         for (Input.ChangeRange range : ranges) {
             for (ChangeFile changes : range.tablet().changes()) {
                 if (changes.lastTso() > range.afterTso() && changes.firstTso() <= range.throughTso()) {
-                    files.add(changes.file());
+                    files.add(range.tablet().tabletId(), new SegmentFile(changes.file(), null, changes.lastFieldId()));
                     rangeOfFile.add(range);
                 }
             }
@@ -119,19 +141,17 @@ final class ChangeSql {
         if (files.isEmpty()) {
             return Optional.empty();
         }
-        List<FileColumn> columns = Stream.concat(fields.stream(), Stream.of(Field.Meta.TSO))
-                .filter(field -> field != Field.Meta.TABLET_ID)
-                .map(FileColumn::of)
-                .distinct()
-                .toList();
-        String tabletId = byFile(rangeOfFile, range -> range.tablet().tabletId());
-        return Optional.of(project(field -> field == Field.Meta.TABLET_ID
-                        ? tabletId
-                        : FileColumn.of(field).name())
-                + "%s WHERE %s > %s AND %2$s <= %s"
+        // Row groups are skipped only by a bound that is the same for all files.
+        long earliest = rangeOfFile.stream()
+                .mapToLong(Input.ChangeRange::afterTso)
+                .min()
+                .orElseThrow();
+        return Optional.of(project(field -> field == Field.Meta.SIGN ? FileColumn.SIGN.name() : files.value(field))
+                + "%s WHERE %s > %s AND %2$s > %s AND %2$s <= %s"
                         .formatted(
-                                parquet.byFieldId(files, columns),
+                                parquet.byName(files.files()),
                                 FileColumn.TSO.name(),
+                                earliest,
                                 byFile(rangeOfFile, Input.ChangeRange::afterTso),
                                 byFile(rangeOfFile, Input.ChangeRange::throughTso)));
     }

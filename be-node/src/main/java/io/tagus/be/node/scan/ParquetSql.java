@@ -15,6 +15,8 @@ public final class ParquetSql {
     /** The place of a row in its file, from 0. */
     static final String ROW = "file_row_number";
 
+    private static final long ROWS_PER_FILE = 1L << 40;
+
     private final FileStore store;
     private final AtomicLong scanned = new AtomicLong();
 
@@ -44,6 +46,11 @@ public final class ParquetSql {
 
     public long filesScanned() {
         return scanned.get();
+    }
+
+    /** Folds a file's place and a row's place into one number. */
+    static String address(String file, String row) {
+        return "%s * %s + %s".formatted(file, ROWS_PER_FILE, row);
     }
 
     /** An expression that yields, for each row, the number given for its file. */

@@ -9,14 +9,14 @@ import io.tagus.be.node.duck.Sql;
 import io.tagus.common.type.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongUnaryOperator;
 
 /**
  * The SELECTs that read tablets, with the columns {@code c0, c1, ...}. Whatever reads table data does so through this
  * class, so that nothing else knows how rows are laid out in files.
  */
 public final class ScanSql {
-    /** Folds a file's place and a row's place into one number. */
-    private static final long ROWS_PER_FILE = 1L << 40;
 
     private final ParquetSql parquet;
 
@@ -53,7 +53,12 @@ public final class ScanSql {
 
     private String live(Input.Scan scan, boolean located) {
         Segments segments = new Segments();
-        scan.tablets().forEach(tablet -> segments.add(tablet, segment -> true));
+        LongUnaryOperator lastTso = tabletId -> scan.writtenBy().getOrDefault(tabletId, Long.MAX_VALUE);
+        scan.tablets()
+                .forEach(tablet -> segments.add(
+                        tablet,
+                        segment -> segment.stamp() == null
+                                || segment.stamp().tso() <= lastTso.applyAsLong(tablet.tabletId())));
         List<ColumnType> types =
                 new ArrayList<>(scan.fields().stream().map(Field::type).toList());
         if (segments.isEmpty()) {
@@ -67,29 +72,32 @@ public final class ScanSql {
         if (located) {
             values.addAll(List.of(segments.segmentId(), ParquetSql.ROW));
         }
+        List<String> conditions = new ArrayList<>();
+        notDeleted(segments, scan.tablets()).ifPresent(conditions::add);
+        if (!scan.writtenBy().isEmpty() && segments.hasMerged()) {
+            conditions.add(segments.value(Field.Meta.TSO) + " <= " + segments.byTablet(lastTso));
+        }
         return "SELECT %s FROM %s%s"
                 .formatted(
                         Sql.list(values.size(), i -> values.get(i) + " AS c" + i),
                         parquet.byName(segments.files()),
-                        notDeleted(segments, scan.tablets()));
+                        conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
     }
 
     /** NOT IN stays a filter on the scan. An anti join would take part in join ordering, and ruin it. */
-    private String notDeleted(Segments segments, List<TabletFiles> tablets) {
+    private Optional<String> notDeleted(Segments segments, List<TabletFiles> tablets) {
         List<DeleteFile> deletes = tablets.stream()
                 .flatMap(tablet -> tablet.deletes().stream())
                 .filter(delete -> delete.segmentIds().stream().anyMatch(segments::contains))
                 .toList();
         if (deletes.isEmpty()) {
-            return "";
+            return Optional.empty();
         }
-        return " WHERE %s * %s + %s NOT IN (SELECT listed_at * %s + gone.c1 FROM (%s) gone JOIN %s ON gone.c0 = listed_id)"
+        return Optional.of("%s NOT IN (SELECT %s FROM (%s) gone JOIN %s ON gone.c0 = listed_id)"
                 .formatted(
-                        ParquetSql.FILE,
-                        ROWS_PER_FILE,
-                        ParquetSql.ROW,
-                        ROWS_PER_FILE,
+                        ParquetSql.address(ParquetSql.FILE, ParquetSql.ROW),
+                        ParquetSql.address("listed_at", "gone.c1"),
                         positions(deletes),
-                        segments.places());
+                        segments.places()));
     }
 }

@@ -12,6 +12,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.LongUnaryOperator;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
 
@@ -24,11 +25,16 @@ final class Segments {
     /** Adds those of the tablet's segments that are wanted and not here yet. */
     void add(TabletFiles tablet, Predicate<SegmentFile> wanted) {
         for (SegmentFile segment : tablet.segments()) {
-            if (wanted.test(segment) && ids.add(segment.file().id())) {
-                segments.add(segment);
-                tabletIds.add(tablet.tabletId());
+            if (wanted.test(segment) && !contains(segment.file().id())) {
+                add(tablet.tabletId(), segment);
             }
         }
+    }
+
+    void add(long tabletId, SegmentFile segment) {
+        ids.add(segment.file().id());
+        segments.add(segment);
+        tabletIds.add(tabletId);
     }
 
     boolean isEmpty() {
@@ -71,6 +77,11 @@ final class Segments {
                 : "CASE WHEN %s = 1 THEN %s ELSE %s END".formatted(ParquetSql.byFile(present), stored, missing);
     }
 
+    /** A number that depends on the id of a row's tablet. */
+    String byTablet(LongUnaryOperator number) {
+        return ParquetSql.byFile(tabletIds.stream().map(number::applyAsLong).toList());
+    }
+
     /** The id of the segment that a row is in. */
     String segmentId() {
         return idList() + "[" + ParquetSql.FILE + " + 1]";
@@ -89,7 +100,7 @@ final class Segments {
         return "[" + Sql.list(files(), file -> DuckDbSql.text(file.id())) + "]";
     }
 
-    private boolean hasMerged() {
+    boolean hasMerged() {
         return segments.stream().map(SegmentFile::stamp).anyMatch(Objects::isNull);
     }
 

@@ -12,8 +12,10 @@ import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.TreeMap;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalFilter;
 import org.apache.calcite.rel.type.RelDataType;
@@ -47,12 +49,18 @@ final class NarrowScan {
         List<Field> fields =
                 places.stream().map(place -> scan.columns().get(place).field()).toList();
         if (!scan.isChanges()) {
-            return new Input.Scan(
-                    fields,
-                    slices.stream()
-                            .flatMap(slice -> slice.tablets().stream())
-                            .map(NarrowScan::files)
-                            .toList());
+            List<TabletFiles> tablets = new ArrayList<>();
+            Map<Long, Long> writtenBy = new TreeMap<>();
+            for (Slice slice : slices) {
+                ChangeSpan span = slice.span();
+                for (Tablet tablet : slice.tablets()) {
+                    tablets.add(files(tablet));
+                    if (span != null && span.throughTso() < slice.partition().tso()) {
+                        writtenBy.put(tablet.id(), span.throughTso());
+                    }
+                }
+            }
+            return new Input.Scan(fields, tablets, writtenBy);
         }
         List<Input.ChangeRange> ranges = new ArrayList<>();
         for (Slice slice : slices) {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a scan reads of one partition.
  *
- * @param span the changes to read, or null for the live rows
+ * @param span the commits whose changes or live rows are read; null for all live rows
  */
 public record Slice(
         Partition partition, List<Tablet> tablets, @Nullable ChangeSpan span) {

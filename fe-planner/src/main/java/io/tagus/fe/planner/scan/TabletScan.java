@@ -62,12 +62,23 @@ public final class TabletScan extends AbstractRelNode {
         return new TabletScan(cluster, Subject.of(state, table, false), slices, null, List.of(), List.of());
     }
 
-    /** Yields {@link ScanColumn#ofChanges}, unfolded: an update is a row with sign -1 and one with sign 1. */
-    public static TabletScan changes(RelOptCluster cluster, CatalogState state, Table table, List<ChangeSpan> spans) {
-        List<Slice> slices = spans.stream()
+    /** Those of the live rows that were written up to the end of each span, which must start at 0. */
+    public static TabletScan liveWrittenIn(
+            RelOptCluster cluster, CatalogState state, Table table, List<ChangeSpan> spans) {
+        return new TabletScan(
+                cluster, Subject.of(state, table, false), slices(state, spans), null, List.of(), List.of());
+    }
+
+    private static List<Slice> slices(CatalogState state, List<ChangeSpan> spans) {
+        return spans.stream()
                 .map(span -> new Slice(span.partition(), state.tablets(span.partition()), span))
                 .toList();
-        return new TabletScan(cluster, Subject.of(state, table, true), slices, null, List.of(), List.of());
+    }
+
+    /** Yields {@link ScanColumn#ofChanges}, unfolded: an update is a row with sign -1 and one with sign 1. */
+    public static TabletScan changes(RelOptCluster cluster, CatalogState state, Table table, List<ChangeSpan> spans) {
+        return new TabletScan(
+                cluster, Subject.of(state, table, true), slices(state, spans), null, List.of(), List.of());
     }
 
     /** Adds lines that EXPLAIN shows under the scan. */

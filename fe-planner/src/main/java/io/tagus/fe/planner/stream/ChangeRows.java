@@ -2,18 +2,21 @@ package io.tagus.fe.planner.stream;
 
 import io.tagus.be.api.file.Stamp;
 import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.function.Expressions;
+import io.tagus.fe.planner.scan.ChangeSpan;
 import io.tagus.fe.planner.scan.ScanColumn;
 import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.types.Algebra;
 import io.tagus.fe.planner.types.Literals;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
@@ -36,6 +39,47 @@ final class ChangeRows {
         this.table = table;
     }
 
+    /** What a stream of the type yields. */
+    RelNode of(Stream.Type type, TabletScan changes) {
+        if (!table.schema().isUnique()) {
+            return appends(changes);
+        }
+        return switch (type) {
+            case MIN_DELTA -> net(changes);
+            case APPEND_ONLY -> inserts(changes);
+            case DETAIL -> detail(changes);
+        };
+    }
+
+    /**
+     * The table's columns of the rows as they were before some changes: those that no change wrote, and for a unique key also those that one replaced or deleted.
+     *
+     * @param since for each partition, all its changes after the moment to be read; there may be none
+     * @param noted adds to the scan of the live rows
+     */
+    RelNode before(CatalogState state, List<ChangeSpan> since, UnaryOperator<TabletScan> noted) {
+        RelOptCluster cluster = builder.getCluster();
+        List<ChangeSpan> earlier = since.stream()
+                .map(span -> new ChangeSpan(span.partition(), 0, span.afterTso()))
+                .toList();
+        RelNode kept = columnsOnly(noted.apply(TabletScan.liveWrittenIn(cluster, state, table, earlier)));
+        List<ChangeSpan> changed = since.stream()
+                .filter(span -> span.afterTso() < span.throughTso())
+                .toList();
+        return table.schema().isUnique() && !changed.isEmpty()
+                ? union(kept, firstBeforeImages(TabletScan.changes(cluster, state, table, changed)))
+                : kept;
+    }
+
+    /** What the changes that one statement made to one key have in common. */
+    static List<RexNode> sameWrite(RelBuilder changes, Table table) {
+        List<RexNode> fields = fields(changes, table.schema().keys());
+        fields.add(changes.field(TSO));
+        fields.add(new Expressions(changes.getRexBuilder())
+                .duckDb("STEP", "($1 >> " + Stamp.STEP_SHIFT + ")", ColumnType.BIGINT, changes.field(LSN)));
+        return fields;
+    }
+
     /** Every row as an APPEND. */
     RelNode appends(TabletScan rows) {
         builder.push(rows);
@@ -43,24 +87,20 @@ final class ChangeRows {
     }
 
     /** Every change. A key that one statement both removed and wrote was updated. */
-    RelNode detail(TabletScan changes) {
+    private RelNode detail(TabletScan changes) {
         builder.push(changes);
-        RexNode step = new Expressions(builder.getRexBuilder())
-                .duckDb("STEP", "($1 >> " + Stamp.STEP_SHIFT + ")", ColumnType.BIGINT, builder.field(LSN));
-        List<RexNode> sameWrite = fields(table.schema().keys());
-        sameWrite.addAll(List.of(builder.field(TSO), step));
-        return finish(typeAmong(sameWrite));
+        return finish(typeAmong(sameWrite(builder, table)));
     }
 
     /** The changes that wrote a key that was not there. */
-    RelNode inserts(TabletScan changes) {
+    private RelNode inserts(TabletScan changes) {
         builder.push(detail(changes));
         return builder.filter(builder.equals(builder.field(StreamScan.CHANGE_TYPE.name()), type("APPEND")))
                 .build();
     }
 
     /** The net change of each key. Equal rows cancel, which leaves at most its first image and its last. */
-    RelNode net(TabletScan changes) {
+    private RelNode net(TabletScan changes) {
         builder.push(changes);
         builder.aggregate(
                 builder.groupKey(fields(table.schema().visibleColumns())),
@@ -72,7 +112,7 @@ final class ChangeRows {
     }
 
     /** The table's columns of the rows that the changes found: those whose key's first change removed them. */
-    RelNode firstBeforeImages(TabletScan changes) {
+    private RelNode firstBeforeImages(TabletScan changes) {
         builder.push(changes);
         builder.projectPlus(builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
                 .over()
@@ -85,25 +125,13 @@ final class ChangeRows {
         return columnsOnly(builder.build());
     }
 
-    /** The table's columns of the rows that were written up to a TSO. */
-    RelNode writtenBy(TabletScan rows, long tso) {
-        builder.push(rows);
-        return columnsOnly(builder.filter(builder.lessThanOrEqual(builder.field(TSO), number(tso)))
-                .build());
-    }
-
     RelNode columnsOnly(RelNode rows) {
         builder.push(rows);
         return builder.project(fields(table.schema().visibleColumns())).build();
     }
 
-    /** Stays one operator deep, however many inputs are added to it. */
     RelNode union(RelNode first, RelNode second) {
-        List<RelNode> inputs = first instanceof Union union ? union.getInputs() : List.of(first);
-        return builder.pushAll(inputs)
-                .push(second)
-                .union(true, inputs.size() + 1)
-                .build();
+        return builder.push(first).push(second).union(true).build();
     }
 
     /** Among the rows that agree on {@code peers}, a removal and a write together are an update. */
@@ -137,6 +165,10 @@ final class ChangeRows {
     }
 
     private List<RexNode> fields(List<Column> columns) {
+        return fields(builder, columns);
+    }
+
+    static List<RexNode> fields(RelBuilder builder, List<Column> columns) {
         List<RexNode> fields = new ArrayList<>();
         columns.forEach(column -> fields.add(builder.field(column.name())));
         return fields;

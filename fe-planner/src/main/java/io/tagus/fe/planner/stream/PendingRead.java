@@ -1,8 +1,5 @@
 package io.tagus.fe.planner.stream;
 
-import static java.util.Objects.requireNonNull;
-
-import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Partition;
@@ -88,15 +85,12 @@ public record PendingRead(CatalogState state, Stream stream, Table table, List<S
     }
 
     TagusException expiry(StreamRange range) {
-        return ErrorCode.CHANGELOG_EXPIRED.error(
-                "Changelog offset has expired according to changelog.ttl_seconds (%s) in partition '%s' of table '%s': "
-                        + "stream '%s' starts after TSO %s, and changes up to TSO %s have expired. %s",
-                requireNonNull(table.changelog()).ttlSeconds(),
-                range.partition().name(),
-                table.name(),
-                stream.name(),
-                Math.max(0, Math.max(range.offset(), range.keepAlive())),
+        return Retention.expiry(
+                table,
+                range.partition(),
                 range.cutoff(),
+                "stream '%s' starts after TSO %s"
+                        .formatted(stream.name(), Math.max(0, Math.max(range.offset(), range.keepAlive()))),
                 stream.viewId() == null
                         ? "Consume its @reset() to start again from the table's rows."
                         : "Refresh its view with AUTO or COMPLETE.");

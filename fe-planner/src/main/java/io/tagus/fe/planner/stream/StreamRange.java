@@ -1,18 +1,12 @@
 package io.tagus.fe.planner.stream;
 
-import static java.util.Objects.requireNonNull;
-
 import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.Tso;
-import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.StreamOffset;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.stream.Streams;
 import java.util.Optional;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
 
 /**
  * What a stream has pending in one partition at one moment. This is the only place where an offset, its keep-alive TSO
@@ -44,8 +38,8 @@ public record StreamRange(Partition partition, Kind kind, long offset, long keep
         long offset = stored.map(StreamOffset::tso).orElse(StreamOffset.NONE);
         long keepAlive = stored.map(StreamOffset::keepAliveTso).orElse(StreamOffset.NONE);
         long start = stored.map(StreamOffset::start).orElse(0L);
-        long ttlCutoff = Tso.cutoff(now, requireNonNull(table.changelog()).ttlSeconds());
-        long cutoff = Math.max(ttlCutoff, partition.reclaimedThrough());
+        Retention retention = new Retention(state, table, now);
+        long cutoff = retention.cutoff(partition);
         boolean internal = stream.viewId() != null;
         boolean strict = internal
                 || (stream.type() == Stream.Type.MIN_DELTA && table.schema().isUnique());
@@ -58,11 +52,11 @@ public record StreamRange(Partition partition, Kind kind, long offset, long keep
             kind = Kind.IMAGE;
         } else if (start >= cutoff) {
             kind = Kind.CHANGES;
-        } else if (strict && (stored.isPresent() || cutoff > ttlCutoff)) {
+        } else if (strict && (stored.isPresent() || cutoff > retention.ttlCutoff())) {
             // With no offset a stream starts where the TTL ends, which fails only if more than that is gone.
             kind = Kind.EXPIRED;
         } else {
-            kind = hadChanges(state, partition, start, cutoff) ? Kind.SKIPPING : Kind.CHANGES;
+            kind = retention.hadChanges(partition, start, cutoff) ? Kind.SKIPPING : Kind.CHANGES;
             start = cutoff;
         }
         return new StreamRange(partition, kind, offset, keepAlive, cutoff, start);
@@ -93,19 +87,5 @@ public record StreamRange(Partition partition, Kind kind, long offset, long keep
 
     private static String text(long tso) {
         return tso > 0 ? Long.toString(tso) : "none";
-    }
-
-    /** A folded file tells only its first and last TSO, so this errs toward yes. */
-    private static boolean hadChanges(CatalogState state, Partition partition, long after, long through) {
-        return partition.reclaimedThrough() > after
-                || state.tablets(partition).stream().anyMatch(tablet -> hasChanges(tablet.contents(), after, through));
-    }
-
-    private static boolean hasChanges(Contents contents, long after, long through) {
-        Predicate<Contents.@Nullable Commit> inRange =
-                commit -> commit != null && commit.tso() > after && commit.tso() <= through;
-        return contents.changes().stream().anyMatch(folded -> folded.lastTso() > after && folded.firstTso() <= through)
-                || contents.segments().stream().anyMatch(segment -> inRange.test(segment.commit()))
-                || contents.deletes().stream().anyMatch(deletes -> inRange.test(deletes.commit()));
     }
 }

@@ -7,8 +7,10 @@ import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.StreamOffset;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.stream.ConsumeStream;
+import io.tagus.fe.planner.scan.ChangeSpan;
 import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.stream.StreamRange.Kind;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
@@ -66,17 +68,10 @@ final class StreamScanRule {
         }
         RelOptCluster cluster = scan.getCluster();
         TabletScan changes = noted(read.changes(cluster), read.consumption().moves());
-        RelNode folded = !scan.table().schema().isUnique()
-                ? rows.appends(changes)
-                : switch (scan.stream().type()) {
-                    case MIN_DELTA -> rows.net(changes);
-                    case APPEND_ONLY -> rows.inserts(changes);
-                    case DETAIL -> rows.detail(changes);
-                };
+        RelNode folded = rows.of(scan.stream().type(), changes);
         return read.ranges(Kind.IMAGE).isEmpty() ? folded : rows.union(folded, rows.appends(read.image(cluster)));
     }
 
-    /** The rows that no pending change wrote, and for a unique key also those that one replaced or deleted. */
     private RelNode snapshot() {
         Table table = scan.table();
         boolean unique = table.schema().isUnique();
@@ -85,26 +80,17 @@ final class StreamScanRule {
                     "@snapshot() of stream '%s' requires table '%s' to enable changelog.need_historical_value=true",
                     scan.stream().name(), table.name());
         }
-        List<StreamRange> real = read.ranges().stream()
-                .filter(range -> range.offset() > StreamOffset.INITIAL_IMAGE)
-                .toList();
-        List<StreamRange> behind = real.stream().filter(StreamRange::isPending).toList();
-        List<Partition> level = real.stream()
-                .filter(range -> !range.isPending())
-                .map(StreamRange::partition)
-                .toList();
-        RelNode image = rows.columnsOnly(noted(live(level), List.of()));
-        for (StreamRange range : behind) {
-            if (unique && Math.max(range.offset(), range.keepAlive()) < range.cutoff()) {
-                throw read.expiry(range);
+        List<ChangeSpan> since = new ArrayList<>();
+        for (StreamRange range : read.ranges()) {
+            if (range.offset() > StreamOffset.INITIAL_IMAGE) {
+                if (unique && range.isPending() && Math.max(range.offset(), range.keepAlive()) < range.cutoff()) {
+                    throw read.expiry(range);
+                }
+                since.add(new ChangeSpan(
+                        range.partition(), range.offset(), range.partition().tso()));
             }
-            image = rows.union(image, rows.writtenBy(live(List.of(range.partition())), range.offset()));
         }
-        if (!unique || behind.isEmpty()) {
-            return image;
-        }
-        PendingRead since = new PendingRead(read.state(), scan.stream(), table, behind);
-        return rows.union(image, rows.firstBeforeImages(since.changes(scan.getCluster())));
+        return rows.before(read.state(), since, live -> noted(live, List.of()));
     }
 
     private TabletScan live(List<Partition> partitions) {

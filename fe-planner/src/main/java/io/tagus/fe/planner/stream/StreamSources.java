@@ -2,6 +2,7 @@ package io.tagus.fe.planner.stream;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
@@ -12,6 +13,7 @@ import io.tagus.fe.planner.scan.StreamScans;
 import io.tagus.fe.planner.stream.StreamScan.Form;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
+import org.apache.calcite.util.Source;
 
 /** Gives the planner the columns and the operators of a stream that a query names. */
 public final class StreamSources implements StreamScans {
@@ -28,12 +30,7 @@ public final class StreamSources implements StreamScans {
             reader.access().check(Privilege.SELECT, state.databaseOf(table).name(), table.name());
         }
         Form form = form(request);
-        List<Partition> partitions = request.partitions().isEmpty()
-                ? state.partitions(table)
-                : request.partitions().stream()
-                        .map(name -> state.partition(table, name))
-                        .distinct()
-                        .toList();
+        List<Partition> partitions = Partitions.named(state, table, request.partitions());
         return new Source(
                 StreamScan.columns(table, form), cluster -> new StreamScan(cluster, reader, stream, partitions, form));
     }

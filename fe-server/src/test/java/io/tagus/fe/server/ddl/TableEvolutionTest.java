@@ -135,12 +135,12 @@ class TableEvolutionTest {
         assertThat(sql.rows("SELECT * FROM t PARTITION (t)")).containsExactly("5");
         sql.execute(
                 "CREATE USER swapper",
-                "GRANT ALTER_PRIV, SELECT_PRIV ON t TO swapper",
-                "GRANT ALTER_PRIV ON u TO swapper");
+                "GRANT ALTER_PRIV, SELECT_PRIV ON d" + databases + ".t TO swapper",
+                "GRANT ALTER_PRIV ON d" + databases + ".u TO swapper");
         try (SqlClient swapper = sql.client("swapper", "")) {
             assertThat(swapper.error("ALTER TABLE d" + databases + ".t REPLACE WITH TABLE u")
                             .getMessage())
-                    .contains("denied");
+                    .contains("denied", "SELECT_PRIV");
         }
         sql.execute("ALTER TABLE t REPLACE WITH TABLE u PROPERTIES ('swap' = 'false')");
         assertThat(sql.rows("SHOW TABLES")).containsExactly("t");

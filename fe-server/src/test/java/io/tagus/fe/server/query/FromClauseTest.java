@@ -112,7 +112,7 @@ class FromClauseTest {
             information_schema.absent  | does not exist
             t PARTITION (p9)           | Partition 'p9' does not exist
             v PARTITION (p0)           | has no partitions
-            t@incr()                   | @incr is not supported
+            t@incr()                   | requires changelog enabled
             t FOR VERSION AS OF 1      | not supported
             changelog('table' = 't')   | changelog() is not supported
             read_csv('path' = 'x.csv') | read_csv() is not supported

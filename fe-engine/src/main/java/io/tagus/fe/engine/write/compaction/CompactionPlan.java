@@ -35,7 +35,9 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
         boolean tooManyDead = deadRows >= SMALL_ROWS && deadRows * LIVE_PER_DEAD >= contents.liveRows();
         List<Contents.Segment> segments = tooManyDead ? contents.segments() : smallSegments(contents);
         boolean tooFew = segments.size() + contents.deletes().size() < minFiles;
-        if (!tooManyDead && (tooFew || isCompacted(segments, contents.deletes()))) {
+        if (!tooManyDead
+                && !hasExpiredDeletes(contents, keepChangesAfter)
+                && (tooFew || isCompacted(segments, contents.deletes()))) {
             return expired.isEmpty()
                     ? Optional.empty()
                     : Optional.of(new CompactionPlan(Contents.EMPTY, expired, keepChangesAfter));
@@ -48,6 +50,14 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
                 unexpired.stream().filter(c -> folded.contains(c.file())).toList();
         return Optional.of(
                 new CompactionPlan(new Contents(segments, contents.deletes(), changes), expired, keepChangesAfter));
+    }
+
+    /** Such a delete file keeps its before-images readable, and on an idle table no other file would come to join it. */
+    private static boolean hasExpiredDeletes(Contents contents, long keepChangesAfter) {
+        return keepChangesAfter != Long.MAX_VALUE
+                && contents.deletes().stream()
+                        .anyMatch(deletes ->
+                                deletes.commit() != null && deletes.commit().tso() <= keepChangesAfter);
     }
 
     /** Whether the files are what a compaction leaves, so that another would only write them again. */
