@@ -78,10 +78,18 @@ viewStatement
     | ALTER STREAM objectName (SET | MODIFY) comment                                          # alterStream
     | DROP STREAM ifExists? objectName FORCE?                                                 # dropStream
     | CREATE MATERIALIZED VIEW ifNotExists? objectName viewColumns? (BUILD (IMMEDIATE | DEFERRED))?
-      (REFRESH refreshMethod? (ON MANUAL)?)? (DUPLICATE? KEY keys=identifiers)? comment?
-      distribution? properties? AS? query                                                     # createMaterializedView
+      (REFRESH refreshMethod? refreshTrigger?)? (DUPLICATE? KEY keys=identifiers)? comment?
+      (PARTITION BY viewPartitioning)? distribution? properties? AS? query                    # createMaterializedView
     | ALTER MATERIALIZED VIEW objectName SET propertyList                                     # alterMaterializedView
-    | REFRESH MATERIALIZED VIEW objectName refreshMethod SYNC?                                # refreshMaterializedView
+    | ALTER MATERIALIZED VIEW objectName REFRESH (refreshMethod refreshTrigger? | refreshTrigger) # alterRefresh
+    | REFRESH MATERIALIZED VIEW objectName
+      (refreshMethod | (PARTITION | PARTITIONS) identifiers) SYNC?                            # refreshMaterializedView
+    | REFRESH MATERIALIZED VIEW objectName INCREMENTAL WITH DRY RUN
+      (LIMIT rows=INTEGER (OFFSET offset=INTEGER)?)?                                          # dryRunRefresh
+    | EXPLAIN VERBOSE? REFRESH MATERIALIZED VIEW objectName
+      (INCREMENTAL (WITH ALL STREAMS)? | COMPLETE)                                            # explainRefresh
+    | (PAUSE | RESUME) MATERIALIZED VIEW JOB ON objectName                                    # pauseViewJob
+    | CANCEL MATERIALIZED VIEW TASK INTEGER ON objectName                                     # cancelViewTask
     | DROP MATERIALIZED VIEW ifExists? objectName                                             # dropMaterializedView
     ;
 
@@ -89,7 +97,15 @@ viewColumns: '(' viewColumn (',' viewColumn)* ')';
 
 viewColumn: identifier comment?;
 
-refreshMethod: AUTO | COMPLETE | INCREMENTAL FALLBACK?;
+refreshMethod: AUTO | COMPLETE | (INCREMENTAL | PARTITIONS) FALLBACK?;
+
+refreshTrigger: ON (MANUAL | COMMIT | SCHEDULE EVERY INTEGER unit=identifier (STARTS STRING)?);
+
+viewPartitioning
+    : '(' viewPartitioning ')'
+    | column=identifier
+    | function=identifier '(' (column=identifier ',' STRING | STRING ',' column=identifier) ')'
+    ;
 
 ifExists: IF EXISTS;
 

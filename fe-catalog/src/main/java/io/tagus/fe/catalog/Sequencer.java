@@ -10,6 +10,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
@@ -33,6 +35,10 @@ public final class Sequencer {
     /** The identity of the catalog, and of this run as its writer. */
     public record Leadership(String clusterId, long epoch) {}
 
+    /** Commits that became visible together, and the ids of the entities that they added, changed or removed. */
+    public record Publication(CatalogState before, CatalogState after, List<Long> touched) {}
+
+    private final List<Consumer<Publication>> listeners = new CopyOnWriteArrayList<>();
     private final CatalogStore store;
     private final Clock clock;
     /** Held while the store is in use. Taken before {@code this}, which guards the fields below. */
@@ -105,6 +111,11 @@ public final class Sequencer {
         return stamped.ceilings.tso();
     }
 
+    /** Has a listener hear of each publication, in order. Commits wait for it, so it must be quick and commit nothing. */
+    public void onPublished(Consumer<Publication> listener) {
+        listeners.add(listener);
+    }
+
     /** What a change would make of a catalog value. Nothing is stamped or saved, and its new ids will be given again. */
     public CatalogState suppose(CatalogState base, CatalogChange change) {
         Draft draft;
@@ -149,11 +160,21 @@ public final class Sequencer {
             abandonStamped(e);
             return;
         }
+        Publication publication = new Publication(
+                current(),
+                batch.get(batch.size() - 1).state,
+                batch.stream().flatMap(stamped -> stamped.touched.stream()).toList());
         synchronized (this) {
-            published = batch.get(batch.size() - 1).state;
+            published = publication.after();
             unpublished.subList(0, batch.size()).clear();
         }
-        batch.forEach(stamped -> stamped.failure.complete(null));
+        try {
+            listeners.forEach(listener -> listener.accept(publication));
+        } catch (RuntimeException e) {
+            LOG.error("A listener failed on a commit, which stands", e);
+        } finally {
+            batch.forEach(stamped -> stamped.failure.complete(null));
+        }
     }
 
     private void save(List<Stamped> batch) {

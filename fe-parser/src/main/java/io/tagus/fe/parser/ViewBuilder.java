@@ -3,18 +3,25 @@ package io.tagus.fe.parser;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterMaterializedViewContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.AlterRefreshContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterStreamContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterViewContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CancelViewTaskContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateMaterializedViewContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateStreamContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateViewContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropMaterializedViewContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropStreamContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropViewContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.DryRunRefreshContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ExplainRefreshContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.PauseViewJobContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.QueryContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RefreshMaterializedViewContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RefreshMethodContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.RefreshTriggerContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ViewColumnsContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.ViewPartitioningContext;
 import io.tagus.fe.parser.statement.Statement;
 import io.tagus.fe.parser.statement.ViewStatement;
 import java.util.List;
@@ -84,8 +91,10 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
                 columns(create.viewColumns()),
                 create.DEFERRED() != null,
                 method(create.refreshMethod()),
+                create.refreshTrigger() == null ? new ViewStatement.OnManual() : trigger(create.refreshTrigger()),
                 Syntax.names(create.keys),
                 Syntax.comment(create.comment()),
+                create.viewPartitioning() == null ? null : partitioning(create.viewPartitioning()),
                 Layouts.distribution(create.distribution()),
                 Syntax.properties(create.properties()),
                 queries.build(create.query()),
@@ -101,7 +110,49 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitRefreshMaterializedView(RefreshMaterializedViewContext refresh) {
         return new ViewStatement.RefreshMaterializedView(
-                Syntax.object(refresh.objectName()), method(refresh.refreshMethod()), refresh.SYNC() != null);
+                Syntax.object(refresh.objectName()),
+                refresh.identifiers() == null
+                        ? method(refresh.refreshMethod())
+                        : ViewStatement.RefreshMethod.PARTITIONS,
+                Syntax.names(refresh.identifiers()),
+                refresh.SYNC() != null);
+    }
+
+    @Override
+    public Statement visitAlterRefresh(AlterRefreshContext alter) {
+        return new ViewStatement.AlterRefresh(
+                Syntax.object(alter.objectName()),
+                alter.refreshMethod() == null ? null : method(alter.refreshMethod()),
+                alter.refreshTrigger() == null ? null : trigger(alter.refreshTrigger()));
+    }
+
+    @Override
+    public Statement visitDryRunRefresh(DryRunRefreshContext run) {
+        return new ViewStatement.DryRunRefresh(
+                Syntax.object(run.objectName()),
+                run.rows == null ? null : Literals.smallCount(run.INTEGER(0)),
+                run.offset == null ? 0 : Literals.smallCount(run.INTEGER(1)));
+    }
+
+    @Override
+    public Statement visitExplainRefresh(ExplainRefreshContext explain) {
+        return new ViewStatement.ExplainRefresh(
+                Syntax.object(explain.objectName()),
+                explain.COMPLETE() != null,
+                explain.STREAMS() != null,
+                explain.VERBOSE() != null);
+    }
+
+    @Override
+    public Statement visitPauseViewJob(PauseViewJobContext job) {
+        return new ViewStatement.PauseViewJob(Syntax.object(job.objectName()), job.PAUSE() != null);
+    }
+
+    @Override
+    public Statement visitCancelViewTask(CancelViewTaskContext cancel) {
+        return new ViewStatement.CancelViewTask(
+                Syntax.object(cancel.objectName()),
+                Literals.count(cancel.INTEGER().getSymbol()));
     }
 
     @Override
@@ -134,8 +185,38 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
         if (method.COMPLETE() != null) {
             return ViewStatement.RefreshMethod.COMPLETE;
         }
+        if (method.PARTITIONS() != null) {
+            return method.FALLBACK() != null
+                    ? ViewStatement.RefreshMethod.PARTITIONS_FALLBACK
+                    : ViewStatement.RefreshMethod.PARTITIONS;
+        }
         return method.FALLBACK() != null
                 ? ViewStatement.RefreshMethod.INCREMENTAL_FALLBACK
                 : ViewStatement.RefreshMethod.INCREMENTAL;
+    }
+
+    private static ViewStatement.RefreshTrigger trigger(RefreshTriggerContext trigger) {
+        if (trigger.SCHEDULE() == null) {
+            return trigger.COMMIT() == null ? new ViewStatement.OnManual() : new ViewStatement.OnCommit();
+        }
+        return new ViewStatement.OnSchedule(
+                Literals.count(trigger.INTEGER().getSymbol()),
+                Syntax.upperName(trigger.unit),
+                trigger.STRING() == null ? null : Literals.string(trigger.STRING()));
+    }
+
+    private static ViewStatement.ViewPartitioning partitioning(ViewPartitioningContext clause) {
+        if (clause.viewPartitioning() != null) {
+            return partitioning(clause.viewPartitioning());
+        }
+        if (clause.function == null) {
+            return new ViewStatement.ViewPartitioning(Syntax.name(clause.column), null);
+        }
+        if (!Syntax.upperName(clause.function).equals("DATE_TRUNC")) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "PARTITION BY %s() is not supported. Name a column, or date_trunc of one.",
+                    Syntax.name(clause.function));
+        }
+        return new ViewStatement.ViewPartitioning(Syntax.name(clause.column), Literals.string(clause.STRING()));
     }
 }

@@ -60,8 +60,7 @@ class ErrorTest {
             CREATE TABLE t (a INT) ROLLUP (r (a)) => ROLLUP
             CREATE TABLE t AS SELECT 1 => CREATE TABLE AS
             CREATE TABLE t PROPERTIES ("a" = "b") AS SELECT 1 => CREATE TABLE AS
-            CREATE MATERIALIZED VIEW v REFRESH AUTO ON COMMIT AS SELECT 1 => ON COMMIT
-            REFRESH MATERIALIZED VIEW v INCREMENTAL WITH DRY RUN => WITH DRY RUN
+            ALTER MATERIALIZED VIEW v RENAME w => RENAME
             WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
             SELECT /*+ SET_VAR(a = 1, time_zone = '+08:00') */ NOW() => A SET_VAR hint that changes the answer
             SELECT (SELECT /*+SET_VAR('SQL_SELECT_LIMIT'='1')*/ a FROM t) => A SET_VAR hint that changes the answer

@@ -34,20 +34,8 @@ public record RenameDatabase(String name, String newName) implements CatalogChan
     }
 
     private void follow(Draft draft, MaterializedView view) {
-        MaterializedView.Definition old = view.definition();
-        if (old.defaultDatabase().equals(name)) {
-            MaterializedView.Definition next = new MaterializedView.Definition(
-                    old.sql(),
-                    newName,
-                    old.timeZone(),
-                    old.columnNames(),
-                    old.keyColumns(),
-                    old.hashColumns(),
-                    old.properties(),
-                    old.deferred(),
-                    old.method());
-            draft.put(new MaterializedView(
-                    view.id(), view.tableId(), view.ownerId(), next, view.incremental(), view.baseline()));
+        if (view.definition().defaultDatabase().equals(name)) {
+            draft.put(view.withDefinition(view.definition().withDefaultDatabase(newName)));
         }
     }
 }

@@ -1,6 +1,7 @@
 package io.tagus.fe.catalog.model;
 
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -8,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param tableId the view's storage
  * @param queuedTso the commit that queued it. Clients know the task by this number
+ * @param partitions those that the statement named, if any
  * @param run null until it starts
  * @param outcome null until it ends
  */
@@ -17,13 +19,19 @@ public record RefreshTask(
         long queuedTso,
         Trigger trigger,
         MaterializedView.Method method,
+        List<String> partitions,
         @Nullable Run run,
         @Nullable Outcome outcome)
         implements Entity {
 
-    /** Who asked: a REFRESH statement, or the server, for BUILD IMMEDIATE. */
+    public RefreshTask {
+        partitions = Objects.requireNonNullElse(partitions, List.of());
+    }
+
+    /** Who asked: a REFRESH statement, a commit to an input, or the server, for BUILD IMMEDIATE and schedules. */
     public enum Trigger {
         MANUAL,
+        COMMIT,
         SYSTEM
     }
 
@@ -32,19 +40,26 @@ public record RefreshTask(
         PENDING,
         RUNNING,
         SUCCESS,
-        FAILED
+        FAILED,
+        CANCELED
     }
 
     /** The work that a task committed. */
     public enum Work {
         NONE,
         INCREMENTAL,
+        PARTITION_REBUILD,
+        /** Some partitions were rebuilt, and the others took a delta. */
+        MIXED,
         COMPLETE
     }
 
     /** Why a delta could not be applied. */
     public enum Reason {
         CHANGELOG_BROKEN,
+        CHANGELOG_NOT_ENABLED,
+        NEGATIVE_AGGREGATE_COUNT,
+        PLAN_PATTERN_UNSUPPORTED,
         STREAM_UNSUPPORTED,
         PLAN_SIGNATURE_MISMATCH,
         INCREMENTAL_EXECUTION_FAILED
@@ -56,13 +71,20 @@ public record RefreshTask(
     /**
      * How a task ended.
      *
+     * @param rebuilt the partitions that it rebuilt, or was about to
      * @param error null if it succeeded
      */
     public record Outcome(
             long finishedAtMillis,
             Work work,
             @Nullable Reason reason,
-            @Nullable String error) {}
+            List<String> rebuilt,
+            @Nullable String error,
+            boolean canceled) {
+        public Outcome {
+            rebuilt = Objects.requireNonNullElse(rebuilt, List.of());
+        }
+    }
 
     @Override
     public List<Long> owners() {
@@ -73,14 +95,17 @@ public record RefreshTask(
         if (outcome == null) {
             return run == null ? Status.PENDING : Status.RUNNING;
         }
+        if (outcome.canceled()) {
+            return Status.CANCELED;
+        }
         return outcome.error() == null ? Status.SUCCESS : Status.FAILED;
     }
 
     public RefreshTask started(Run next) {
-        return new RefreshTask(id, tableId, queuedTso, trigger, method, next, outcome);
+        return new RefreshTask(id, tableId, queuedTso, trigger, method, partitions, next, outcome);
     }
 
     public RefreshTask ended(Outcome next) {
-        return new RefreshTask(id, tableId, queuedTso, trigger, method, run, next);
+        return new RefreshTask(id, tableId, queuedTso, trigger, method, partitions, run, next);
     }
 }

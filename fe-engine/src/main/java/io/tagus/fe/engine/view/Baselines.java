@@ -13,9 +13,10 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
 import io.tagus.fe.catalog.stream.Streams;
 import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * Compares what a view's rows stand for with the catalog. No statement has to mark a view when it truncates, drops or
@@ -24,74 +25,108 @@ import java.util.Optional;
 final class Baselines {
     private Baselines() {}
 
-    static Baseline of(CatalogState state, List<Relation> relations) {
-        List<Input> inputs = new ArrayList<>();
-        List<PlainView> plainViews = new ArrayList<>();
-        for (Relation relation : relations) {
-            if (relation instanceof Table table) {
-                inputs.add(input(state, table));
-            } else if (relation instanceof View view) {
-                plainViews.add(plainView(view));
-            }
-        }
-        return new Baseline(inputs, plainViews);
+    /** @param partitions by id, the last commit that the view takes in */
+    static Input input(Table table, Map<Long, Long> partitions, boolean followed) {
+        long tso = partitions.values().stream().reduce(Partition.NO_TSO, Math::max);
+        return new Input(
+                table.id(),
+                tso,
+                partitions.size(),
+                table.name(),
+                table.schema().version(),
+                droppedColumns(table),
+                partitions,
+                followed);
     }
 
-    /** Why no delta can bring the view up to date, if that is so. */
+    /** By id, the last commit of each partition that has had one. */
+    static Map<Long, Long> written(CatalogState state, Table table) {
+        Map<Long, Long> written = new TreeMap<>();
+        state.partitions(table).stream()
+                .filter(partition -> partition.tso() != Partition.NO_TSO)
+                .forEach(partition -> written.put(partition.id(), partition.tso()));
+        return written;
+    }
+
+    static List<PlainView> plainViews(List<Relation> relations) {
+        return relations.stream()
+                .filter(View.class::isInstance)
+                .map(view -> plainView((View) view))
+                .toList();
+    }
+
+    /** Why only a rebuild of the whole view can bring it up to date, if that is so. */
     static Optional<String> invalidation(CatalogState state, MaterializedView view) {
         Baseline baseline = view.baseline();
-        if (baseline == null) {
-            return Optional.empty();
+        if (baseline == null || baseline.invalidation() != null) {
+            return Optional.ofNullable(baseline).map(Baseline::invalidation);
         }
         for (PlainView seen : baseline.plainViews()) {
             if (!state.find(View.class, seen.viewId()).map(Baselines::plainView).equals(Optional.of(seen))) {
                 return Optional.of("A view that the query reads was dropped or redefined");
             }
         }
-        for (Input input : baseline.inputs()) {
-            Optional<Table> table = state.find(Table.class, input.tableId());
-            if (table.isEmpty()) {
-                return Optional.of("A table that the query reads was dropped");
-            }
-            if (lostPartition(state, view, input)) {
-                return Optional.of("A partition of table '%s' was truncated, dropped or replaced"
-                        .formatted(table.get().name()));
-            }
+        return baseline.inputs().stream()
+                .flatMap(input -> invalidation(state, view, input).stream())
+                .findFirst();
+    }
+
+    /** Whether the view has been refreshed, and no table that it reads has changed since, excluded ones aside. */
+    static boolean isCurrent(CatalogState state, MaterializedView view) {
+        Baseline baseline = view.baseline();
+        if (baseline == null || invalidation(state, view).isPresent()) {
+            return false;
+        }
+        ViewOptions options = ViewOptions.of(view.definition().properties());
+        boolean allBuilt = view.definition().partitionBy() == null
+                || state.partitions(state.get(Table.class, view.tableId())).stream()
+                        .allMatch(partition -> baseline.partitions().containsKey(partition.name()));
+        return allBuilt
+                && baseline.inputs().stream()
+                        .allMatch(seen -> options.excludes(state, state.get(Table.class, seen.tableId()))
+                                || isUnchanged(state, seen));
+    }
+
+    static boolean isUnchanged(CatalogState state, Input seen) {
+        Table table = state.get(Table.class, seen.tableId());
+        Input now = input(table, written(state, table), seen.followed());
+        return seen.partitions() == null
+                ? seen.tso() == now.tso() && seen.writtenPartitions() == now.writtenPartitions()
+                : seen.partitions().equals(now.partitions());
+    }
+
+    private static Optional<String> invalidation(CatalogState state, MaterializedView view, Input seen) {
+        Table table = state.find(Table.class, seen.tableId()).orElse(null);
+        if (table == null) {
+            return Optional.of("A table that the query reads was dropped or replaced");
+        }
+        if (seen.name() != null && !seen.name().equals(table.name())) {
+            return Optional.of("Table '%s' was renamed or replaced".formatted(seen.name()));
+        }
+        if (seen.droppedColumns() != droppedColumns(table)) {
+            return Optional.of("A column of table '%s' was dropped".formatted(table.name()));
+        }
+        if (view.incremental() && !seen.followed() && lostPartition(state, view, table, seen)) {
+            return Optional.of("A partition of table '%s' was truncated, dropped or replaced".formatted(table.name()));
         }
         return Optional.empty();
     }
 
-    /** Whether the view has been refreshed, and no table that it reads has changed since. */
-    static boolean isCurrent(CatalogState state, MaterializedView view) {
-        Baseline baseline = view.baseline();
-        return baseline != null
-                && invalidation(state, view).isEmpty()
-                && baseline.inputs().stream()
-                        .allMatch(seen -> seen.equals(input(state, state.get(Table.class, seen.tableId()))));
-    }
-
-    /** Whether the query's names stood for the same objects both times. */
-    static boolean sameSources(Baseline before, Baseline now) {
-        return tableIds(before).equals(tableIds(now)) && before.plainViews().equals(now.plainViews());
-    }
-
-    /** A refresh leaves an offset in each partition that was ever written, and an offset goes with its partition. */
-    private static boolean lostPartition(CatalogState state, MaterializedView view, Input input) {
-        return Streams.internal(state, view.tableId(), input.tableId())
-                .filter(stream -> state.ownedBy(stream.id(), StreamOffset.class).size() != input.writtenPartitions())
+    private static boolean lostPartition(CatalogState state, MaterializedView view, Table table, Input seen) {
+        if (ViewOptions.of(view.definition().properties()).excludes(state, table)) {
+            return false;
+        }
+        if (seen.partitions() != null) {
+            return !written(state, table).keySet().containsAll(seen.partitions().keySet());
+        }
+        // A refresh leaves an offset in each partition that was ever written, and an offset goes with its partition.
+        return Streams.internal(state, view.tableId(), table.id())
+                .filter(stream -> state.ownedBy(stream.id(), StreamOffset.class).size() != seen.writtenPartitions())
                 .isPresent();
     }
 
-    private static List<Long> tableIds(Baseline baseline) {
-        return baseline.inputs().stream().map(Input::tableId).toList();
-    }
-
-    private static Input input(CatalogState state, Table table) {
-        List<Long> written = state.partitions(table).stream()
-                .map(Partition::tso)
-                .filter(tso -> tso != Partition.NO_TSO)
-                .toList();
-        return new Input(table.id(), written.stream().reduce(Partition.NO_TSO, Math::max), written.size());
+    private static int droppedColumns(Table table) {
+        return table.schema().lastFieldId() - table.schema().columns().size();
     }
 
     private static PlainView plainView(View view) {

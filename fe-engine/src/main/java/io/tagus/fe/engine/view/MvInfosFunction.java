@@ -3,6 +3,7 @@ package io.tagus.fe.engine.view;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.RefreshTask;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
@@ -58,14 +59,24 @@ public final class MvInfosFunction implements SystemTable.Function {
                 stored.refreshClauses(),
                 stored.view().definition().sql(),
                 stored.properties(state).toString(),
-                "MTMVPartitionInfo{partitionType=SELF_MANAGE}",
+                partitionInfo(stored.view().definition().partitionBy()),
                 Baselines.isCurrent(state, stored.view()),
                 streams(state, stored));
     }
 
+    private static String partitionInfo(MaterializedView.@Nullable PartitionBy by) {
+        if (by == null) {
+            return "MTMVPartitionInfo{partitionType=SELF_MANAGE}";
+        }
+        return by.unit() == null
+                ? "MTMVPartitionInfo{partitionType=FOLLOW_BASE_TABLE, partitionCol='%s'}".formatted(by.column())
+                : "MTMVPartitionInfo{partitionType=EXPR, partitionCol='%s', expr=date_trunc(%s, '%s')}"
+                        .formatted(by.column(), by.column(), by.unit());
+    }
+
     private static String refreshState(CatalogState state, StoredView stored) {
         return state.ownedBy(stored.storage().id(), RefreshTask.class).stream()
-                .filter(task -> task.outcome() != null)
+                .filter(task -> task.outcome() != null && task.status() != RefreshTask.Status.CANCELED)
                 .reduce((earlier, later) -> later)
                 .map(task -> task.status() == RefreshTask.Status.SUCCESS ? "SUCCESS" : "FAIL")
                 .orElse("INIT");

@@ -1,161 +1,256 @@
 package io.tagus.fe.engine.view;
 
+import com.google.common.collect.Lists;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogChange;
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.Sequencer;
-import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.change.Partitions;
+import io.tagus.fe.catalog.model.Bounds;
 import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.MaterializedView.Baseline;
 import io.tagus.fe.catalog.model.MaterializedView.Method;
+import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.RefreshTask;
 import io.tagus.fe.catalog.model.RefreshTask.Reason;
 import io.tagus.fe.catalog.model.RefreshTask.Work;
-import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
-import io.tagus.fe.catalog.stream.MaterializedViews;
 import io.tagus.fe.catalog.stream.RefreshTasks;
-import io.tagus.fe.catalog.stream.ResetViewStream;
-import io.tagus.fe.catalog.stream.Streams;
-import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.catalog.stream.ViewStreams;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.Transaction;
 import io.tagus.fe.engine.write.WriteTarget;
 import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.planner.QueryPlan;
 import io.tagus.fe.planner.delta.IncrementalPlan;
-import io.tagus.fe.planner.stream.PendingRead;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One refresh, over one catalog value. Its rows, its offsets, the view's new baseline and the task's success are one
- * commit, so a refresh that fails or is cut off leaves the view as it was.
+ * One refresh, over one catalog value: a delta, else the changed partitions, else the whole view, as far as its method
+ * allows. Its rows, its offsets, the view's new baseline and the task's success are one commit, so a refresh that fails
+ * or is cut off leaves the view's rows as they were.
  */
 final class Refresh {
-    private final Sequencer sequencer;
-    private final Queries queries;
-    private final Writes writes;
+    private final Refresher.Services services;
     private final Execution execution;
     private final RefreshTask task;
-    private final CatalogState state;
+    private final BoundView bound;
     private final Table storage;
-    private final MaterializedView view;
     private final ViewQuery query;
+    private final Staleness staleness;
+    private @Nullable Reason reason;
+    private List<String> rebuilding = List.of();
 
-    Refresh(Sequencer sequencer, Queries queries, Writes writes, Execution execution, RefreshTask task) {
-        this.sequencer = sequencer;
-        this.queries = queries;
-        this.writes = writes;
+    Refresh(Refresher.Services services, Execution execution, RefreshTask task, BoundView bound) {
+        this.services = services;
         this.execution = execution;
         this.task = task;
-        this.state = execution.state();
-        this.storage = state.get(Table.class, task.tableId());
-        this.view = MaterializedViews.of(state, storage).orElseThrow();
-        this.query = ViewQuery.analyze(queries, execution, view.definition().sql());
+        this.bound = bound;
+        this.storage = bound.stored().storage();
+        this.query = bound.query();
+        this.staleness = bound.staleness();
+    }
+
+    /** Why it gave up on a delta, if it has. */
+    @Nullable
+    Reason reason() {
+        return reason;
+    }
+
+    /** The names of the partitions that its latest attempt rebuilds. */
+    List<String> rebuilding() {
+        return rebuilding;
     }
 
     void run() throws RefreshFailure {
-        IncrementalPlan plan = view.incremental() ? query.incrementalPlan() : null;
-        checkLayout(plan);
-        if (plan == null || task.method() == Method.COMPLETE || !baselineHolds()) {
-            rebuild(plan, null);
+        Method method = task.method();
+        Optional<String> invalidation = staleness.invalidation();
+        if (method == Method.PARTITIONS && invalidation.isPresent()) {
+            throw ErrorCode.INVALID.error(
+                    "The refresh baseline of MV '%s' was invalidated. %s. Refresh it with AUTO or COMPLETE.",
+                    storage.name(), invalidation.get());
+        }
+        if (!task.partitions().isEmpty()) {
+            rebuildNamed();
+        } else if (method == Method.COMPLETE || bound.stored().view().baseline() == null || invalidation.isPresent()) {
+            rebuildAll();
+        } else if (bound.plan() == null || method.isByPartition()) {
+            rebuildChanged();
+        } else {
+            try {
+                applyDelta();
+            } catch (RefreshFailure failure) {
+                fallBack(failure);
+            }
+        }
+    }
+
+    private void fallBack(RefreshFailure failure) throws RefreshFailure {
+        if (task.method() == Method.INCREMENTAL || task.method() == Method.PARTITIONS) {
+            throw failure;
+        }
+        reason = failure.reason();
+        if (reason == Reason.INCREMENTAL_EXECUTION_FAILED) {
+            rebuildChanged();
+        } else {
+            rebuildAll();
+        }
+    }
+
+    private void applyDelta() throws RefreshFailure {
+        ViewDelta delta = bound.delta(execution.nowTso());
+        Baseline next = staleness.next(staleness.partitions(), delta.unread());
+        rebuilding = names(delta.invalid());
+        if (delta.isEmpty() && rebuilding.isEmpty()) {
+            services.sequencer().commit(draft -> {
+                success(Work.NONE, next).applyTo(draft);
+                delta.consumption().applyTo(draft);
+            });
+            return;
+        }
+        try (Transaction transaction = services.writes().begin(execution)) {
+            Work work = Work.PARTITION_REBUILD;
+            if (!delta.isEmpty()) {
+                stageDelta(transaction, delta);
+                work = rebuilding.isEmpty() ? Work.INCREMENTAL : Work.MIXED;
+            }
+            stageRebuild(transaction, storage, delta.invalid());
+            transaction.also(success(work, next));
+            transaction.also(delta.consumption());
+            transaction.commit();
+        }
+    }
+
+    private void stageDelta(Transaction transaction, ViewDelta delta) throws RefreshFailure {
+        try {
+            transaction.stage(
+                    execution,
+                    new WriteTarget(storage, ViewDelta.columns(storage), ids(delta.valid()), false),
+                    plan(delta.rows()));
+        } catch (TagusException e) {
+            execution.checkCancelled();
+            throw RefreshFailure.ofDelta(e);
+        }
+    }
+
+    private void rebuildChanged() throws RefreshFailure {
+        try {
+            bound.checkUsable();
+        } catch (RefreshFailure failure) {
+            fallBack(failure);
+            return;
+        }
+        List<ViewPartition> changed = staleness.changed();
+        if (!changed.isEmpty() && changed.size() == staleness.partitions().size()) {
+            rebuildAll();
             return;
         }
         try {
-            applyDelta(plan);
-        } catch (RefreshFailure failure) {
-            if (task.method() == Method.INCREMENTAL) {
-                throw failure;
+            rebuild(storage, changed, staleness.partitions(), changed.isEmpty() ? Work.NONE : Work.PARTITION_REBUILD);
+        } catch (TagusException e) {
+            execution.checkCancelled();
+            if (task.method() == Method.PARTITIONS) {
+                throw e;
             }
-            rebuild(plan, failure.reason());
+            rebuildAll();
         }
     }
 
-    private void checkLayout(@Nullable IncrementalPlan plan) throws RefreshFailure {
-        if (new StorageLayout(view.definition(), List.of(), query.resolved().columns(), plan).fits(storage)) {
-            return;
-        }
-        String cause = "the query's columns or keys are no longer those that the view stores. "
-                + "Drop the view and create it again.";
-        if (plan == null) {
-            throw ErrorCode.INVALID.error("Materialized view '%s' cannot be refreshed: %s", storage.name(), cause);
-        }
-        throw new RefreshFailure(Reason.PLAN_SIGNATURE_MISMATCH, "IVM layout signature mismatch: " + cause);
+    /** The partitions that have changed and are not named stay marked, by being left out of the baseline. */
+    private void rebuildNamed() {
+        Set<Bounds> named = Partitions.named(execution.state(), storage, task.partitions()).stream()
+                .map(Partition::bounds)
+                .collect(Collectors.toSet());
+        Set<ViewPartition> changed =
+                Set.copyOf(bound.stored().view().baseline() == null ? staleness.partitions() : staleness.changed());
+        List<ViewPartition> all = staleness.partitions();
+        rebuild(
+                storage,
+                all.stream()
+                        .filter(partition -> named.contains(partition.bounds()))
+                        .toList(),
+                all.stream()
+                        .filter(partition -> named.contains(partition.bounds()) || !changed.contains(partition))
+                        .toList(),
+                named.size() == all.size() ? Work.COMPLETE : Work.PARTITION_REBUILD);
     }
 
-    private boolean baselineHolds() {
-        Baseline baseline = view.baseline();
-        return baseline != null
-                && Baselines.sameSources(baseline, query.baseline())
-                && Baselines.invalidation(state, view).isEmpty();
+    private void rebuildAll() {
+        rebuild(
+                bound.layout().applyTo(execution.state(), storage),
+                staleness.partitions(),
+                staleness.partitions(),
+                Work.COMPLETE);
     }
 
-    private void applyDelta(IncrementalPlan plan) throws RefreshFailure {
-        Table input = plan.inputs().get(0);
-        Stream stream = Streams.internal(state, storage.id(), input.id())
-                .orElseThrow(() -> new RefreshFailure(
-                        Reason.STREAM_UNSUPPORTED,
-                        "the view's stream on table '%s' was dropped. Refresh with AUTO or COMPLETE."
-                                .formatted(input.name())));
-        PendingRead pending = PendingRead.of(state, stream, state.partitions(input), execution.nowTso());
-        if (pending.isEmpty()) {
-            sequencer.commit(success(Work.NONE, null));
-            return;
-        }
-        try (Transaction transaction = writes.begin(execution)) {
-            try {
-                pending.checkNotExpired();
-                transaction.stage(
-                        execution, deltaTarget(), plan(plan.delta(state, Map.of(input.id(), pending), storage)));
-            } catch (TagusException e) {
-                execution.checkCancelled();
-                boolean expired = e.code() == ErrorCode.CHANGELOG_EXPIRED;
-                throw new RefreshFailure(
-                        expired ? Reason.CHANGELOG_BROKEN : Reason.INCREMENTAL_EXECUTION_FAILED, e.getMessage());
+    /**
+     * No other partition of an incremental view may have anything pending.
+     *
+     * @param target the storage, with the hidden columns that it is to have
+     * @param level the partitions that are up to date afterwards
+     */
+    private void rebuild(Table target, List<ViewPartition> partitions, List<ViewPartition> level, Work work) {
+        rebuilding = names(partitions);
+        try (Transaction transaction = services.writes().begin(execution)) {
+            stageRebuild(transaction, target, partitions);
+            transaction.also(success(work, staleness.next(level, List.of())));
+            if (!target.equals(storage)) {
+                transaction.also(draft -> draft.put(
+                        bound.layout().applyTo(draft.state(), draft.state().get(Table.class, storage.id()))));
             }
-            transaction.also(pending.consumption());
-            transaction.also(success(Work.INCREMENTAL, null));
-            transaction.commit();
-        }
-    }
-
-    private void rebuild(@Nullable IncrementalPlan plan, @Nullable Reason reason) {
-        RelNode rows = plan == null ? query.resolved().rel() : plan.rebuild();
-        try (Transaction transaction = writes.begin(execution)) {
-            transaction.stage(
-                    execution, WriteTarget.overwrite(storage, storage.schema().columns()), plan(rows));
+            IncrementalPlan plan = bound.plan();
             if (plan != null) {
-                transaction.also(new ResetViewStream(
-                        storage.id(),
-                        plan.inputs().get(0).id(),
-                        state.partitions(plan.inputs().get(0))));
+                transaction.also(ViewStreams.keep(storage.id(), plan.inputs()));
+                plan.inputs()
+                        .forEach(input -> transaction.also(ViewStreams.level(
+                                storage.id(), execution.state().partitions(input))));
             }
-            transaction.also(success(Work.COMPLETE, reason));
             transaction.commit();
         }
     }
 
-    private WriteTarget deltaTarget() {
-        List<Column> columns = new ArrayList<>(storage.schema().columns());
-        if (storage.schema().isUnique()) {
-            columns.add(WriteTarget.DELETE_SIGN);
+    private void stageRebuild(Transaction transaction, Table target, List<ViewPartition> partitions) {
+        for (List<ViewPartition> batch :
+                Lists.partition(partitions, query.options().batch())) {
+            transaction.stage(
+                    execution,
+                    new WriteTarget(target, target.schema().columns(), ids(batch), true),
+                    plan(bound.rows(batch)));
         }
-        return WriteTarget.into(storage, columns);
     }
 
     private QueryPlan plan(RelNode rows) {
-        return queries.plan(execution, rows, Writes.planOptions(state, storage));
+        return services.queries().plan(execution, rows, Writes.planOptions(execution.state(), storage));
     }
 
-    private CatalogChange success(Work work, @Nullable Reason reason) {
+    private Set<Long> ids(List<ViewPartition> partitions) {
+        return partitions.stream()
+                .map(partition -> staleness.stored(partition).id())
+                .collect(Collectors.toSet());
+    }
+
+    private List<String> names(List<ViewPartition> partitions) {
+        return partitions.stream()
+                .map(partition -> staleness.stored(partition).name())
+                .toList();
+    }
+
+    private CatalogChange success(Work work, Baseline next) {
+        MaterializedView read = bound.stored().view();
         return draft -> {
-            draft.put(draft.state().get(MaterializedView.class, view.id()).withBaseline(query.baseline()));
-            RefreshTasks.succeed(task.id(), work, reason).applyTo(draft);
+            MaterializedView view = draft.state().get(MaterializedView.class, read.id());
+            if (!view.definition().properties().equals(read.definition().properties())
+                    || !Objects.equals(view.baseline(), read.baseline())) {
+                throw ErrorCode.CONFLICT.error(
+                        "Materialized view '%s' was altered during the refresh. Run it again.", storage.name());
+            }
+            RefreshTasks.succeed(task.id(), work, reason, rebuilding).applyTo(draft);
+            draft.put(view.withBaseline(next).withSources(Sources.of(query.tables(), view.sources())));
         };
     }
 }

@@ -1,5 +1,7 @@
 package io.tagus.fe.engine.view;
 
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.RefreshTask.Reason;
 
 /** Says why a view could not be refreshed by delta. */
@@ -13,6 +15,19 @@ final class RefreshFailure extends Exception {
         super(detail);
         this.reason = reason;
         this.detail = detail;
+    }
+
+    /** Names the reason for which a delta's query failed. */
+    static RefreshFailure ofDelta(TagusException error) {
+        String message = error.getMessage();
+        if (error.code() == ErrorCode.CHANGELOG_EXPIRED) {
+            return new RefreshFailure(Reason.CHANGELOG_BROKEN, message);
+        }
+        return new RefreshFailure(
+                message.contains("negative group count")
+                        ? Reason.NEGATIVE_AGGREGATE_COUNT
+                        : Reason.INCREMENTAL_EXECUTION_FAILED,
+                message);
     }
 
     Reason reason() {

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.view;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
@@ -58,14 +59,19 @@ public final class TasksFunction implements SystemTable.Function {
 
     @Override
     public SystemTable call(Map<String, String> arguments) {
+        checkType("tasks", arguments);
+        return new SystemTable(COLUMNS, TasksFunction::rows);
+    }
+
+    static void checkType(String function, Map<String, String> arguments) {
         if (!arguments.keySet().equals(Set.of("type"))) {
-            throw ErrorCode.WRONG_ARGUMENTS.error("tasks() takes one argument: write tasks(\"type\" = \"mv\")");
+            throw ErrorCode.WRONG_ARGUMENTS.error(
+                    "%s() takes one argument: write %s(\"type\" = \"mv\")", function, function);
         }
         if (!"mv".equalsIgnoreCase(arguments.get("type"))) {
             throw ErrorCode.UNSUPPORTED.error(
-                    "tasks() of type '%s' is not supported. The one type is \"mv\".", arguments.get("type"));
+                    "%s() of type '%s' is not supported. The one type is \"mv\".", function, arguments.get("type"));
         }
-        return new SystemTable(COLUMNS, TasksFunction::rows);
     }
 
     private static List<List<@Nullable Object>> rows(SystemTable.Reader reader) {
@@ -81,15 +87,13 @@ public final class TasksFunction implements SystemTable.Function {
     private static List<@Nullable Object> row(StoredView view, RefreshTask task, ZoneId zone) {
         Optional<Run> run = Optional.ofNullable(task.run());
         Optional<Outcome> outcome = Optional.ofNullable(task.outcome());
-        boolean rebuilt = outcome.filter(ended -> ended.work() == Work.COMPLETE).isPresent();
-        boolean unasked = rebuilt && view.view().incremental() && task.method() != MaterializedView.Method.COMPLETE;
-        boolean wrote = outcome.filter(ended -> ended.work() != Work.NONE).isPresent();
-        String partitions = wrote
-                ? JsonNodeFactory.instance
-                        .arrayNode()
-                        .add(view.storage().name())
-                        .toString()
-                : UNSET;
+        List<String> needed = outcome.map(ended -> partitions(view, ended)).orElse(List.of());
+        List<String> completed = task.status() == RefreshTask.Status.SUCCESS ? needed : List.of();
+        boolean asked = !view.view().incremental()
+                || task.method() == MaterializedView.Method.COMPLETE
+                || task.method() == MaterializedView.Method.PARTITIONS;
+        boolean rebuilt =
+                outcome.filter(ended -> ended.work() != Work.INCREMENTAL).isPresent();
         return List.of(
                 Long.toString(task.queuedTso()),
                 Long.toString(view.view().id()),
@@ -111,18 +115,43 @@ public final class TasksFunction implements SystemTable.Function {
                         .put("triggerMode", task.trigger().name())
                         .put("refreshMode", task.method().sql())
                         .toString(),
-                rebuilt ? "COMPLETE" : UNSET,
-                partitions,
-                partitions,
-                wrote ? "100.00% (1/1)" : UNSET,
+                outcome.map(ended -> mode(view, ended)).orElse(UNSET),
+                json(needed),
+                json(completed),
+                needed.isEmpty()
+                        ? UNSET
+                        : "%s%% (%s/%s)"
+                                .formatted(completed.isEmpty() ? "0.00" : "100.00", completed.size(), needed.size()),
                 run.map(Run::queryId).orElse(UNSET),
                 UNSET,
                 outcome.map(Outcome::reason).map(Enum::name).orElse(UNSET),
-                unasked ? "1" : "0",
+                Integer.toString(rebuilt && !asked ? completed.size() : 0),
                 outcome.map(ended -> ended.work().name()).orElse(UNSET));
     }
 
-    private static String time(long millis, ZoneId zone) {
+    /** Those that were rebuilt; or the one of an unpartitioned view, if anything was written. */
+    private static List<String> partitions(StoredView view, Outcome outcome) {
+        boolean whole = outcome.work() != Work.NONE && view.view().definition().partitionBy() == null;
+        return whole ? List.of(view.storage().name()) : outcome.rebuilt();
+    }
+
+    private static String mode(StoredView view, Outcome outcome) {
+        if (outcome.work() == Work.COMPLETE) {
+            return "COMPLETE";
+        }
+        if (!outcome.rebuilt().isEmpty()) {
+            return "PARTIAL";
+        }
+        return outcome.error() == null && !view.view().incremental() ? "NOT_REFRESH" : UNSET;
+    }
+
+    private static String json(List<String> names) {
+        ArrayNode array = JsonNodeFactory.instance.arrayNode();
+        names.forEach(array::add);
+        return names.isEmpty() ? UNSET : array.toString();
+    }
+
+    static String time(long millis, ZoneId zone) {
         return TIME.format(Instant.ofEpochMilli(millis).atZone(zone));
     }
 }

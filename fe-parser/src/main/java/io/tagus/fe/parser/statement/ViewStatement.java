@@ -32,8 +32,6 @@ public sealed interface ViewStatement extends Statement {
     record DropStream(ObjectName name, boolean ifExists, boolean force) implements ViewStatement {}
 
     /**
-     * A view that is refreshed ON MANUAL.
-     *
      * @param deferred BUILD DEFERRED
      * @param method AUTO if omitted
      * @param keys those of {@code [DUPLICATE] KEY (...)}
@@ -44,8 +42,10 @@ public sealed interface ViewStatement extends Statement {
             List<ViewColumn> columns,
             boolean deferred,
             RefreshMethod method,
+            RefreshTrigger trigger,
             List<String> keys,
             String comment,
+            @Nullable ViewPartitioning partitioning,
             @Nullable DistributionClause distribution,
             Map<String, String> properties,
             SqlNode query,
@@ -55,7 +55,27 @@ public sealed interface ViewStatement extends Statement {
     /** {@code ALTER MATERIALIZED VIEW v SET (...)}. */
     record AlterMaterializedView(ObjectName name, Map<String, String> properties) implements ViewStatement {}
 
-    record RefreshMaterializedView(ObjectName name, RefreshMethod method, boolean sync) implements ViewStatement {}
+    /** {@code ALTER MATERIALIZED VIEW v REFRESH ...}. What is null stays as it is. */
+    record AlterRefresh(
+            ObjectName name,
+            @Nullable RefreshMethod method,
+            @Nullable RefreshTrigger trigger) implements ViewStatement {}
+
+    /** @param partitions those to rebuild; empty to leave that to the method */
+    record RefreshMaterializedView(ObjectName name, RefreshMethod method, List<String> partitions, boolean sync)
+            implements ViewStatement {}
+
+    /** {@code REFRESH ... INCREMENTAL WITH DRY RUN}. */
+    record DryRunRefresh(ObjectName name, @Nullable Integer limit, int offset) implements ViewStatement {}
+
+    /** @param allStreams whether to plan for inputs that have nothing pending too */
+    record ExplainRefresh(ObjectName name, boolean complete, boolean allStreams, boolean verbose)
+            implements ViewStatement {}
+
+    /** PAUSE or RESUME MATERIALIZED VIEW JOB. */
+    record PauseViewJob(ObjectName name, boolean paused) implements ViewStatement {}
+
+    record CancelViewTask(ObjectName name, long taskId) implements ViewStatement {}
 
     record DropMaterializedView(ObjectName name, boolean ifExists) implements ViewStatement {}
 
@@ -67,6 +87,20 @@ public sealed interface ViewStatement extends Statement {
         AUTO,
         COMPLETE,
         INCREMENTAL,
-        INCREMENTAL_FALLBACK
+        INCREMENTAL_FALLBACK,
+        PARTITIONS,
+        PARTITIONS_FALLBACK
     }
+
+    /** What refreshes a materialized view, besides REFRESH. */
+    sealed interface RefreshTrigger {}
+
+    record OnManual() implements RefreshTrigger {}
+
+    record OnCommit() implements RefreshTrigger {}
+
+    record OnSchedule(long every, String unit, @Nullable String starts) implements RefreshTrigger {}
+
+    /** @param unit that of {@code date_trunc}, or null for the bare column */
+    record ViewPartitioning(String column, @Nullable String unit) {}
 }

@@ -210,9 +210,9 @@ class MaterializedViewTest {
         assertThat(server.error(createView("x", "AUTO", "SELECT k AS __DORIS_K FROM t"))
                         .getMessage())
                 .contains("can't start with '__DORIS_'");
-        assertThat(server.error("CREATE MATERIALIZED VIEW x PROPERTIES ('excluded_trigger_tables'='t') AS " + TOTALS)
+        assertThat(server.error("CREATE MATERIALIZED VIEW x PROPERTIES ('grace_period'='5') AS " + TOTALS)
                         .getMessage())
-                .contains("excluded_trigger_tables is not supported");
+                .contains("grace_period is not supported");
         assertThat(server.error("DROP MATERIALIZED VIEW t").getMessage()).contains("not a materialized view");
         for (String write : List.of(
                 "INSERT INTO mv VALUES ('x', 1, 1)",

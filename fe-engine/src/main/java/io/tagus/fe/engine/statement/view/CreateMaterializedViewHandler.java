@@ -8,9 +8,8 @@ import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.MaterializedView.Definition;
 import io.tagus.fe.catalog.model.MaterializedView.Method;
 import io.tagus.fe.catalog.model.RefreshTask;
-import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.stream.RefreshTasks;
-import io.tagus.fe.catalog.stream.ResetViewStream;
+import io.tagus.fe.catalog.stream.ViewStreams;
 import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.cluster.table.TableDefinition;
 import io.tagus.fe.engine.query.Queries;
@@ -18,19 +17,26 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.engine.view.PartitionSync;
 import io.tagus.fe.engine.view.RefreshQueue;
+import io.tagus.fe.engine.view.Sources;
 import io.tagus.fe.engine.view.StorageLayout;
+import io.tagus.fe.engine.view.ViewPartition;
 import io.tagus.fe.engine.view.ViewQuery;
 import io.tagus.fe.parser.statement.DistributionClause;
+import io.tagus.fe.parser.statement.ViewStatement;
 import io.tagus.fe.parser.statement.ViewStatement.CreateMaterializedView;
 import io.tagus.fe.parser.statement.ViewStatement.ViewColumn;
 import io.tagus.fe.planner.delta.IncrementalPlan;
+import io.tagus.fe.planner.view.DateUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Creates a view's storage, its stream and its first task, all in one commit. */
+/** Creates a view's storage, its streams and its first task, all in one commit. */
 public record CreateMaterializedViewHandler(
         Sequencer sequencer, Queries queries, TableCreator tables, RefreshQueue queue)
         implements Handler<CreateMaterializedView> {
@@ -48,40 +54,31 @@ public record CreateMaterializedViewHandler(
         ViewProperties properties = ViewProperties.of(statement.properties());
         DistributionClause distribution =
                 Objects.requireNonNullElse(statement.distribution(), new DistributionClause(List.of(), null));
-        Definition definition = new Definition(
-                statement.sql(),
-                Objects.requireNonNullElse(execution.database(), ""),
-                String.valueOf(execution
-                        .session()
-                        .variables()
-                        .get(SystemVariables.TIME_ZONE)
-                        .value()),
-                statement.columns().stream().map(ViewColumn::name).toList(),
-                statement.keys(),
-                distribution.hashColumns(),
-                properties.own(),
-                statement.deferred(),
-                MaterializedViewStatements.method(statement.method()));
-        ViewQuery query = ViewQuery.analyze(queries, execution, definition.sql());
+        Definition definition = definition(statement, distribution, properties, execution);
+        MaterializedView.Job job =
+                RefreshClauses.job(statement.trigger(), false, execution.now(), execution.timeZone());
+        ViewQuery query = new ViewQuery(queries, execution, definition);
         IncrementalPlan plan = incrementalPlan(name, definition, query, execution);
+        ViewProperties.check(definition, plan != null, query.tables(), execution);
+        List<ViewPartition> partitions = query.partitions();
         StorageLayout layout = new StorageLayout(
                 definition,
                 statement.columns().stream().map(ViewColumn::comment).toList(),
-                query.resolved().columns(),
+                query,
                 plan);
         TableDefinition storage = new TableDefinition(
                 database,
                 name,
                 statement.comment(),
                 layout.schema(),
-                Table.Partitioning.NONE,
+                layout.partitioning(),
                 layout.distribution(Objects.requireNonNullElse(distribution.buckets(), DEFAULT_BUCKETS)),
                 List.of(),
-                properties.storage());
+                properties.forNewStorage(layout.hasIdentity()));
         if (layout.hasIdentity() && !distribution.hashColumns().isEmpty()) {
-            execution.warn("The rows of view '%s' are updated in place, so they are hashed by the key of its table or "
+            execution.warn("The rows of view '%s' are updated in place, so they are hashed by their hidden key, not by "
                             .formatted(name)
-                    + "its groups, not by " + String.join(", ", distribution.hashColumns()));
+                    + String.join(", ", distribution.hashColumns()));
         }
 
         List<RefreshTask> queued = new ArrayList<>();
@@ -92,9 +89,24 @@ public record CreateMaterializedViewHandler(
             }
             long id = tables.create(draft, storage, execution.access()).id();
             long owner = execution.session().userId();
-            draft.put(new MaterializedView(draft.newId(), id, owner, definition, plan != null, null));
+            MaterializedView view = new MaterializedView(
+                    draft.newId(),
+                    id,
+                    owner,
+                    definition,
+                    plan != null,
+                    Sources.of(query.tables(), List.of()),
+                    job,
+                    null);
+            draft.put(view);
+            if (Sources.isCircular(draft.state(), view)) {
+                throw ErrorCode.INVALID.error(
+                        "Materialized view '%s' would read itself, through a view that reads that name. Choose another name.",
+                        name);
+            }
+            new PartitionSync(tables, execution.access(), id, partitions).applyTo(draft);
             if (plan != null) {
-                new ResetViewStream(id, plan.inputs().get(0).id(), List.of()).applyTo(draft);
+                ViewStreams.keep(id, plan.inputs()).applyTo(draft);
             }
             if (!definition.deferred()) {
                 queued.add(RefreshTasks.queue(draft, id, RefreshTask.Trigger.SYSTEM, definition.method()));
@@ -104,19 +116,43 @@ public record CreateMaterializedViewHandler(
         return Result.ok();
     }
 
+    private static Definition definition(
+            CreateMaterializedView statement,
+            DistributionClause distribution,
+            ViewProperties properties,
+            Execution execution) {
+        ViewStatement.ViewPartitioning by = statement.partitioning();
+        return new Definition(
+                statement.sql(),
+                Objects.requireNonNullElse(execution.database(), ""),
+                String.valueOf(execution
+                        .session()
+                        .variables()
+                        .get(SystemVariables.TIME_ZONE)
+                        .value()),
+                statement.columns().stream().map(ViewColumn::name).toList(),
+                statement.keys(),
+                by == null
+                        ? null
+                        : new MaterializedView.PartitionBy(
+                                by.column(),
+                                by.unit() == null
+                                        ? null
+                                        : DateUnit.of(by.unit()).name().toLowerCase(Locale.ROOT)),
+                distribution.hashColumns(),
+                properties.over(Map.of()),
+                statement.deferred(),
+                RefreshClauses.method(statement.method()));
+    }
+
     /** Null for a view that every refresh will rebuild. */
     private static @Nullable IncrementalPlan incrementalPlan(
             String name, Definition definition, ViewQuery query, Execution execution) {
-        if (definition.method() == Method.COMPLETE) {
+        if (definition.method() == Method.COMPLETE || definition.method().isByPartition()) {
             return null;
         }
         try {
-            IncrementalPlan plan = query.incrementalPlan();
-            if (!definition.keyColumns().isEmpty() && !plan.identityTypes().isEmpty()) {
-                throw ErrorCode.UNSUPPORTED.error(
-                        "IVM does not support a KEY clause on rows that are updated in place");
-            }
-            return plan;
+            return query.incrementalPlan();
         } catch (TagusException e) {
             if (e.code() != ErrorCode.UNSUPPORTED) {
                 throw e;

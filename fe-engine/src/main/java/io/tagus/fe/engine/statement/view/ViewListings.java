@@ -6,6 +6,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Grant.Privilege;
+import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.MaterializedView.Definition;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
@@ -82,6 +83,15 @@ public final class ViewListings {
             lines.add("DUPLICATE KEY" + names(definition.keyColumns()));
         }
         addComment(lines, storage.comment());
+        MaterializedView.PartitionBy by = definition.partitionBy();
+        if (by != null) {
+            String column = SqlText.name(by.column());
+            lines.add("PARTITION BY (%s)"
+                    .formatted(
+                            by.unit() == null
+                                    ? column
+                                    : "date_trunc(%s, %s)".formatted(column, SqlText.string(by.unit()))));
+        }
         lines.add("DISTRIBUTED BY %s BUCKETS %s"
                 .formatted(
                         definition.hashColumns().isEmpty() ? "RANDOM" : "HASH" + names(definition.hashColumns()),
