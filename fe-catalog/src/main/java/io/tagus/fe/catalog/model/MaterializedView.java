@@ -138,7 +138,7 @@ public record MaterializedView(
         }
     }
 
-    /** @param starts as it was written, if it was */
+    /** @param starts the time after STARTS, if there was one */
     public record Schedule(
             long every, ChronoUnit unit, @Nullable String starts, long nextRunMillis) {
         /** Moved on to its first run after a moment. Runs that were missed are passed over. */

@@ -15,7 +15,6 @@ import io.tagus.fe.catalog.stream.MaterializedViews;
 import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.engine.session.Sessions;
 import io.tagus.fe.engine.session.SystemVariables;
-import io.tagus.fe.engine.system.SqlText;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -60,7 +59,7 @@ public record StoredView(Database database, Table storage, MaterializedView view
     static String describe(MaterializedView.Schedule schedule) {
         String plural = schedule.unit().name();
         return "EVERY %s %s".formatted(schedule.every(), plural.substring(0, plural.length() - 1))
-                + (schedule.starts() == null ? "" : " STARTS " + SqlText.quoted(schedule.starts()));
+                + (schedule.starts() == null ? "" : " STARTS \"%s\"".formatted(schedule.starts()));
     }
 
     /** A session in which the query means what it did at CREATE. */

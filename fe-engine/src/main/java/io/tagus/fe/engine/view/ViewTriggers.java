@@ -62,7 +62,7 @@ public final class ViewTriggers implements Runnable {
 
     @Override
     public void run() {
-        for (long id : automatic) {
+        for (long id : List.copyOf(automatic)) {
             CatalogState state = sequencer.current();
             MaterializedView view = state.find(MaterializedView.class, id).orElse(null);
             if (view == null) {

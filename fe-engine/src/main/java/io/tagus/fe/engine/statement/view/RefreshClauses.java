@@ -2,6 +2,7 @@ package io.tagus.fe.engine.statement.view;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.ValueText;
 import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.model.MaterializedView.Job;
 import io.tagus.fe.catalog.model.MaterializedView.Method;
@@ -30,7 +31,7 @@ final class RefreshClauses {
         };
     }
 
-    /** A schedule runs at STARTS, or at this moment, plus whole periods, but never before its first period from now. */
+    /** A schedule counts its periods from STARTS, or from now, and runs at those moments that are still to come. */
     static Job job(ViewStatement.RefreshTrigger trigger, boolean paused, Instant now, ZoneId zone) {
         if (!(trigger instanceof ViewStatement.OnSchedule clause)) {
             return new Job(trigger instanceof ViewStatement.OnCommit, null, paused);
@@ -52,15 +53,14 @@ final class RefreshClauses {
                     "EVERY %s %s is no schedule: the interval must be above 0 and within 100 years",
                     clause.every(), clause.unit());
         }
-        String starts = clause.starts();
-        Instant first = starts == null
-                ? now
-                : ((LocalDateTime) Values.convert(starts, ColumnType.datetime(0)))
-                        .atZone(zone)
-                        .toInstant();
+        LocalDateTime starts = clause.starts() == null
+                ? null
+                : (LocalDateTime) Values.convert(clause.starts(), ColumnType.datetime(0));
+        Instant first = starts == null ? now : starts.atZone(zone).toInstant();
         return new Job(
                 false,
-                new Schedule(clause.every(), unit, starts, first.toEpochMilli()).after(now.toEpochMilli()),
+                new Schedule(clause.every(), unit, starts == null ? null : ValueText.of(starts), first.toEpochMilli())
+                        .after(now.toEpochMilli()),
                 paused);
     }
 }
