@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.StreamOffset;
 import io.tagus.fe.engine.view.KeepAliveJob;
 import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.write.BackendTaps;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.Duration;
@@ -34,10 +35,11 @@ final class ViewServer implements AutoCloseable {
     private final AtomicLong millis = new AtomicLong(1_800_000_000_000L);
     private final AtomicReference<@Nullable Hold> hold = new AtomicReference<>();
     private final AtomicInteger databases = new AtomicInteger();
+    private final BackendTaps taps = new BackendTaps();
     private final TestServer server;
     private String database = "";
 
-    /** A save that waits: its commit has been stamped, and is not published until {@link #close}. */
+    /** A save or a write that waits: nobody sees its changes until {@link #close}. */
     static final class Hold implements AutoCloseable {
         private final Predicate<Entity> written;
         private final CompletableFuture<Void> reached = new CompletableFuture<>();
@@ -45,6 +47,11 @@ final class ViewServer implements AutoCloseable {
 
         private Hold(Predicate<Entity> written) {
             this.written = written;
+        }
+
+        private void block() {
+            reached.complete(null);
+            released.orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS).join();
         }
 
         void awaitReached() {
@@ -63,6 +70,7 @@ final class ViewServer implements AutoCloseable {
                 .set("compaction_min_files", "2")
                 .clock(new StillClock())
                 .wrapStore(HeldStore::new)
+                .wrapBackends((name, backend) -> taps.wrap(backend))
                 .manualJobs()
                 .start();
     }
@@ -137,6 +145,13 @@ final class ViewServer implements AutoCloseable {
                 .toList();
     }
 
+    /** Holds the next write once its files are staged, and nothing else. */
+    Hold holdNextWrite() {
+        Hold next = new Hold(entity -> false);
+        taps.afterNext("stage", next::block);
+        return next;
+    }
+
     /** Holds the next save that writes a matching entity. */
     Hold holdSaveOf(Predicate<Entity> written) {
         Hold next = new Hold(written);
@@ -183,10 +198,7 @@ final class ViewServer implements AutoCloseable {
             Hold current = hold.get();
             if (current != null && batch.written().stream().anyMatch(current.written)) {
                 hold.set(null);
-                current.reached.complete(null);
-                current.released
-                        .orTimeout(PATIENCE.toSeconds(), TimeUnit.SECONDS)
-                        .join();
+                current.block();
             }
             store.save(batch);
         }

@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Lets a test act in the middle of the server's work with real backends. */
-final class BackendTaps {
+public final class BackendTaps {
     private final Map<String, Runnable> afterNext = new ConcurrentHashMap<>();
     private final Map<Backend, Runnable> beforeDeletion = new ConcurrentHashMap<>();
     private final Set<Backend> fullDisks = ConcurrentHashMap.newKeySet();
@@ -19,7 +19,7 @@ final class BackendTaps {
 
     private final Set<String> fatalCalls = ConcurrentHashMap.newKeySet();
 
-    Backend wrap(Backend real) {
+    public Backend wrap(Backend real) {
         return (Backend) Proxy.newProxyInstance(
                 Backend.class.getClassLoader(), new Class<?>[] {Backend.class}, (proxy, method, arguments) -> {
                     if (method.getDeclaringClass() != Object.class && stopped.contains((Backend) proxy)) {
@@ -56,7 +56,7 @@ final class BackendTaps {
     }
 
     /** Runs an action once, when the next call of a method has done its work but not yet returned. */
-    void afterNext(String method, Runnable action) {
+    public void afterNext(String method, Runnable action) {
         afterNext.put(method, action);
     }
 
