@@ -82,7 +82,9 @@ final class StageSql {
                     .formatted(
                             value, DuckDbSql.raise(ErrorCode.NULL_NOT_ALLOWED, place + ", 'the value cannot be NULL'"));
         }
-        boolean ignoredInDeletions = request.deleteSign().isPresent() && index >= request.keyCount();
+        boolean ignoredInDeletions = request.deleteSign().isPresent()
+                && index >= request.keyCount()
+                && !request.routing().partitionColumns().contains(index);
         return ignoredInDeletions ? "CASE WHEN NOT deletion THEN " + value + " END" : value;
     }
 

@@ -74,6 +74,57 @@ class PartitionedViewTest {
     }
 
     @Test
+    void aFailedDeltaFallsBackToTheChangedPartitions() {
+        build("INCREMENTAL", "day", "", DAILY);
+        server.execute("TRUNCATE TABLE sales PARTITION (early)", "DELETE FROM sales WHERE id = 3");
+
+        views.failNextWrite();
+        assertThat(error("REFRESH MATERIALIZED VIEW mv INCREMENTAL SYNC"))
+                .contains("reason=INCREMENTAL_EXECUTION_FAILED");
+        assertThat(lastTask()).isEqualTo("PARTIAL|NONE|0|-");
+        assertThat(server.rows("SELECT * FROM mv")).hasSize(3);
+
+        views.failNextWrite();
+        assertThat(refresh("AUTO", DAILY)).isEqualTo("PARTIAL|PARTITION_REBUILD|2|" + EARLY + "," + FEBRUARY);
+        assertThat(views.lastTask("mv")).endsWith("INCREMENTAL_EXECUTION_FAILED");
+        assertThat(refresh("INCREMENTAL", DAILY)).isEqualTo("-|NONE|0|-");
+    }
+
+    @Test
+    void aViewCanFollowThePartitionsOfAView() {
+        String query = "SELECT day, SUM(total) AS total FROM low GROUP BY day";
+        server.execute(
+                "CREATE MATERIALIZED VIEW low BUILD DEFERRED PARTITION BY (day) PROPERTIES ('replication_num'='1', 'changelog.enable'='true') AS "
+                        + DAILY);
+        views.refresh("low", "AUTO");
+        build("INCREMENTAL", "day", "", query);
+
+        server.execute("TRUNCATE TABLE sales PARTITION (early)", "DELETE FROM sales WHERE id = 3");
+        views.refresh("low", "AUTO");
+
+        assertThat(refresh("INCREMENTAL", query)).isEqualTo("PARTIAL|MIXED|1|" + EARLY);
+    }
+
+    @Test
+    void aDefaultPartitionIsFollowed() {
+        String query = "SELECT region, kind FROM visits";
+        server.execute(
+                "CREATE TABLE visits (region VARCHAR(8), kind INT) UNIQUE KEY(region) PARTITION BY LIST(region) ("
+                        + "PARTITION a VALUES IN ('north'), PARTITION other) DISTRIBUTED BY HASH(region) BUCKETS 1 PROPERTIES ("
+                        + BEFORE_IMAGES + ")",
+                "INSERT INTO visits VALUES ('north', 1), ('south', 1)");
+        build("INCREMENTAL", "region", "", query);
+
+        server.execute(
+                "TRUNCATE TABLE visits PARTITION (other)",
+                "ALTER TABLE visits ADD PARTITION b VALUES IN ('south')",
+                "INSERT INTO visits VALUES ('south', 2), ('east', 3)");
+
+        refresh("INCREMENTAL", query);
+        assertThat(partitions()).containsExactlyInAnyOrder("p_north", "p_south", "p_DEFAULT");
+    }
+
+    @Test
     void partitionsComeAndGoWithoutARebuild() {
         build("INCREMENTAL", "day", "", DAILY);
 
@@ -244,6 +295,10 @@ class PartitionedViewTest {
     private String refresh(String method, String query) {
         views.refresh("mv", method);
         assertThat(server.rows("SELECT * FROM mv")).containsExactlyInAnyOrderElementsOf(server.rows(query));
+        return lastTask();
+    }
+
+    private String lastTask() {
         return server.rows(
                         "SELECT RefreshMode, IvmRefreshMethod, IvmRebuiltPartitions, CompletedPartitions FROM tasks('type'='mv') "
                                 + "WHERE MvDatabaseName = '" + database + "' ORDER BY TaskId DESC")

@@ -2,6 +2,7 @@ package io.tagus.fe.server.view;
 
 import static org.awaitility.Awaitility.await;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.model.Entity;
@@ -143,6 +144,13 @@ final class ViewServer implements AutoCloseable {
         return state.partitions(state.table(database, "t")).stream()
                 .flatMap(partition -> state.ownedBy(partition.id(), StreamOffset.class).stream())
                 .toList();
+    }
+
+    /** Fails the next write once its files are staged. */
+    void failNextWrite() {
+        taps.afterNext("stage", () -> {
+            throw ErrorCode.INVALID.error("the write was made to fail");
+        });
     }
 
     /** Holds the next write once its files are staged, and nothing else. */
