@@ -1,3 +1,5 @@
+import java.time.Duration
+
 suite('triggers') {
     ['tally', 'tally_doubled'].each { sql "DROP MATERIALIZED VIEW IF EXISTS ${it}" }
     createTable 'ballots', '''(votes INT) DUPLICATE KEY(votes) DISTRIBUTED BY RANDOM BUCKETS 1
@@ -8,7 +10,9 @@ suite('triggers') {
            AS SELECT votes * 2 AS votes FROM tally'''
 
     sql 'INSERT INTO ballots VALUES (3), (4)'
-    awaitUntil(60, 0.1) { sql('SELECT votes FROM tally_doubled WHERE votes = 14').size() == 1 }
+    Awaitility.await().atMost(Duration.ofMinutes(1)).until {
+        sql('SELECT votes FROM tally_doubled WHERE votes = 14').size() == 1
+    }
 
     sql 'PAUSE MATERIALIZED VIEW JOB ON tally_doubled'
     assert sql("""SELECT RecurringStrategy, Status FROM jobs('type' = 'mv')
