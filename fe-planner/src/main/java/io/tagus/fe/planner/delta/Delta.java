@@ -2,52 +2,36 @@ package io.tagus.fe.planner.delta;
 
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexNode;
 
 /**
- * How an operator's result changes. Each row has the operator's own columns, then the identity by which the view stores
- * it, then the state that the next refresh needs of it, and last a weight: 1 for a row that comes, -1 for one that goes.
+ * How an operator's rows change: its own columns, and then a weight, which is 1 for a row that comes and -1 for one
+ * that goes. A row may come and go any number of times.
  *
- * <p>An identity is the source's key or the group's, column by column. Nothing is hashed or joined into one text, so
- * NULL, the empty text and the boundaries between columns stay apart.
- *
- * @param identity how many columns it has; 0 for rows that never go
- * @param state how many columns it has
+ * @param removes false if every weight is known to be 1
  */
-record Delta(RelNode rel, Form form, int identity, int state) {
-    /** What the weights can be. */
-    enum Form {
-        /** All are 1. */
-        INSERTS,
-        /** One identity may come and go any number of times. */
-        CHANGES,
-        /** One row for each group that changed: its new value, or weight -1 and no value if it is empty now. */
-        GROUPS
+record Delta(RelNode rel, boolean removes) {
+    static Delta union(List<Delta> parts) {
+        return new Delta(
+                Rows.union(parts.stream().map(Delta::rel).toList()),
+                parts.stream().anyMatch(Delta::removes));
+    }
+
+    /** The change from some rows to others. */
+    static Delta between(RelNode before, RelNode now) {
+        return new Delta(Rows.union(List.of(Rows.tagged(now, 1), Rows.tagged(before, -1))), true);
     }
 
     /** How many columns the operator itself has. */
     int width() {
-        return rel.getRowType().getFieldCount() - identity - state - 1;
-    }
-
-    List<RexNode> ownFields() {
-        return Rows.fields(rel, 0, width());
-    }
-
-    List<RexNode> identityFields() {
-        return Rows.fields(rel, width(), identity);
-    }
-
-    List<RexNode> stateFields() {
-        return Rows.fields(rel, width() + identity, state);
+        return Rows.width(rel) - 1;
     }
 
     RexNode weight() {
-        return RexInputRef.of(width() + identity + state, rel.getRowType());
+        return Rows.field(rel, width());
     }
 
-    Delta with(RelNode next) {
-        return new Delta(next, form, identity, state);
+    Delta project(List<RexNode> outputs) {
+        return new Delta(Rows.project(rel, outputs, List.of(weight())), removes);
     }
 }

@@ -1,87 +1,78 @@
 package io.tagus.fe.planner.delta;
 
-import io.tagus.common.ErrorCode;
-import io.tagus.common.TagusException;
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.planner.scan.TabletScan;
-import io.tagus.fe.planner.stream.PendingRead;
 import java.util.List;
-import java.util.Map;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.Filter;
-import org.apache.calcite.rel.core.Intersect;
 import org.apache.calcite.rel.core.Join;
-import org.apache.calcite.rel.core.Minus;
 import org.apache.calcite.rel.core.Project;
-import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
-import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexNode;
-import org.apache.calcite.rex.RexOver;
-import org.apache.calcite.rex.RexUtil;
-import org.jspecify.annotations.Nullable;
 
-/**
- * Derives the delta of a query, with one rule for each operator. A rebuild is the delta since the empty table, so the
- * same rules make both, and cannot disagree about what is stored.
- *
- * @param since null for the delta since the empty table
- */
-record Deltas(@Nullable Since since) {
-    static final Deltas FROM_EMPTY = new Deltas(null);
-
+/** Derives the delta of an operator, with one rule for each kind. */
+record Deltas(Images images) {
     /**
-     * The last refresh.
-     *
-     * @param pending what has happened to each table since, by its id
-     * @param stored the identity and the state of each row that it left in the view
+     * @param node has a table that changed, and {@link Repeatability#holds gives the same rows each time}
+     * @throws Unbounded if all of some operator would have to be computed, as it was and as it is
      */
-    record Since(CatalogState state, Map<Long, PendingRead> pending, RelNode stored) {}
-
-    Delta of(RelNode operator) {
-        if (operator instanceof TabletScan scan) {
-            return ScanRule.apply(scan, this);
-        }
-        if (operator instanceof Filter filter) {
-            return FilterRule.apply(filter, this);
-        }
-        if (operator instanceof Project project) {
-            return ProjectRule.apply(project, this);
-        }
-        if (operator instanceof Aggregate aggregate) {
-            return AggregateRule.apply(aggregate, this);
-        }
-        throw refusal(describe(operator));
+    Delta of(RelNode node) {
+        Delta delta = byKind(node);
+        return new Delta(Rows.typedAs(delta.rel(), node.getRowType()), delta.removes());
     }
 
-    /** Refuses an expression whose value depends on other rows than its own. */
-    static void checkRowByRow(List<RexNode> expressions) {
-        if (RexOver.containsOver(expressions, null)) {
-            throw refusal("plan node: window function");
+    private Delta byKind(RelNode node) {
+        if (node instanceof Source source) {
+            return new Delta(
+                    images.changes(source), source.scan().table().schema().isUnique());
         }
-        if (RexUtil.SubQueryFinder.find(expressions) != null) {
-            throw refusal("plan node: subquery in an expression");
+        if (node instanceof Project project) {
+            return project(project);
         }
+        if (Product.covers(node)) {
+            Product product = Product.of(node);
+            return Link.changesInSubqueries(product.conjuncts())
+                    ? recomputed(node, linked(product.conjuncts(), product.conjuncts()))
+                    : new InnerJoinRule(this).apply(product);
+        }
+        if (node instanceof Join join) {
+            return new OuterJoinRule(this).apply(join);
+        }
+        if (node instanceof Union union && union.all) {
+            return Delta.union(union.getInputs().stream()
+                    .filter(Source::changes)
+                    .map(this::of)
+                    .toList());
+        }
+        if (node instanceof Aggregate aggregate) {
+            return recomputed(aggregate, Rows.fields(aggregate, 0, aggregate.getGroupCount()));
+        }
+        if (node instanceof SetOp) {
+            return recomputed(node, Rows.fields(node));
+        }
+        throw new Unbounded();
     }
 
-    static TagusException refusal(String what) {
-        return ErrorCode.UNSUPPORTED.error("IVM does not support %s", what);
+    /** The rule of every operator that has keys: its rows for the touched keys now, less those at the last refresh. */
+    Delta recomputed(RelNode node, List<RexNode> keys) {
+        RelNode narrowed = Source.sharing(Narrowing.within(node, new Touched(images).match(node, keys)));
+        return Delta.between(Source.before(narrowed), narrowed);
     }
 
-    private static String describe(RelNode operator) {
-        if (operator instanceof Join join) {
-            return "join type: " + join.getJoinType() + " JOIN";
+    private Delta project(Project project) {
+        List<RexNode> outputs = project.getProjects();
+        if (!project.containsOver() && !Link.changesInSubqueries(outputs)) {
+            return of(project.getInput()).project(outputs);
         }
-        if (operator instanceof Union union) {
-            return union.all ? "plan node: UNION ALL" : "UNION DISTINCT";
-        }
-        if (operator instanceof Sort sort) {
-            return "plan node: " + (sort.fetch == null && sort.offset == null ? "ORDER BY" : "LIMIT");
-        }
-        if (operator instanceof Intersect || operator instanceof Minus) {
-            return "plan node: " + (operator instanceof Minus ? "EXCEPT" : "INTERSECT");
-        }
-        return "plan node: " + (operator instanceof Values ? "constant rows" : "scan of a system table");
+        List<RexNode> keys = project.containsOver() ? Exprs.partitionKeys(project) : linked(outputs, List.of());
+        RelNode keyed = Rows.project(project.getInput(), outputs, keys);
+        Delta delta = recomputed(keyed, Rows.fields(keyed, outputs.size(), keys.size()));
+        return delta.project(Rows.fields(delta.rel(), 0, outputs.size()));
+    }
+
+    /** The outer values by which the first subquery that changed is linked. */
+    private static List<RexNode> linked(List<RexNode> expressions, List<RexNode> conjuncts) {
+        return Link.of(Link.changing(expressions).get(0), conjuncts)
+                .orElseThrow(Unbounded::new)
+                .outer();
     }
 }

@@ -93,6 +93,15 @@ final class QueryWriter {
             }
             return table(name, rel);
         }
+        if (rel instanceof WithRel with) {
+            for (int i = 0; i < with.definitions().size(); i++) {
+                sharedQueries.put("_d" + i, query(with.definitions().get(i)));
+            }
+            return rows(with.body());
+        }
+        if (rel instanceof DefinedRel defined) {
+            return table("_d" + defined.number(), rel);
+        }
         if (rel instanceof Values values) {
             return table("(" + values(values) + ")", rel);
         }
@@ -111,7 +120,7 @@ final class QueryWriter {
     }
 
     private Rows unfiltered(RelNode rel) {
-        return rel instanceof Filter ? table("(" + query(rel) + ")", rel) : rows(rel);
+        return rel instanceof Filter || rel instanceof WithRel ? table("(" + query(rel) + ")", rel) : rows(rel);
     }
 
     private Rows table(String source, RelNode rel) {

@@ -1,6 +1,8 @@
 package io.tagus.fe.planner.explain;
 
+import io.tagus.fe.planner.emit.DefinedRel;
 import io.tagus.fe.planner.emit.SharedRel;
+import io.tagus.fe.planner.emit.WithRel;
 import io.tagus.fe.planner.scan.InputScan;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
@@ -72,6 +74,12 @@ final class OperatorText {
         }
         if (node instanceof SharedRel shared) {
             return "SHARED " + shared.number();
+        }
+        if (node instanceof WithRel with) {
+            return "WITH " + with.definitions().size() + " definitions, numbered from 0, and then the result";
+        }
+        if (node instanceof DefinedRel defined) {
+            return "DEFINITION " + defined.number();
         }
         if (node instanceof Values values) {
             return "VALUES rows=" + values.getTuples().size();
@@ -145,6 +153,9 @@ final class OperatorText {
                             aggregate.getGroupSet().asList().stream().map(input::get),
                             aggregate.getAggCallList().stream().map(call -> call(call, input)))
                     .toList();
+        }
+        if (node instanceof WithRel with) {
+            return names(with.body());
         }
         int count = node.getRowType().getFieldCount();
         return input.size() < count ? node.getRowType().getFieldNames() : input.subList(0, count);

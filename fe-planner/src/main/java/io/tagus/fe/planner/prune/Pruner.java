@@ -1,19 +1,25 @@
 package io.tagus.fe.planner.prune;
 
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.fe.planner.emit.DefinedRel;
+import io.tagus.fe.planner.emit.WithRel;
 import io.tagus.fe.planner.scan.Demand;
 import io.tagus.fe.planner.scan.Leaves;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.util.ImmutableBitSet;
 
 /** Carries a query's demand down to each of its scans, and drops the partitions and tablets that cannot meet it. */
 public final class Pruner {
     private final Constants constants;
+    private final Map<Integer, ImmutableBitSet> readOfDefinitions = new HashMap<>();
 
     /** @param runner works out constant expressions, under the given id. It is never asked to read a table */
     public Pruner(FragmentRunner runner, String queryId) {
@@ -29,12 +35,29 @@ public final class Pruner {
         if (node instanceof TabletScan scan) {
             return scan.narrowed(slicesThatMayMatch(scan, demand.filters()), demand);
         }
+        if (node instanceof WithRel with) {
+            return pruneWith(with);
+        }
+        if (node instanceof DefinedRel defined) {
+            readOfDefinitions.merge(defined.number(), demand.columns(), ImmutableBitSet::union);
+        }
         List<Demand> demands = InputDemands.of(node, demand);
         List<RelNode> inputs = new ArrayList<>();
         for (int i = 0; i < demands.size(); i++) {
             inputs.add(prune(node.getInput(i), demands.get(i)));
         }
         return Leaves.rebuild(node, inputs, this::prune);
+    }
+
+    /** A definition is needed for the columns that any of its readers needs, and those all come after it. */
+    private RelNode pruneWith(WithRel with) {
+        RelNode body = prune(with.body());
+        List<RelNode> definitions = new ArrayList<>(with.definitions());
+        for (int i = definitions.size() - 1; i >= 0; i--) {
+            ImmutableBitSet columns = readOfDefinitions.getOrDefault(i, ImmutableBitSet.of());
+            definitions.set(i, prune(definitions.get(i), new Demand(List.of(), columns)));
+        }
+        return new WithRel(definitions, body);
     }
 
     private List<Slice> slicesThatMayMatch(TabletScan scan, List<RexNode> filters) {

@@ -168,21 +168,11 @@ class MaterializedViewTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = ';', textBlock = """
-                    SELECT a.k FROM t a LEFT JOIN t b ON a.k = b.v      ; join type: LEFT
-                    SELECT k FROM t UNION SELECT v FROM t               ; UNION DISTINCT
-                    SELECT g FROM t GROUP BY g HAVING COUNT(*) > 0      ; must be the top-level operator
-                    SELECT COUNT(*) c FROM (SELECT DISTINCT g FROM t) x ; must be the top-level operator
-                    SELECT MAX(v) m FROM t                              ; Unsupported aggregate function for IVM: MAX
-                    SELECT COUNT(DISTINCT v) c FROM t                   ; Aggregate DISTINCT
-                    SELECT g, SUM(v) s FROM t GROUP BY ROLLUP(g)        ; ROLLUP
-                    SELECT RANK() OVER (ORDER BY k) r FROM t            ; window function
-                    SELECT k FROM t WHERE k IN (SELECT k FROM t)        ; subquery
-                    SELECT k FROM t ORDER BY k LIMIT 1                  ; LIMIT
                     SELECT k FROM t WHERE NOW() IS NOT NULL             ; NOW
                     SELECT k FROM t WHERE RAND() < 2                    ; RAND
                     SELECT k FROM t WHERE __DORIS_COMMIT_TSO_COL__ > 0  ; hidden column
                     """)
-    void otherShapesAreRefusedOrRebuilt(String query, String refusal) {
+    void whatNoDeltaCanFollowIsRefusedOrRebuilt(String query, String refusal) {
         assertThat(server.error(createView("mv", "INCREMENTAL", query)).getMessage())
                 .contains(refusal);
 

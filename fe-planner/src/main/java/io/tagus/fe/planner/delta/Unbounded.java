@@ -1,0 +1,10 @@
+package io.tagus.fe.planner.delta;
+
+/** Thrown where a change may bear on any row: there is no key by which to narrow the work. */
+final class Unbounded extends RuntimeException {
+    private static final long serialVersionUID = 1L;
+
+    Unbounded() {
+        super(null, null, false, false);
+    }
+}

@@ -1,0 +1,133 @@
+package io.tagus.fe.server.view;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
+
+import io.tagus.fe.server.TestServer;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * After any history, a view of any shape equals its query as a multiset, and was never rebuilt. {@code -Dseeds=N} runs
+ * more histories, from {@code -Dseed}.
+ */
+class RandomViewsTest {
+    private static final int VIEWS = 12;
+    private static final int ROUNDS = 4;
+
+    /** Pairs of these collide if an identity confuses NULL with text, or loses the boundary between columns. */
+    private static final List<String> TEXTS = List.of("NULL", "''", "'a'", "'aa'", "'NULL'");
+
+    private Random random;
+
+    static IntStream seeds() {
+        int first = Integer.getInteger("seed", 1);
+        return IntStream.range(first, first + Integer.getInteger("seeds", 6));
+    }
+
+    @ParameterizedTest(name = "seed {0}")
+    @MethodSource("seeds")
+    void viewsEqualTheirQueries(int seed, @TempDir Path folder) {
+        random = new Random(seed);
+        try (ViewServer views = new ViewServer(folder, seed % 3 == 0 ? "default=2" : "default=1")) {
+            TestServer server = views.sql();
+            String database = views.freshDatabase();
+            createTables(server);
+            RandomQueries.TABLES.stream()
+                    .filter(table -> random.nextInt(6) > 0)
+                    .forEach(table -> server.execute(insert(table)));
+            List<String> queries = Stream.generate(() -> new RandomQueries(random).query(1 + random.nextInt(3)))
+                    .limit(VIEWS)
+                    .toList();
+            for (int i = 0; i < VIEWS; i++) {
+                server.execute(ViewServer.createView("v" + i, "INCREMENTAL", queries.get(i)));
+                views.refresh("v" + i, "COMPLETE");
+            }
+            for (int round = 0; round < ROUNDS; round++) {
+                idlePastTheTtl(views);
+                for (int writes = 1 + random.nextInt(6); writes > 0; writes--) {
+                    server.execute(anyWrite());
+                }
+                if (random.nextBoolean()) {
+                    views.compact();
+                }
+                if (random.nextInt(ROUNDS) == 0) {
+                    server.restart();
+                    server.execute("USE " + database);
+                }
+                for (int i = 0; i < VIEWS; i++) {
+                    check(views, "v" + i, queries.get(i));
+                }
+            }
+        }
+    }
+
+    private static void check(ViewServer views, String view, String query) {
+        assertThatCode(() -> assertThat(views.refresh(view, "INCREMENTAL")).matches("SUCCESS\\|(INCREMENTAL|NONE)\\|-"))
+                .as(query)
+                .doesNotThrowAnyException();
+        assertThat(views.sql().query("SELECT * FROM " + view))
+                .as(query)
+                .containsExactlyInAnyOrderElementsOf(views.sql().query(query));
+    }
+
+    private static void createTables(TestServer server) {
+        String columns = "(k INT NOT NULL, a INT, b VARCHAR(8), c INT) ";
+        String buckets = " DISTRIBUTED BY HASH(k) BUCKETS 2 PROPERTIES (";
+        server.execute(
+                "CREATE TABLE keyed (k INT NOT NULL, a INT NOT NULL, b VARCHAR(8), c INT) UNIQUE KEY(k)" + buckets
+                        + ViewServer.BEFORE_IMAGES + ")",
+                "CREATE TABLE nullkeyed (a INT, b VARCHAR(8), k INT, c INT) UNIQUE KEY(a, b) DISTRIBUTED BY HASH(a) BUCKETS 2 PROPERTIES ("
+                        + ViewServer.BEFORE_IMAGES + ")",
+                "CREATE TABLE parted " + columns
+                        + "UNIQUE KEY(k) PARTITION BY RANGE(k) (PARTITION p0 VALUES LESS THAN ('4'), "
+                        + "PARTITION p1 VALUES LESS THAN ('8'), PARTITION p2 VALUES LESS THAN ('99'))" + buckets
+                        + ViewServer.BEFORE_IMAGES + ")",
+                "CREATE TABLE logged " + columns + "DUPLICATE KEY(k)" + buckets + ViewServer.CHANGELOG + ")");
+    }
+
+    /** Only keep-alive then lets a strict refresh succeed. */
+    private void idlePastTheTtl(ViewServer views) {
+        if (random.nextInt(3) == 0) {
+            views.pass(2L * ViewServer.TTL_SECONDS);
+            views.keepAliveRound();
+        }
+    }
+
+    private String anyWrite() {
+        String table = RandomQueries.TABLES.get(random.nextInt(RandomQueries.TABLES.size()));
+        return switch (table.equals("logged") ? -1 : random.nextInt(5)) {
+            case 0 -> "DELETE FROM %s WHERE b <=> %s".formatted(table, text());
+            case 1 -> "DELETE FROM %s WHERE c >= %s".formatted(table, random.nextInt(4));
+            case 2 -> "UPDATE %s SET c = %s WHERE a = %s".formatted(table, number(), random.nextInt(4));
+            default -> insert(table);
+        };
+    }
+
+    private String insert(String table) {
+        int keys = 3 + random.nextInt(9);
+        return IntStream.rangeClosed(0, random.nextInt(8))
+                .mapToObj(row -> "(%s, %s, %s, %s)"
+                        .formatted(
+                                random.nextInt(keys),
+                                table.equals("keyed") ? random.nextInt(4) : number(),
+                                text(),
+                                number()))
+                .collect(Collectors.joining(", ", "INSERT INTO " + table + " (k, a, b, c) VALUES ", ""));
+    }
+
+    private String text() {
+        return TEXTS.get(random.nextInt(TEXTS.size()));
+    }
+
+    private String number() {
+        return random.nextInt(5) == 0 ? "NULL" : Integer.toString(random.nextInt(5) - 1);
+    }
+}
