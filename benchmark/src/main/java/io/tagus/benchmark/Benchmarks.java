@@ -2,6 +2,7 @@ package io.tagus.benchmark;
 
 import io.tagus.benchmark.allocator.AllocatorCommand;
 import io.tagus.benchmark.tpch.TpchCommand;
+import io.tagus.benchmark.tpch.ViewsCommand;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 
@@ -10,7 +11,7 @@ import picocli.CommandLine.Command;
         name = "benchmark/run",
         description = "Measures Tagus side by side with another engine.",
         mixinStandardHelpOptions = true,
-        subcommands = {TpchCommand.class, AllocatorCommand.class})
+        subcommands = {TpchCommand.class, ViewsCommand.class, AllocatorCommand.class})
 public final class Benchmarks {
     private Benchmarks() {}
 

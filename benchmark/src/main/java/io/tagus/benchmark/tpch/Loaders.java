@@ -1,12 +1,16 @@
 package io.tagus.benchmark.tpch;
 
+import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Creates and fills the tables in each engine. */
 final class Loaders {
@@ -17,16 +21,14 @@ final class Loaders {
     static final String OTHER_GROUP = "online";
 
     private static final Set<String> LARGE_TABLES = Set.of("lineitem", "orders");
+    private static final Set<String> SECOND_KEYS = Set.of("l_linenumber", "ps_suppkey");
     private static final int LARGE_TABLE_BUCKETS = 8;
 
     private Loaders() {}
 
     /** Gives every table a replica in each group, sorted and hashed by its first column, and creates the reader. */
     static void loadTagus(Connection root, TpchData data, List<TpchQuery> queries) throws SQLException {
-        try (Statement sql = root.createStatement()) {
-            sql.execute("CREATE DATABASE " + DATABASE);
-            root.setCatalog(DATABASE);
-        }
+        createDatabase(root);
         try (Statement sql = root.createStatement()) {
             for (TpchTable<?> table : TpchData.tables()) {
                 String name = table.getTableName();
@@ -40,13 +42,37 @@ final class Loaders {
                                 LARGE_TABLES.contains(name) ? LARGE_TABLE_BUCKETS : 1,
                                 OTHER_GROUP,
                                 READER_GROUP));
-                sql.execute("LOAD DATA LOCAL INFILE %s INTO TABLE %s COLUMNS TERMINATED BY '|'"
-                        .formatted(quoted(data.file(table)).replace("\\", "\\\\"), name));
+                load(sql, data, table);
             }
             setUp(sql, queries);
             sql.execute("CREATE USER '%s' IDENTIFIED BY '%s'".formatted(READER, READER_PASSWORD));
             sql.execute("GRANT SELECT_PRIV ON %s.* TO '%s'".formatted(DATABASE, READER));
             sql.execute("SET PROPERTY FOR '%s' 'resource_tags.location' = '%s'".formatted(READER, READER_GROUP));
+        }
+    }
+
+    /** Gives every table its primary key as a unique key, and a changelog with before images. */
+    static void loadWithChangelogs(Connection root, TpchData data, List<TpchQuery> queries) throws SQLException {
+        createDatabase(root);
+        try (Statement sql = root.createStatement()) {
+            for (TpchTable<?> table : TpchData.tables()) {
+                List<TpchColumn<?>> columns = new ArrayList<>(table.getColumns());
+                columns.sort(Comparator.comparing(column ->
+                        !column.equals(table.getColumns().get(0)) && !SECOND_KEYS.contains(column.getColumnName())));
+                String first = columns.get(0).getColumnName();
+                String second = columns.get(1).getColumnName();
+                sql.execute("""
+                        CREATE TABLE %s (%s) UNIQUE KEY (%s) DISTRIBUTED BY HASH (%s) BUCKETS %s
+                        PROPERTIES ("changelog.enable" = "true", "changelog.need_historical_value" = "true")
+                        """.formatted(
+                                table.getTableName(),
+                                TpchData.columns(columns),
+                                SECOND_KEYS.contains(second) ? first + ", " + second : first,
+                                first,
+                                LARGE_TABLES.contains(table.getTableName()) ? LARGE_TABLE_BUCKETS : 1));
+                load(sql, data, table);
+            }
+            setUp(sql, queries);
         }
     }
 
@@ -61,6 +87,23 @@ final class Loaders {
             setUp(sql, queries);
             sql.execute("CHECKPOINT");
         }
+    }
+
+    private static void createDatabase(Connection root) throws SQLException {
+        try (Statement sql = root.createStatement()) {
+            sql.execute("CREATE DATABASE " + DATABASE);
+            root.setCatalog(DATABASE);
+        }
+    }
+
+    private static void load(Statement sql, TpchData data, TpchTable<?> table) throws SQLException {
+        sql.execute("LOAD DATA LOCAL INFILE %s INTO TABLE %s COLUMNS TERMINATED BY '|' (%s)"
+                .formatted(
+                        quoted(data.file(table)).replace("\\", "\\\\"),
+                        table.getTableName(),
+                        table.getColumns().stream()
+                                .map(TpchColumn::getColumnName)
+                                .collect(Collectors.joining(", "))));
     }
 
     private static void setUp(Statement sql, List<TpchQuery> queries) throws SQLException {

@@ -2,18 +2,15 @@ package io.tagus.benchmark.tpch;
 
 import io.tagus.benchmark.server.ServerProcess;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToDoubleFunction;
-import java.util.stream.Stream;
 
 /**
  * Loads TPC-H into a fresh Tagus and a fresh DuckDB, and runs each query on the two in turns, so that both meet the
@@ -28,11 +25,12 @@ record TpchBenchmark(Path workFolder, double scale, int runs, int backendsPerGro
         data.generate();
         List<TpchQuery> queries = TpchQuery.all();
         String backends = "%s=%s,%s=%2$s".formatted(Loaders.OTHER_GROUP, backendsPerGroup, Loaders.READER_GROUP);
-        Path databases = Files.createTempDirectory(workFolder, "databases-");
-        try (ServerProcess server =
-                        new ServerProcess(databases.resolve("tagus"), workFolder.resolve("server.log"), backends);
+        try (Scratch databases = new Scratch(workFolder);
+                ServerProcess server = new ServerProcess(
+                        databases.folder().resolve("tagus"), workFolder.resolve("server.log"), backends);
                 Connection root = server.connect("root", "");
-                Connection duckDb = DriverManager.getConnection("jdbc:duckdb:" + databases.resolve("tpch.duckdb"))) {
+                Connection duckDb = DriverManager.getConnection(
+                        "jdbc:duckdb:" + databases.folder().resolve("tpch.duckdb"))) {
             progress.accept("Loading");
             long start = System.nanoTime();
             Loaders.loadTagus(root, data, queries);
@@ -50,8 +48,6 @@ record TpchBenchmark(Path workFolder, double scale, int runs, int backendsPerGro
                 }
                 return new Report(load, measured, faults);
             }
-        } finally {
-            delete(databases);
         }
     }
 
@@ -87,16 +83,8 @@ record TpchBenchmark(Path workFolder, double scale, int runs, int backendsPerGro
         return new Report.Times((between - start) / 1e6, (end - between) / 1e6);
     }
 
-    private static double median(List<Report.Times> times, ToDoubleFunction<Report.Times> engine) {
-        double[] sorted = times.stream().mapToDouble(engine).sorted().toArray();
+    static <T> double median(List<T> runs, ToDoubleFunction<T> time) {
+        double[] sorted = runs.stream().mapToDouble(time).sorted().toArray();
         return (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2;
-    }
-
-    private static void delete(Path folder) throws IOException {
-        try (Stream<Path> tree = Files.walk(folder)) {
-            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(path);
-            }
-        }
     }
 }

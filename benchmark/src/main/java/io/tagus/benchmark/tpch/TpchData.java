@@ -20,7 +20,11 @@ record TpchData(Path folder, double scale) {
 
     /** The column definitions, which both engines take as they are. */
     static String columns(TpchTable<?> table) {
-        return table.getColumns().stream()
+        return columns(table.getColumns());
+    }
+
+    static String columns(List<? extends TpchColumn<?>> columns) {
+        return columns.stream()
                 .map(column -> column.getColumnName() + " " + type(column) + " NOT NULL")
                 .collect(Collectors.joining(", "));
     }

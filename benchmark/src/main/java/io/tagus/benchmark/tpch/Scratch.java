@@ -1,0 +1,29 @@
+package io.tagus.benchmark.tpch;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
+
+/** A folder for one run's databases, which goes when the run ends. */
+final class Scratch implements AutoCloseable {
+    private final Path folder;
+
+    Scratch(Path parent) throws IOException {
+        this.folder = Files.createTempDirectory(parent, "databases-");
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    @Override
+    public void close() throws IOException {
+        try (Stream<Path> tree = Files.walk(folder)) {
+            for (Path path : tree.sorted(Comparator.reverseOrder()).toList()) {
+                Files.delete(path);
+            }
+        }
+    }
+}
