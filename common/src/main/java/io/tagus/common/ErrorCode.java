@@ -34,6 +34,8 @@ public enum ErrorCode {
     LIMIT_EXCEEDED(1105, "HY000", Kind.RESOURCE),
     /** A data folder or the catalog cannot be read or written. */
     STORAGE(1105, "HY000", Kind.RESOURCE),
+    /** A repository is down, or an object in it is missing or damaged. */
+    REPOSITORY(1105, "HY000", Kind.RESOURCE),
     INTERNAL(1105, "HY000", Kind.INTERNAL),
     VALUE_COUNT(1136, "21S01", Kind.USER),
     TABLE_ACCESS_DENIED(1142, "42000", Kind.USER),

@@ -30,7 +30,7 @@ public final class Disk {
     }
 
     /** Forces a file's bytes, or a folder's entries, to disk. */
-    static void force(Path path) throws IOException {
+    public static void force(Path path) throws IOException {
         try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
             channel.force(true);
         }

@@ -1,0 +1,17 @@
+package io.tagus.be.node.repository;
+
+import io.tagus.be.api.repository.RepositoryLocation;
+import io.tagus.common.ErrorCode;
+
+/** Finds the repository at a location. It is cheap enough to ask for each read. */
+public final class Repositories implements AutoCloseable {
+    public Repository at(RepositoryLocation location) {
+        if (location instanceof RepositoryLocation.Local local) {
+            return new LocalRepository(local);
+        }
+        throw ErrorCode.UNSUPPORTED.error("Repository '%s' is not a folder", location.name());
+    }
+
+    @Override
+    public void close() {}
+}

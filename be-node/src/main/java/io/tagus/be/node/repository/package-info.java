@@ -1,0 +1,2 @@
+/** Repositories: objects in a folder or in S3, and the copying of data files to and from them. */
+package io.tagus.be.node.repository;
