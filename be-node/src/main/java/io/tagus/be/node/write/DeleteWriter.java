@@ -80,13 +80,20 @@ public final class DeleteWriter {
     /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
     Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
         String table = task.newTableName();
-        if (task.count("CREATE TEMP TABLE " + table + " AS " + positions) == 0) {
+        long count = task.count("CREATE TEMP TABLE " + table + " AS " + positions);
+        if (count == 0) {
             return Optional.empty();
+        }
+        ParquetWriter.Layout layout = new ParquetWriter.Layout(COLUMNS, COLUMNS);
+        if (count == 1) {
+            return Optional.of(new WrittenDeletes(
+                    writer.writeRowOf(task, operationId, table, layout),
+                    task.list("SELECT c0 FROM " + table, row -> row.getString(1))));
         }
         List<String> segmentIds = task.list("SELECT DISTINCT c0 FROM " + table, row -> row.getString(1)).stream()
                 .sorted()
                 .toList();
-        return writer.write(task, operationId, "FROM " + table, new ParquetWriter.Layout(COLUMNS, COLUMNS))
+        return writer.write(task, operationId, "FROM " + table, layout)
                 .map(file -> new WrittenDeletes(file, segmentIds));
     }
 

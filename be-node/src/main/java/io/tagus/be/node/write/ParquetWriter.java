@@ -8,6 +8,7 @@ import io.tagus.be.node.store.FileStore;
 import io.tagus.common.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -36,8 +37,27 @@ public final class ParquetWriter {
 
     /** Writes one file, unless there are no rows. */
     Optional<DataFile> write(Task task, String operationId, String select, Layout layout) {
-        String sorted = "SELECT %s FROM (%s) ORDER BY %s".formatted(named(layout), select, order(layout));
-        Optional<DataFile> file = copy(task, sorted, layout, "").stream()
+        return writeAsItComes(
+                task,
+                operationId,
+                "SELECT %s FROM (%s) ORDER BY %s".formatted(named(layout), select, order(layout)),
+                layout);
+    }
+
+    /** Like {@link #writeBySlot}, for a table of one row: setting up the sort and the split costs more than the file. */
+    SortedMap<Long, DataFile> writeRow(Task task, String operationId, String table, Layout layout) {
+        long slot = task.list("SELECT %s FROM %s".formatted(SLOT, table), row -> row.getLong(1))
+                .get(0);
+        return new TreeMap<>(Map.of(slot, writeRowOf(task, operationId, table, layout)));
+    }
+
+    DataFile writeRowOf(Task task, String operationId, String table, Layout layout) {
+        return writeAsItComes(task, operationId, "SELECT %s FROM %s".formatted(named(layout), table), layout)
+                .orElseThrow();
+    }
+
+    private Optional<DataFile> writeAsItComes(Task task, String operationId, String select, Layout layout) {
+        Optional<DataFile> file = copy(task, select, layout, "").stream()
                 .findFirst()
                 .map(output -> store.add(output.path(), operationId, output.rows()));
         if (file.isPresent()) {

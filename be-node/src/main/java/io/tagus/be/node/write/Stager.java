@@ -1,6 +1,7 @@
 package io.tagus.be.node.write;
 
 import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.query.Input;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
@@ -30,19 +31,24 @@ public final class Stager {
     public Staged stage(Task task, StageRequest request) {
         StageSql sql = new StageSql(request);
         String rows = sql.select(fragments.select(task, request.rows()), random.nextInt(1 << 20));
-        if (!request.unique()) {
+        if (!request.unique() && !isMadeOfOneRow(request)) {
             SortedMap<Long, DataFile> files = write(task, request, rows);
             return new Staged(rowCount(files.values()), byTablet(files, sql));
         }
         // The table numbers the rows in the fragment's order, and counts them before duplicates are dropped.
         String table = task.newTableName();
         long count = task.count("CREATE TEMP TABLE " + table + " AS " + rows);
+        if (count == 1) {
+            return new Staged(
+                    count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));
+        }
         String lastOfEachKey = "SELECT * FROM %s WHERE rowid IN (SELECT %s FROM %1$s GROUP BY %s)"
                 .formatted(
                         table,
                         request.recordNumber().isPresent() ? "arg_max(rowid, " + StageSql.RECORD + ")" : "max(rowid)",
                         Sql.list(request.keyCount(), i -> "c" + i));
-        return new Staged(count, byTablet(write(task, request, count > 1 ? lastOfEachKey : "FROM " + table), sql));
+        return new Staged(
+                count, byTablet(write(task, request, request.unique() ? lastOfEachKey : "FROM " + table), sql));
     }
 
     public Staged stageDeletion(Task task, RowDeletion request) {
@@ -59,14 +65,22 @@ public final class Stager {
     }
 
     private SortedMap<Long, DataFile> write(Task task, StageRequest request, String rows) {
+        return writer.writeBySlot(task, request.operationId(), rows, layout(request));
+    }
+
+    private static ParquetWriter.Layout layout(StageRequest request) {
         List<FileColumn> columns = request.columns().stream()
                 .map(column -> FileColumn.of(column.field()))
                 .toList();
-        return writer.writeBySlot(
-                task,
-                request.operationId(),
-                rows,
-                new ParquetWriter.Layout(columns, columns.subList(0, request.keyCount())));
+        return new ParquetWriter.Layout(columns, columns.subList(0, request.keyCount()));
+    }
+
+    /** Such a write most likely gives one row, so it is worth counting its rows first. */
+    private static boolean isMadeOfOneRow(StageRequest request) {
+        Collection<Input> inputs = request.rows().inputs().values();
+        return inputs.size() == 1
+                && inputs.iterator().next() instanceof Input.Rows given
+                && given.rows().size() == 1;
     }
 
     private static List<Staged.Tablet> byTablet(SortedMap<Long, DataFile> files, StageSql sql) {

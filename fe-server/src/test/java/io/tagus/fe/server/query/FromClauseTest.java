@@ -113,8 +113,8 @@ class FromClauseTest {
             t PARTITION (p9)           | Partition 'p9' does not exist
             v PARTITION (p0)           | has no partitions
             t@incr()                   | requires changelog enabled
-            t FOR VERSION AS OF 1      | not supported
-            changelog('table' = 't')   | changelog() is not supported
+            t FOR VERSION AS OF 1      | requires changelog
+            changelog('table' = 't')   | changelog is not enabled
             read_csv('path' = 'x.csv') | read_csv() is not supported
             """)
     void refusesByName(String from, String message) {
