@@ -5,6 +5,7 @@ import io.tagus.fe.catalog.model.ColocationGroup;
 import io.tagus.fe.catalog.model.ColocationMember;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Entity;
+import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Relation;
@@ -28,13 +29,15 @@ public final class CatalogState {
     private final PMap<Long, Entity> entities;
     private final PMap<Entity.Name, Long> names;
     private final PMap<Long, PMap<Class<?>, PSet<Long>>> owned;
-    private final PMap<Long, Integer> replicaCounts;
+    private final PMap<Holding, Integer> replicaCounts;
+
+    private record Holding(long nodeId, boolean mounted) {}
 
     private CatalogState(
             PMap<Long, Entity> entities,
             PMap<Entity.Name, Long> names,
             PMap<Long, PMap<Class<?>, PSet<Long>>> owned,
-            PMap<Long, Integer> replicaCounts) {
+            PMap<Holding, Integer> replicaCounts) {
         this.entities = entities;
         this.names = names;
         this.owned = owned;
@@ -172,13 +175,21 @@ public final class CatalogState {
                 .toList();
     }
 
+    public Optional<Mount> mountOf(Table table) {
+        return find(Mount.class, Mount.nameKey(table.id()));
+    }
+
     public List<Node> nodes() {
         return ownedBy(Entity.ROOT, Node.class);
     }
 
-    /** How many replicas a backend holds. */
+    /** How many replicas a backend holds, mounted ones included. */
     public int replicaCount(long nodeId) {
-        return replicaCounts.getOrDefault(nodeId, 0);
+        return localReplicaCount(nodeId) + replicaCounts.getOrDefault(new Holding(nodeId, true), 0);
+    }
+
+    public int localReplicaCount(long nodeId) {
+        return replicaCounts.getOrDefault(new Holding(nodeId, false), 0);
     }
 
     boolean ownsAny(long ownerId) {
@@ -230,11 +241,12 @@ public final class CatalogState {
                 count(replicaCounts, entity, -1));
     }
 
-    private static PMap<Long, Integer> count(PMap<Long, Integer> counts, Entity entity, int change) {
-        PMap<Long, Integer> next = counts;
+    private static PMap<Holding, Integer> count(PMap<Holding, Integer> counts, Entity entity, int change) {
+        PMap<Holding, Integer> next = counts;
         if (entity instanceof Tablet tablet) {
             for (long backendId : tablet.backendIds()) {
-                next = next.plus(backendId, next.getOrDefault(backendId, 0) + change);
+                Holding holding = new Holding(backendId, tablet.mounted());
+                next = next.plus(holding, next.getOrDefault(holding, 0) + change);
             }
         }
         return next;

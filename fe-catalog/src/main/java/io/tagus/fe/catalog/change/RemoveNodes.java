@@ -40,7 +40,7 @@ public record RemoveNodes(List<String> backends, LongPredicate isAlive) implemen
                 tablet.completeBackendIds().stream().filter(isAlive::test).toList();
         if (!alive.isEmpty()
                 && removed.containsAll(alive)
-                && !tablet.contents().files().isEmpty()) {
+                && !tablet.localFiles().isEmpty()) {
             Table table = state.get(
                     Table.class,
                     state.get(Partition.class, tablet.partitionId()).tableId());

@@ -47,7 +47,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
                 Stream.concat(folders(state, nodeId).stream(), Stream.of(folderId))
                         .distinct()
                         .toList()));
-        if (state.replicaCount(nodeId) > 0) {
+        if (state.localReplicaCount(nodeId) > 0) {
             state.tables().stream()
                     .flatMap(table -> state.storedPartitions(table).stream())
                     .flatMap(partition -> state.tablets(partition).stream())
@@ -63,7 +63,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
     }
 
     private Tablet.Replica corrected(Tablet tablet, Tablet.Replica replica) {
-        boolean whole = tablet.contents().files().stream().allMatch(file -> fileIds.contains(file.id()));
+        boolean whole = tablet.localFiles().stream().allMatch(file -> fileIds.contains(file.id()));
         boolean complete = replica.version() == tablet.version();
         if (replica.isCloning() || whole == complete) {
             return replica;

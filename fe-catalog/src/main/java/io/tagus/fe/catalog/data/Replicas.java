@@ -26,11 +26,19 @@ public final class Replicas {
         };
     }
 
+    /** Gives a mounted tablet a replica, which is complete at once, as it has no file to copy. */
+    public static CatalogChange assign(long tabletId, long backendId) {
+        return draft -> {
+            start(tabletId, backendId).applyTo(draft);
+            complete(tabletId, backendId, Set.of()).applyTo(draft);
+        };
+    }
+
     /** Makes a replica complete, if the files that it is known to have are all that the tablet has now. */
     public static CatalogChange complete(long tabletId, long backendId, Set<String> fileIds) {
         return draft -> {
             Tablet tablet = draft.state().get(Tablet.class, tabletId);
-            boolean whole = tablet.contents().files().stream().allMatch(file -> fileIds.contains(file.id()));
+            boolean whole = tablet.localFiles().stream().allMatch(file -> fileIds.contains(file.id()));
             if (!whole || !tablet.backendIds().contains(backendId)) {
                 throw ErrorCode.CONFLICT.error("Tablet %s changed while it was copied", tabletId);
             }
@@ -64,7 +72,9 @@ public final class Replicas {
                     .orElseThrow(() -> ErrorCode.INVALID.error(
                             "Tablet %s has no replica on backend %s. Its replicas are on backends %s.",
                             tabletId, backendId, tablet.backendIds()));
-            if (mark == Tablet.Mark.BAD && tablet.completeBackendIds().equals(List.of(backendId))) {
+            if (mark == Tablet.Mark.BAD
+                    && !tablet.mounted()
+                    && tablet.completeBackendIds().equals(List.of(backendId))) {
                 throw ErrorCode.INVALID.error(
                         "The replica on backend %s is the only complete one of tablet %s, so it cannot be marked bad. "
                                 + "Mark it 'drop' to have it moved.",
@@ -81,7 +91,7 @@ public final class Replicas {
         if (!serving.contains(backendId)) {
             return serving.isEmpty()
                     && tablet.establishedBackendIds().contains(backendId)
-                    && !tablet.contents().files().isEmpty();
+                    && !tablet.localFiles().isEmpty();
         }
         Allocation allocation = state.get(Partition.class, tablet.partitionId()).allocation();
         String group = state.get(Node.class, backendId).group();

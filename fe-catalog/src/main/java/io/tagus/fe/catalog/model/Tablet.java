@@ -8,8 +8,10 @@ import org.jspecify.annotations.Nullable;
  * One bucket of a partition: its files, and the backends that hold them.
  *
  * @param version 1 when new, and one more for each change of its files, compaction included
+ * @param mounted whether its files are in a repository. A replica then holds none: it is a search node's duty to read them
  */
-public record Tablet(long id, long partitionId, long version, List<Replica> replicas, Contents contents)
+public record Tablet(
+        long id, long partitionId, long version, List<Replica> replicas, Contents contents, boolean mounted)
         implements Entity {
 
     /** What an operator, or a check of its files, has said of a replica. */
@@ -54,6 +56,11 @@ public record Tablet(long id, long partitionId, long version, List<Replica> repl
         }
     }
 
+    /** A tablet on its backends' disks. */
+    public Tablet(long id, long partitionId, long version, List<Replica> replicas, Contents contents) {
+        this(id, partitionId, version, replicas, contents, false);
+    }
+
     public static Tablet empty(long id, long partitionId, List<Long> backendIds) {
         List<Replica> replicas =
                 backendIds.stream().map(backend -> new Replica(backend, 1)).toList();
@@ -66,7 +73,17 @@ public record Tablet(long id, long partitionId, long version, List<Replica> repl
     }
 
     public Tablet withReplicas(List<Replica> next) {
-        return new Tablet(id, partitionId, version, next, contents);
+        return new Tablet(id, partitionId, version, next, contents, mounted);
+    }
+
+    /** The files that a complete replica has on its backend's disk. */
+    public List<Contents.File> localFiles() {
+        return mounted ? List.of() : contents.files();
+    }
+
+    /** The role that a backend needs to hold a replica. */
+    public Node.Role role() {
+        return mounted ? Node.Role.SEARCH : Node.Role.DATA;
     }
 
     public Tablet without(long backendId) {

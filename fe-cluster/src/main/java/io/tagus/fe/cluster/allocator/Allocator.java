@@ -53,6 +53,20 @@ public record Allocator(Policy policy) {
         return new Forecast(moves, plan.waiting(), now);
     }
 
+    /** Gives remote tablets all the replicas that they lack and that some node can take, and moves none. */
+    public Layout assignRemote(Layout layout) {
+        Layout now = layout;
+        while (true) {
+            Round round = new Round(now, policy.unhurried());
+            new RemoteBalancer(round).allocateUnassigned();
+            Plan plan = round.plan();
+            if (plan.changesNothing()) {
+                return now;
+            }
+            now = now.after(plan);
+        }
+    }
+
     /** Each tablet's state, by id, in the layout's order. */
     public Map<Long, Health> health(Layout layout) {
         Round round = new Round(layout, policy);

@@ -9,6 +9,7 @@ import io.tagus.fe.cluster.allocator.model.Copy;
 import io.tagus.fe.cluster.allocator.model.Health;
 import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.allocator.model.NodeState;
+import io.tagus.fe.cluster.allocator.model.Pool;
 import io.tagus.fe.cluster.allocator.model.Priority;
 import io.tagus.fe.cluster.allocator.model.TabletState;
 import java.util.ArrayList;
@@ -222,6 +223,10 @@ final class Copies {
         List<NodeState> members = round.nodes().stream()
                 .filter(node -> node.group().equals(group))
                 .toList();
+        if (found.tablet().pool() == Pool.REMOTE
+                && members.stream().noneMatch(node -> Pool.REMOTE.includes(node.node()))) {
+            return "Group '" + group + "' has no search node. Add a backend that was started with the search role.";
+        }
         if (members.isEmpty()) {
             return "Group '" + group + "' has no backend.";
         }

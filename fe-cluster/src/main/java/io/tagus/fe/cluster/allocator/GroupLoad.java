@@ -64,9 +64,10 @@ final class GroupLoad {
 
     /** How much the unevenness falls if a replica moves, given how many of its table each node holds. */
     double gain(long bytes, NodeLoad from, int onFrom, NodeLoad to, int onTo) {
-        return weight.of(from.replicas() + from.handicap() - 1, onFrom - 1)
+        boolean spreads = weight.movesForTable();
+        return weight.of(from.replicas() + from.handicap() - 1, spreads ? onFrom - 1 : 0)
                 - byteCost(from, -bytes)
-                - cost(bytes, to, onTo);
+                - cost(bytes, to, spreads ? onTo : 0);
     }
 
     /** How much the unevenness rises if a node takes a replica. */

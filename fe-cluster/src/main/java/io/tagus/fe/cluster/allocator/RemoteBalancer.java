@@ -47,7 +47,7 @@ final class RemoteBalancer implements Balancer {
             tablet.copies().forEach(copy -> local.merge(copy.nodeId(), 1, Integer::sum));
         }
         for (GroupLoad group : loads.groups()) {
-            group.handicap(node -> Math.min(local.getOrDefault(node.id(), 0), (int) group.fairShare()));
+            group.handicap(node -> Math.min(local.getOrDefault(node.id(), 0), (int) Math.ceil(group.fairShare())));
         }
     }
 }

@@ -2,6 +2,7 @@ package io.tagus.fe.cluster.allocator;
 
 import io.tagus.fe.cluster.allocator.decider.Verdict;
 import io.tagus.fe.cluster.allocator.model.Health;
+import io.tagus.fe.cluster.allocator.model.Pool;
 import io.tagus.fe.cluster.allocator.model.Priority;
 import io.tagus.fe.cluster.allocator.model.TabletState;
 import io.tagus.fe.cluster.allocator.model.Waiting;
@@ -53,7 +54,10 @@ final class Repairs {
     }
 
     private void repair(List<Diagnosis> tablets) {
-        tablets.sort(Comparator.comparing(Diagnosis::priority));
+        // A remote replica costs the same to place whatever its size, and the small ones then fill the gaps.
+        boolean largestFirst = loads.pool() == Pool.REMOTE;
+        tablets.sort(Comparator.comparing(Diagnosis::priority)
+                .thenComparingLong(found -> largestFirst ? -found.tablet().bytes() : 0));
         for (Diagnosis found : tablets) {
             Optional<String> obstacle = step(found);
             obstacle.ifPresent(

@@ -20,7 +20,11 @@ public record Mover(
     void make(Move move, Runnable checkStopped) {
         switch (move.action()) {
             case COPY -> {
-                new ReplicaCopier(this, move, checkStopped).copy();
+                if (sequencer.current().get(Tablet.class, move.tabletId()).mounted()) {
+                    sequencer.commit(Replicas.assign(move.tabletId(), move.backendId()));
+                } else {
+                    new ReplicaCopier(this, move, checkStopped).copy();
+                }
                 if (move.replaces() != null) {
                     replace(move.tabletId(), move.replaces(), move.backendId());
                 }

@@ -28,8 +28,8 @@ public record ReplicaChecker(Sequencer sequencer, Cluster cluster, BooleanSuppli
             Tablet tablet = pin.state().get(Tablet.class, tabletId);
             Backend backend = cluster.backend(pin.state().get(Node.class, backendId));
             List<String> damaged = new ArrayList<>();
-            for (List<DataFile> batch : FileBatches.of(
-                    tablet.contents().files().stream().filter(which).toList())) {
+            for (List<DataFile> batch :
+                    FileBatches.of(tablet.localFiles().stream().filter(which).toList())) {
                 if (stopping.getAsBoolean()) {
                     throw ErrorCode.INTERRUPTED.error("The server is stopping");
                 }

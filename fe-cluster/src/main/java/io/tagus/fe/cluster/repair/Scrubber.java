@@ -63,6 +63,7 @@ public final class Scrubber {
         if (pass.isEmpty() && clock.millis() - passBeganAtMillis >= interval) {
             passBeganAtMillis = clock.millis();
             state.tablets()
+                    .filter(tablet -> !tablet.mounted())
                     .forEach(tablet -> tablet.completeBackendIds()
                             .forEach(id -> pass.computeIfAbsent(id, backend -> new Share())
                                     .tabletIds
@@ -87,7 +88,7 @@ public final class Scrubber {
         Predicate<Contents.File> reported = file -> fileIds.contains(file.id());
         state.tablets()
                 .filter(tablet -> tablet.completeBackendIds().contains(backendId))
-                .filter(tablet -> tablet.contents().files().stream().anyMatch(reported))
+                .filter(tablet -> tablet.localFiles().stream().anyMatch(reported))
                 .forEach(tablet -> check(tablet.id(), backendId, reported));
     }
 

@@ -4,6 +4,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.change.Colocation;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Allocation;
@@ -30,6 +31,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
         Map<String, String> rest = new TreeMap<>(changes);
         Optional<Allocation> forData = AllocationProperty.take(rest);
         Optional<Allocation> forLater = AllocationProperty.take(rest, DEFAULT_PREFIX);
+        rest.keySet().forEach(key -> Mounts.refuse(draft.state(), table, "Setting \"" + key + "\""));
         if (forData.isPresent() && TableEdits.isPartitioned(table)) {
             throw ErrorCode.INVALID.error(
                     "Table '%s' is partitioned, so specify partitions with MODIFY PARTITION, "
@@ -44,7 +46,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
         }
         forLater.ifPresent(allocation -> {
             Colocation.checkReallocation(draft.state(), table, allocation);
-            placer.check(draft.state(), allocation, access);
+            placer.check(draft.state(), table, allocation, access);
         });
         forData.ifPresent(allocation -> reallocate(draft, table, draft.state().partitions(table), allocation, access));
         TableEdits.configure(draft, table, forLater.or(() -> forData).orElse(table.defaultAllocation()), rest);
@@ -58,6 +60,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
         List<Partition> partitions = Partitions.named(draft.state(), table, names);
         Map<String, String> rest = new TreeMap<>(changes);
         Optional<Allocation> named = AllocationProperty.take(rest);
+        rest.keySet().forEach(key -> Mounts.refuse(draft.state(), table, "Setting \"" + key + "\""));
         TableProperties.checkHints(rest);
         named.ifPresent(allocation -> reallocate(draft, table, partitions, allocation, access));
     }
@@ -74,7 +77,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
         draft.state().tablesOf(group).forEach(table -> impose(draft, table, allocation));
     }
 
-    /** Gives an allocation to all tables and partitions of a database, and to their colocation groups. */
+    /** Gives an allocation to all tables and partitions of a database, and to their colocation groups. Mounted tables keep theirs, which counts search nodes. */
     public void cascade(Draft draft, Database database, Map<String, String> changes, Access access) {
         Allocation allocation = database.allocation();
         if (allocation == null || !AllocationProperty.KEYS.containsAll(changes.keySet())) {
@@ -84,6 +87,9 @@ public record AllocationEditor(ReplicaPlacer placer) {
         }
         placer.check(draft.state(), allocation, access);
         for (Table table : draft.state().ownedBy(database.id(), Table.class)) {
+            if (draft.state().mountOf(table).isPresent()) {
+                continue;
+            }
             draft.state()
                     .colocationGroupOf(table)
                     .filter(group -> !group.allocation().equals(allocation))
@@ -112,7 +118,7 @@ public record AllocationEditor(ReplicaPlacer placer) {
     private void reallocate(
             Draft draft, Table table, List<Partition> partitions, Allocation allocation, Access access) {
         Colocation.checkReallocation(draft.state(), table, allocation);
-        placer.check(draft.state(), allocation, access);
+        placer.check(draft.state(), table, allocation, access);
         partitions.forEach(partition -> draft.put(partition.withAllocation(allocation)));
     }
 

@@ -35,7 +35,7 @@ final class CatalogLayout {
                     tablets.add(new TabletState(
                             tablet.id(),
                             table.id(),
-                            Pool.LOCAL,
+                            Pool.of(tablet),
                             partition.allocation(),
                             tablet.contents().bytes(),
                             copies,

@@ -9,6 +9,7 @@ import io.tagus.fe.catalog.model.Allocation;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.cluster.allocator.model.Pool;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,26 +21,37 @@ public record Decommission(ReplicaPlacer placer, List<String> backends) implemen
         CatalogState before = draft.state();
         new MarkDecommissioning(backends, true).applyTo(draft);
         CatalogState after = draft.state();
-        List<String> groups = after.nodes().stream()
+        List<Node> leaving = after.nodes().stream()
                 .filter(node -> !node.equals(before.get(Node.class, node.id())))
-                .map(Node::group)
                 .toList();
+        for (Pool pool : Pool.values()) {
+            check(
+                    after,
+                    pool,
+                    leaving.stream().filter(pool::includes).map(Node::group).toList());
+        }
+    }
+
+    private void check(CatalogState after, Pool pool, List<String> groups) {
         Set<Allocation> checked = new HashSet<>();
         for (Table table : after.tables()) {
+            if (after.mountOf(table).isPresent() != (pool == Pool.REMOTE)) {
+                continue;
+            }
             for (Partition partition : after.storedPartitions(table)) {
                 partition.allocation().replicas().forEach((group, replicas) -> {
                     Allocation share = Allocation.of(group, replicas);
                     if (groups.contains(group) && checked.add(share)) {
-                        check(after, table, partition, share);
+                        check(after, pool, table, partition, share);
                     }
                 });
             }
         }
     }
 
-    private void check(CatalogState state, Table table, Partition partition, Allocation share) {
+    private void check(CatalogState state, Pool pool, Table table, Partition partition, Allocation share) {
         try {
-            placer.checkRoom(state, share);
+            placer.checkRoom(state, pool, share);
         } catch (TagusException e) {
             throw e.code()
                     .causedBy(

@@ -45,11 +45,20 @@ public final class ReplicaPlacer {
     /** Checks that a user may ask for an allocation, and that the cluster can hold it. */
     public void check(CatalogState catalog, Allocation allocation, Access access) {
         checkAllowed(allocation, access);
-        checkRoom(catalog, allocation);
+        checkRoom(catalog, Pool.LOCAL, allocation);
     }
 
-    void checkRoom(CatalogState catalog, Allocation allocation) {
-        place(clusterState(catalog), Map.of(), List.of(allocation));
+    /** The same for a table. A mounted one may ask for search nodes that are not there yet. */
+    void check(CatalogState catalog, Table table, Allocation allocation, Access access) {
+        if (catalog.mountOf(table).isPresent()) {
+            checkAllowed(allocation, access);
+        } else {
+            check(catalog, allocation, access);
+        }
+    }
+
+    void checkRoom(CatalogState catalog, Pool pool, Allocation allocation) {
+        place(clusterState(catalog), pool, Map.of(), List.of(allocation));
     }
 
     void checkAllowed(Allocation allocation, Access access) {
@@ -90,7 +99,7 @@ public final class ReplicaPlacer {
 
     /** The backends for new tablets of a table, given the allocation of each. */
     List<List<Long>> place(CatalogState catalog, Table table, List<Allocation> tablets) {
-        return place(clusterState(catalog), countReplicas(catalog, table), tablets);
+        return place(clusterState(catalog), Pool.LOCAL, countReplicas(catalog, table), tablets);
     }
 
     /** The allocator under the current settings. */
@@ -103,8 +112,9 @@ public final class ReplicaPlacer {
         return CatalogLayout.of(catalog, clusterState(catalog), activity);
     }
 
-    private List<List<Long>> place(ClusterState state, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
-        Placement placement = allocator().place(state, Pool.LOCAL, tableReplicas, tablets);
+    private List<List<Long>> place(
+            ClusterState state, Pool pool, Map<Long, Integer> tableReplicas, List<Allocation> tablets) {
+        Placement placement = allocator().place(state, pool, tableReplicas, tablets);
         if (placement instanceof Placement.Refused refused) {
             throw tooFewBackends(refused);
         }
@@ -122,7 +132,7 @@ public final class ReplicaPlacer {
                     cluster.deadMillis(node.id()),
                     status == null ? 0 : status.diskTotalBytes(),
                     status == null ? 0 : status.diskFreeBytes(),
-                    catalog.replicaCount(node.id())));
+                    catalog.localReplicaCount(node.id())));
         }
         return new ClusterState(nodes);
     }

@@ -5,6 +5,7 @@ import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.change.RelationKind;
 import io.tagus.fe.catalog.model.ColocationGroup;
@@ -26,6 +27,7 @@ public record Truncate(ReplicaPlacer placer, String database, String table, List
         CatalogState state = draft.state();
         Table found = state.table(database, table);
         RelationKind.refuseMaterializedView(state, found, "TRUNCATE TABLE");
+        Mounts.refuse(state, found, "TRUNCATE TABLE");
         for (Partition partition : Partitions.named(state, found, partitions)) {
             Partitions.renew(draft, partition, backends(draft.state(), found, partition));
         }

@@ -137,7 +137,7 @@ class BalanceTest {
                 .tablets(4, 2, Pool.REMOTE, GIB, "a:1");
         assertThat(scene.round().waiting())
                 .hasSize(4)
-                .allMatch(tablet -> tablet.reason().contains("Routing pools are incompatible"));
+                .allMatch(tablet -> tablet.reason().contains("Group 'a' has no search node"));
 
         Layout rest = scene.nodes("a", SEARCH, 2, 3, 4).forecast().rest();
 

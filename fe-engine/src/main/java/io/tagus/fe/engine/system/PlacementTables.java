@@ -5,6 +5,7 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.allocator.model.Pool;
 import io.tagus.fe.engine.system.TableDeclarations.Rows;
 import io.tagus.fe.planner.context.SystemTable.Reader;
 import java.util.List;
@@ -80,7 +81,7 @@ record PlacementTables(TableDeclarations declarations, Cluster cluster) {
                         replica.tablet().id(),
                         replica.backendId(),
                         group,
-                        "LOCAL",
+                        Pool.of(replica.tablet()).name(),
                         replica.status(),
                         replica.replica().version(),
                         replica.bytes());

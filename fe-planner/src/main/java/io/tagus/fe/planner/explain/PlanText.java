@@ -92,6 +92,7 @@ public final class PlanText {
         int buckets = slices.stream()
                 .mapToInt(slice -> slice.partition().tabletIds().size())
                 .sum();
+        scan.mount().ifPresent(mount -> add(depth, "mounted from snapshot " + mount.snapshot()));
         add(depth, "partitions=" + share(partitions, scan.partitionCount(), partitions.size()));
         add(depth, "tablets=" + share(tablets, buckets, MOST_TABLETS_LISTED));
         List<String> names = operators.names(scan);

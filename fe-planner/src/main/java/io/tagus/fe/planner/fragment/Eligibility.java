@@ -24,10 +24,11 @@ final class Eligibility {
         backends.all().forEach(state -> states.put(state.node().id(), state));
     }
 
-    /** Those that may compute for the user, with no replica of their own. */
-    List<State> forQuery() {
+    /** Those that may compute for the user, with no replica of their own. Search nodes do so only for mounted tables. */
+    List<State> forQuery(boolean readsMount) {
         return states.values().stream()
-                .filter(state -> queryRefusal(state).isEmpty())
+                .filter(state -> queryRefusal(state, Node.Role.DATA).isEmpty()
+                        || (readsMount && queryRefusal(state, Node.Role.SEARCH).isEmpty()))
                 .toList();
     }
 
@@ -54,7 +55,7 @@ final class Eligibility {
         if (state == null) {
             throw ErrorCode.UNAVAILABLE.error("Backend %s has been dropped. Run the statement again.", node.id());
         }
-        Optional<String> refusal = writes ? writeRefusal(state) : queryRefusal(state);
+        Optional<String> refusal = writes ? writeRefusal(state) : queryRefusal(state, Node.Role.DATA);
         if (refusal.isPresent()) {
             throw ErrorCode.UNAVAILABLE.error("The statement needs %s. Run it again.", describe(state, refusal.get()));
         }
@@ -69,10 +70,25 @@ final class Eligibility {
                 able.add(state);
             }
         }
+        if (tablet.mounted() && able.stream().allMatch(state -> state.failures() > 0)) {
+            able.addAll(standIns(partition, tablet));
+        }
         if (able.isEmpty()) {
             throw noReplica(table, partition, tablet);
         }
         return able;
+    }
+
+    /** Any search node that could be given a mounted tablet can read it now, so a query does not wait for repair. */
+    private List<State> standIns(Partition partition, Tablet tablet) {
+        return states.values().stream()
+                .filter(state -> partition
+                        .allocation()
+                        .replicas()
+                        .containsKey(state.node().group()))
+                .filter(state -> tablet.replicaOn(state.node().id()).isEmpty())
+                .filter(state -> queryRefusal(state, Node.Role.SEARCH).isEmpty())
+                .toList();
     }
 
     private TagusException noReplica(String table, Partition partition, Tablet tablet) {
@@ -94,34 +110,45 @@ final class Eligibility {
                 reasons.isEmpty() ? "it has no replica" : String.join("; ", reasons),
                 partition.name(),
                 table,
-                anyInGroups || groups.equals(Groups.ALL)
-                        ? "SHOW BACKENDS and SHOW REPLICA STATUS show their state."
-                        : "Give the partition a replica in one of the user's groups, or add one of its groups to the"
-                                + " user's resource_tags.location.");
+                wayOut(partition, tablet, anyInGroups));
+    }
+
+    private String wayOut(Partition partition, Tablet tablet, boolean anyInGroups) {
+        List<String> allocated = partition.allocation().replicas().keySet().stream()
+                .filter(groups::contains)
+                .toList();
+        if (tablet.mounted() && !allocated.isEmpty()) {
+            return "The table is mounted, and no search node of group %s can read it. Add or start a backend with the search role there; EXPLAIN ALLOCATION says more."
+                    .formatted(String.join(" or ", allocated));
+        }
+        return anyInGroups || groups.equals(Groups.ALL)
+                ? "SHOW BACKENDS and SHOW REPLICA STATUS show their state."
+                : "Give the partition a replica in one of the user's groups, or add one of its groups to the"
+                        + " user's resource_tags.location.";
     }
 
     private Optional<String> replicaRefusal(State state, Tablet tablet, Tablet.Replica replica) {
-        return queryRefusal(state)
+        return queryRefusal(state, tablet.role())
                 .or(() -> when(replica.isBad(), "has it marked bad"))
                 .or(() -> when(
                         replica.version() != tablet.version(),
                         "has version " + replica.version() + " of " + tablet.version()));
     }
 
-    private Optional<String> queryRefusal(State state) {
-        return refusal(state).or(() -> when(state.node().queryDisabled(), "has disable_query set"));
+    private Optional<String> queryRefusal(State state, Node.Role role) {
+        return refusal(state, role).or(() -> when(state.node().queryDisabled(), "has disable_query set"));
     }
 
     private Optional<String> writeRefusal(State state) {
-        return refusal(state).or(() -> when(state.node().loadDisabled(), "has disable_load set"));
+        return refusal(state, Node.Role.DATA).or(() -> when(state.node().loadDisabled(), "has disable_load set"));
     }
 
-    private Optional<String> refusal(State state) {
+    private Optional<String> refusal(State state, Node.Role role) {
         if (!groups.contains(state.node().group())) {
             return Optional.of("is not in user's resource tags (" + groups + ")");
         }
-        if (!state.node().roles().contains(Node.Role.DATA)) {
-            return Optional.of("is a search node");
+        if (!state.node().roles().contains(role)) {
+            return Optional.of(role == Node.Role.DATA ? "is a search node" : "is not a search node");
         }
         return when(!state.alive(), "is not alive");
     }

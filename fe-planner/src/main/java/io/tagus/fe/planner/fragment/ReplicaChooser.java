@@ -61,7 +61,8 @@ public final class ReplicaChooser {
         if (scans.isEmpty() && !rule.writes()) {
             return Placement.FRONTEND;
         }
-        BitSet able = ranksOf(rule.writes() ? eligibility.forWrite() : eligibility.forQuery());
+        boolean readsMount = scans.stream().anyMatch(scan -> scan.mount().isPresent());
+        BitSet able = ranksOf(rule.writes() ? eligibility.forWrite() : eligibility.forQuery(readsMount));
         if (able.isEmpty()) {
             // Pruning left no tablet, or one of them would have been refused.
             return Placement.FRONTEND;

@@ -1,6 +1,7 @@
 package io.tagus.fe.planner.scan;
 
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.types.Types;
@@ -28,11 +29,17 @@ public final class TabletScan extends AbstractRelNode {
 
     /** What stays the same however the scan is narrowed. */
     private record Subject(
-            String database, Table table, int partitionCount, boolean changes, List<ScanColumn> columns) {
+            String database,
+            Table table,
+            @Nullable Mount mount,
+            int partitionCount,
+            boolean changes,
+            List<ScanColumn> columns) {
         static Subject of(CatalogState state, Table table, boolean changes) {
             return new Subject(
                     state.databaseOf(table).name(),
                     table,
+                    state.mountOf(table).orElse(null),
                     state.partitions(table).size(),
                     changes,
                     changes ? ScanColumn.ofChanges(table) : ScanColumn.ofRows(table));
@@ -101,6 +108,10 @@ public final class TabletScan extends AbstractRelNode {
 
     public Table table() {
         return subject.table();
+    }
+
+    public Optional<Mount> mount() {
+        return Optional.ofNullable(subject.mount());
     }
 
     public String qualifiedName() {

@@ -2,6 +2,7 @@ package io.tagus.fe.planner.stream;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.analysis.TableResolver;
@@ -46,6 +47,7 @@ public record ChangelogFunction(
 
     /** The reader's right to select from the table has been checked. */
     public TableResolver.Source open(CatalogState state, Table found) {
+        Mounts.refuse(state, found, "changelog()");
         if (found.changelog() == null) {
             throw ErrorCode.INVALID.error(
                     "changelog is not enabled for table=%s. Create it with \"changelog.enable\" = \"true\".",

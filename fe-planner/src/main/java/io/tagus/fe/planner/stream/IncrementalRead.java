@@ -1,6 +1,7 @@
 package io.tagus.fe.planner.stream;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.Table;
@@ -52,6 +53,7 @@ public final class IncrementalRead {
 
     public static TableResolver.Source open(
             SystemTable.Reader reader, Table table, List<Partition> partitions, Map<String, String> arguments) {
+        Mounts.refuse(reader.state(), table, "An INCR query");
         Table.Changelog changelog = table.changelog();
         if (changelog == null) {
             throw ErrorCode.INVALID.error(

@@ -2,6 +2,7 @@ package io.tagus.fe.planner.stream;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.parser.node.TableReference;
@@ -16,6 +17,7 @@ public final class TimeTravel {
 
     public static TableResolver.Source open(
             SystemTable.Reader reader, Table table, List<Partition> partitions, TableReference.AsOf asOf) {
+        Mounts.refuse(reader.state(), table, "Time travel");
         Table.Changelog changelog = table.changelog();
         if (changelog == null) {
             throw ErrorCode.INVALID.error(

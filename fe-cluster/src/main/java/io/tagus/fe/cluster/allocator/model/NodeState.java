@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param failure why it is not alive, or null if it is
  * @param deadMillis for how long it has not been alive
  * @param diskTotalBytes 0 if not known
- * @param replicas how many it holds, of all tables
+ * @param replicas how many local ones it holds, of all tables
  */
 public record NodeState(
         Node node, @Nullable String failure, long deadMillis, long diskTotalBytes, long diskFreeBytes, int replicas) {

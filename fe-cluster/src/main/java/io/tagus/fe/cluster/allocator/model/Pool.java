@@ -1,6 +1,7 @@
 package io.tagus.fe.cluster.allocator.model;
 
 import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Tablet;
 
 /** The kinds of tablet. Each kind is held by nodes with its role. */
 public enum Pool {
@@ -13,6 +14,10 @@ public enum Pool {
 
     Pool(Node.Role role) {
         this.role = role;
+    }
+
+    public static Pool of(Tablet tablet) {
+        return tablet.mounted() ? REMOTE : LOCAL;
     }
 
     public boolean includes(Node node) {

@@ -4,6 +4,7 @@ import io.tagus.be.api.query.RowCursor;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Tablet;
@@ -86,6 +87,8 @@ public record DryRunHandler(Sequencer sequencer, BackendChanges changes, Outlook
     }
 
     private static long bytes(CatalogState state, long tabletId) {
-        return state.get(Tablet.class, tabletId).contents().bytes();
+        return state.get(Tablet.class, tabletId).localFiles().stream()
+                .mapToLong(Contents.File::bytes)
+                .sum();
     }
 }

@@ -4,6 +4,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.change.PartitionDefinition;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.change.RelationKind;
@@ -49,6 +50,7 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         if (action instanceof AlterAction.SetProperties set) {
             editor.setTableProperties(draft, table, set.properties(), access);
         } else if (action instanceof AlterAction.ModifyComment modify) {
+            Mounts.refuse(draft.state(), table, "MODIFY COMMENT");
             TableEdits.setComment(draft, table, modify.comment());
         } else if (action instanceof AlterAction.Rename rename) {
             RelationKind.refuseMaterializedView(draft.state(), table, "ALTER TABLE RENAME");
@@ -58,10 +60,14 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         } else if (action instanceof AlterAction.ReplaceTable replace) {
             replace(draft, table, replace, access);
         } else if (action instanceof AlterAction.Rewrite rewrite) {
+            Mounts.refuse(draft.state(), table, rewrite.clause());
             refuseChangelog(table, rewrite.clause());
             throw ErrorCode.UNSUPPORTED.error("%s is not supported", rewrite.clause());
         } else {
             RelationKind.refuseMaterializedView(draft.state(), table, "A change of partitions or columns");
+            if (!(action instanceof AlterAction.ModifyPartitions)) {
+                Mounts.refuse(draft.state(), table, "A change of partitions or columns");
+            }
             schemaAfter(table, action, execution)
                     .ifPresentOrElse(
                             schema -> draft.put(table.withSchema(schema)),
@@ -106,6 +112,8 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         Table other = state.table(database, action.other());
         RelationKind.refuseMaterializedView(state, table, "REPLACE WITH TABLE");
         RelationKind.refuseMaterializedView(state, other, "REPLACE WITH TABLE");
+        Mounts.refuse(state, table, "REPLACE WITH TABLE");
+        Mounts.refuse(state, other, "REPLACE WITH TABLE");
         if (other.id() == table.id()) {
             throw ErrorCode.INVALID.error("Table '%s' cannot be replaced with itself", table.name());
         }

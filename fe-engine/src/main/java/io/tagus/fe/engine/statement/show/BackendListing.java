@@ -42,7 +42,8 @@ public record BackendListing(Cluster cluster) implements Listing {
                 TrashUsedCapacity AvailCapacity TotalCapacity UsedPct MaxDiskUsedPct RemoteUsedCapacity Tag ErrMsg
                 Version Status HeartbeatFailureCounter:int CpuCores:int Memory RunningTasks:int NodeRole"""));
         CatalogState state = execution.state();
-        Map<Long, Long> dataBytes = dataBytes(state);
+        Map<Long, Long> dataBytes = bytesHeld(state, false);
+        Map<Long, Long> mountedBytes = bytesHeld(state, true);
         for (Node node : state.nodes()) {
             Cluster.Health health = cluster.health(node.id());
             boolean heard = health.status() != null;
@@ -67,7 +68,7 @@ public record BackendListing(Cluster cluster) implements Listing {
                     Amounts.bytes(status.diskTotalBytes()),
                     used,
                     used,
-                    Amounts.bytes(0),
+                    Amounts.bytes(mountedBytes.getOrDefault(node.id(), 0L)),
                     tags(state, node),
                     health.error(),
                     "",
@@ -109,11 +110,10 @@ public record BackendListing(Cluster cluster) implements Listing {
         };
     }
 
-    private static Map<Long, Long> dataBytes(CatalogState state) {
+    private static Map<Long, Long> bytesHeld(CatalogState state, boolean mounted) {
         Map<Long, Long> bytes = new HashMap<>();
-        state.tables().stream()
-                .flatMap(table -> state.storedPartitions(table).stream())
-                .flatMap(partition -> state.tablets(partition).stream())
+        state.tablets()
+                .filter(tablet -> tablet.mounted() == mounted)
                 .forEach(tablet -> tablet.completeBackendIds()
                         .forEach(id -> bytes.merge(id, tablet.contents().bytes(), Long::sum)));
         return bytes;

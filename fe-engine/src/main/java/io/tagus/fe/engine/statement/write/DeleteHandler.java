@@ -22,7 +22,7 @@ import org.apache.calcite.sql.parser.SqlParserPos;
 record DeleteHandler(Queries queries, WriteScope scope) implements Handler<WriteStatement.Delete> {
     @Override
     public Result execute(WriteStatement.Delete statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "DELETE");
         return scope.rewrite(
                 execution,
                 table,
@@ -31,7 +31,7 @@ record DeleteHandler(Queries queries, WriteScope scope) implements Handler<Write
     }
 
     QueryPlan plan(WriteStatement.Delete statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "DELETE");
         if (!table.schema().isUnique() && table.changelog() != null) {
             throw ErrorCode.INVALID.error(
                     "DELETE with predicates is not supported when changelog is enabled on a DUPLICATE KEY table, "

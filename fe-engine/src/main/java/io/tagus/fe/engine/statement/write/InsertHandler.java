@@ -46,7 +46,7 @@ record InsertHandler(Queries queries, WriteScope scope) implements Handler<Write
     }
 
     private static WriteTarget target(WriteStatement.Insert statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "INSERT");
         List<Column> columns = statement.columns().isEmpty()
                 ? table.schema().visibleColumns()
                 : Targets.columns(table, statement.columns());

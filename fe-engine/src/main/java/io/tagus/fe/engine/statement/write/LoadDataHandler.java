@@ -25,7 +25,7 @@ record LoadDataHandler(Queries queries, WriteScope scope) implements Handler<Wri
 
     @Override
     public Result execute(WriteStatement.LoadData statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "LOAD DATA");
         if (!statement.local()) {
             throw ErrorCode.UNSUPPORTED.error(
                     "LOAD DATA without LOCAL is not supported: SQL cannot read the server's files. Use LOAD DATA LOCAL.");

@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.statement.write;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Table;
@@ -19,7 +20,7 @@ final class Targets {
     private Targets() {}
 
     /** A table that the user may write to. */
-    static Table table(Execution execution, ObjectName name) {
+    static Table table(Execution execution, ObjectName name, String statement) {
         String database = execution.database(name.database());
         execution.access().check(Privilege.LOAD, database, name.name());
         Table table = execution.state().table(database, name.name());
@@ -27,6 +28,7 @@ final class Targets {
             throw ErrorCode.INVALID.error(
                     "Not allowed to write to materialized view '%s'. Write to its base table, and REFRESH it.", name);
         }
+        Mounts.refuse(execution.state(), table, statement);
         return table;
     }
 

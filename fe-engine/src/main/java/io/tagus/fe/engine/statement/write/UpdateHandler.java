@@ -24,7 +24,7 @@ import org.apache.calcite.sql.SqlNode;
 record UpdateHandler(Queries queries, WriteScope scope) implements Handler<WriteStatement.Update> {
     @Override
     public Result execute(WriteStatement.Update statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "UPDATE");
         WriteTarget target = WriteTarget.into(table, table.schema().columns());
         return scope.rewrite(
                 execution,
@@ -34,7 +34,7 @@ record UpdateHandler(Queries queries, WriteScope scope) implements Handler<Write
     }
 
     QueryPlan plan(WriteStatement.Update statement, Execution execution) {
-        Table table = Targets.table(execution, statement.table());
+        Table table = Targets.table(execution, statement.table(), "UPDATE");
         if (!table.schema().isUnique()) {
             throw ErrorCode.INVALID.error(
                     "Only unique table could be updated, and '%s' has a DUPLICATE KEY. DELETE and INSERT the rows.",

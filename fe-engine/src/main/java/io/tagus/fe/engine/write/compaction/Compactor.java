@@ -60,7 +60,8 @@ public final class Compactor {
             now = snapshot.now();
         }
         for (Table table : state.tables()) {
-            if (Boolean.parseBoolean(table.properties().get(PAUSED))) {
+            if (Boolean.parseBoolean(table.properties().get(PAUSED))
+                    || state.mountOf(table).isPresent()) {
                 continue;
             }
             state.storedPartitions(table).stream()

@@ -118,7 +118,7 @@ public final class FileCollector {
                     for (long backendId : tablet.backendIds()) {
                         Set<String> files = unused.get(backendId);
                         if (files != null) {
-                            tablet.contents().files().forEach(file -> files.remove(file.id()));
+                            tablet.localFiles().forEach(file -> files.remove(file.id()));
                         }
                     }
                 }
