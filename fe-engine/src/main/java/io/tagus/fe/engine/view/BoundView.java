@@ -66,9 +66,9 @@ record BoundView(
     }
 
     /** Of an incremental view that has been built and is not invalid. */
-    ViewDelta delta(long now) throws RefreshFailure {
+    PendingDelta delta(long now) throws RefreshFailure {
         checkUsable();
-        return new ViewDelta(stored.storage(), query, Objects.requireNonNull(plan), staleness, now);
+        return new PendingDelta(stored.storage(), query, Objects.requireNonNull(plan), staleness, now);
     }
 
     /** All rows of some partitions, with the storage's columns. */

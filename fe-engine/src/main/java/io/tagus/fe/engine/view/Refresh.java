@@ -103,7 +103,7 @@ final class Refresh {
     }
 
     private void applyDelta() throws RefreshFailure {
-        ViewDelta delta = bound.delta(execution.nowTso());
+        PendingDelta delta = bound.delta(execution.nowTso());
         Baseline next = staleness.next(staleness.partitions(), delta.unread());
         rebuilding = names(delta.invalid());
         if (delta.isEmpty() && rebuilding.isEmpty()) {
@@ -126,11 +126,11 @@ final class Refresh {
         }
     }
 
-    private void stageDelta(Transaction transaction, ViewDelta delta) throws RefreshFailure {
+    private void stageDelta(Transaction transaction, PendingDelta delta) throws RefreshFailure {
         try {
             transaction.stage(
                     execution,
-                    new WriteTarget(storage, ViewDelta.columns(storage), ids(delta.valid()), false),
+                    new WriteTarget(storage, PendingDelta.columns(storage), ids(delta.valid()), false),
                     plan(delta.rows()));
         } catch (TagusException e) {
             execution.checkCancelled();

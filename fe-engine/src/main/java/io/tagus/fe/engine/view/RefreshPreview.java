@@ -38,7 +38,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                 RelNode all = bound.rows(bound.staleness().partitions());
                 rows = storage.schema().isUnique() ? StoredRows.asUpserts(all) : all;
             } else {
-                ViewDelta delta = bound.delta(execution.nowTso());
+                PendingDelta delta = bound.delta(execution.nowTso());
                 if (!delta.invalid().isEmpty()) {
                     execution.warn(
                             "The rows of partitions that would be rebuilt are left out: " + names(delta.invalid()));
@@ -46,7 +46,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                 rows = delta.rows();
             }
             QueryPlan plan = queries.plan(execution, StoredRows.page(rows, offset, limit), PlanOptions.READ);
-            List<Column> columns = ViewDelta.columns(storage);
+            List<Column> columns = PendingDelta.columns(storage);
             return new Result.Rows(
                     IntStream.range(0, columns.size())
                             .mapToObj(i -> OutputColumn.of(
@@ -69,7 +69,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                 lines.add("REFRESH COMPLETE: " + rebuild.get());
                 rows = bound.rows(bound.staleness().partitions());
             } else {
-                ViewDelta delta = bound.delta(execution.nowTso());
+                PendingDelta delta = bound.delta(execution.nowTso());
                 lines.add("REFRESH INCREMENTAL" + (delta.isEmpty() ? ": nothing is pending" : ""));
                 rebuild.ifPresent(why -> lines.add("  the next refresh rebuilds the view instead: " + why));
                 if (!delta.invalid().isEmpty()) {

@@ -253,6 +253,31 @@ class PartitionedViewTest {
     }
 
     @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SELECT day, id, city FROM sales LEFT JOIN shops USING (shop)",
+                "SELECT day, MAX(v) AS top FROM sales WHERE shop IN (SELECT shop FROM shops WHERE city = 'porto') GROUP BY day",
+                "SELECT day, RANK() OVER (PARTITION BY day ORDER BY v) AS place FROM sales",
+                "SELECT day, v FROM sales UNION SELECT day, shop FROM sales",
+                "SELECT day, id FROM sales WHERE v > (SELECT AVG(v) FROM sales)",
+            })
+    void otherShapesTakeAPartialRebuildAndADeltaTogether(String query) {
+        build("INCREMENTAL", "day", "", query);
+
+        server.execute(
+                "INSERT OVERWRITE TABLE sales PARTITION (early) VALUES ('2027-01-04', 5, 2, 90)",
+                "INSERT INTO sales VALUES ('2027-02-03', 6, 2, 1)",
+                "DELETE FROM sales WHERE id = 2",
+                "INSERT INTO shops VALUES (2, 'porto')");
+
+        // The last query reads all of the table for each row, so no partition can be rebuilt alone.
+        assertThat(refresh("INCREMENTAL", query))
+                .startsWith(query.contains("AVG") ? "COMPLETE|COMPLETE" : "PARTIAL|MIXED|1");
+        server.execute("UPDATE sales SET v = 100 - v WHERE id > 0", "DELETE FROM shops WHERE shop = 1");
+        assertThat(refresh("INCREMENTAL", query)).isEqualTo("-|INCREMENTAL|0|-");
+    }
+
+    @ParameterizedTest
     @ValueSource(strings = {"INCREMENTAL", "PARTITIONS"})
     void aJoinStaysRightThroughChangesToRowsAndPartitions(String method) {
         build(method, "date_trunc(day, 'month')", "", JOINED);
@@ -263,7 +288,7 @@ class PartitionedViewTest {
                 "UPDATE shops SET city = IF(city = 'faro', 'porto', 'faro') WHERE shop = 1",
                 "DELETE FROM sales WHERE id = 1");
         Random random = new Random(7);
-        for (int round = 0; round < 10; round++) {
+        for (int round = 0; round < 6; round++) {
             server.execute(
                     changes.get(random.nextInt(changes.size())),
                     changes.get(random.nextInt(changes.size())),

@@ -85,6 +85,21 @@ class ViewInputsTest {
     }
 
     @Test
+    void aChangedExcludedTableCanMakeACountNegative() {
+        String query = "SELECT label, COUNT(*) AS n FROM t JOIN labels USING (g) GROUP BY label";
+        build("mv", "", ", 'excluded_trigger_tables'='labels'", query);
+
+        server.execute("INSERT INTO labels VALUES ('a', 'new')", "DELETE FROM t WHERE k = 1");
+
+        assertThat(error("REFRESH MATERIALIZED VIEW mv INCREMENTAL SYNC"))
+                .contains(
+                        "IVM incremental refresh failed for mv=mv, reason=NEGATIVE_AGGREGATE_COUNT",
+                        "negative group count");
+        assertThat(views.refresh("mv", "INCREMENTAL FALLBACK")).isEqualTo("SUCCESS|COMPLETE|NEGATIVE_AGGREGATE_COUNT");
+        assertThat(server.rows("SELECT * FROM mv")).containsExactly("two|1");
+    }
+
+    @Test
     void aViewFollowsAView() {
         String upper = "SELECT COUNT(*) AS n, SUM(total) AS total FROM low";
         build("low", "", ", 'changelog.enable'='true'", TOTALS);

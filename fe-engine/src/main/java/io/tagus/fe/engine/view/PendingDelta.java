@@ -29,7 +29,7 @@ import org.apache.calcite.rel.RelNode;
 import org.jspecify.annotations.Nullable;
 
 /** What a view's streams have pending for its valid partitions, and the rows that this makes. */
-final class ViewDelta {
+final class PendingDelta {
     private final Table storage;
     private final ViewQuery query;
     private final IncrementalPlan plan;
@@ -41,7 +41,7 @@ final class ViewDelta {
     /** Partitions of inputs that are outside their window. */
     private final List<Partition> unread = new ArrayList<>();
 
-    ViewDelta(Table storage, ViewQuery query, IncrementalPlan plan, Staleness staleness, long now) {
+    PendingDelta(Table storage, ViewQuery query, IncrementalPlan plan, Staleness staleness, long now) {
         this.storage = storage;
         this.query = query;
         this.plan = plan;
