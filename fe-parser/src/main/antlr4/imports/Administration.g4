@@ -45,6 +45,20 @@ backendChange
 
 backends: STRING (',' STRING)*;
 
+snapshotStatement
+    : CREATE (READ ONLY)? REPOSITORY repository=identifier WITH kind=identifier
+      ON LOCATION STRING properties?                                          # createRepository
+    | DROP REPOSITORY identifier                                              # dropRepository
+    | BACKUP SNAPSHOT objectName TO identifier snapshotTables? properties?    # backup
+    | RESTORE SNAPSHOT objectName FROM identifier snapshotTables? properties? # restore
+    | DROP SNAPSHOT snapshot=identifier ON repository=identifier              # dropSnapshot
+    | CANCEL (BACKUP | RESTORE) ((FROM | IN) databaseName)?                   # cancelSnapshotJob
+    ;
+
+snapshotTables: (ON | EXCLUDE) '(' snapshotTable (',' snapshotTable)* ')';
+
+snapshotTable: table=identifier partitionNames? (AS newName=identifier)?;
+
 show: ADMIN? SHOW (FULL | ALL)? subject (LIKE pattern=primary)? where? orderBy? limit?;
 
 subject
@@ -56,6 +70,7 @@ subject
     | CREATE database ifNotExists? databaseName                               # ofDatabaseDefinition
     | scope? (VARIABLES | STATUS)                                             # ofScope
     | TABLET INTEGER                                                          # ofTablet
+    | SNAPSHOT ON identifier                                                  # ofSnapshots
     | PROC STRING                                                             # ofProc
     | GRANTS (FOR accountOrSelf)?                                             # ofGrants
     | PROPERTY (FOR name)?                                                    # ofProperty
@@ -63,10 +78,11 @@ subject
 
 serverSubject
     : BACKENDS | CATALOGS | CHARSET | CHARACTER SET | COLLATION | DATABASES | SCHEMAS | STORAGE? ENGINES | ERRORS
-    | FRONTEND CONFIG | (FUNCTION | PROCEDURE) STATUS | PLUGINS | PRIVILEGES | PROCESSLIST | ROLES | WARNINGS
+    | FRONTEND CONFIG | (FUNCTION | PROCEDURE) STATUS | PLUGINS | PRIVILEGES | PROCESSLIST | REPOSITORIES
+    | ROLES | WARNINGS
     ;
 
-databaseSubject: EVENTS | STREAMS | TABLES | TABLE STATUS | TRIGGERS | VIEWS;
+databaseSubject: BACKUP | EVENTS | RESTORE | STREAMS | TABLES | TABLE STATUS | TRIGGERS | VIEWS;
 
 tableSubject: COLUMNS | FIELDS | INDEX | INDEXES | KEYS | TEMPORARY? PARTITIONS;
 

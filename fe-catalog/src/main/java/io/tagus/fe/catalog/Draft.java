@@ -8,9 +8,10 @@ import java.util.Set;
 
 /** The catalog as one change edits it. It notes the rows touched, so that only those are saved. */
 public final class Draft {
-    private final long tso;
+
     private final Set<Long> touched = new LinkedHashSet<>();
     private CatalogState state;
+    private long tso;
     private long lastId;
 
     public Draft(CatalogState base, long tso, long lastId) {
@@ -27,6 +28,11 @@ public final class Draft {
     /** This commit's TSO: above that of every commit in {@link #state}, and below that of every later one. */
     public long tso() {
         return tso;
+    }
+
+    /** Puts this commit, and so every later one, above a TSO from another cluster. Call it before reading {@link #tso}. */
+    public void follow(long foreignTso) {
+        tso = Math.max(tso, foreignTso + 1);
     }
 
     public long newId() {

@@ -23,11 +23,14 @@ final class Secrets {
                     // Whatever follows the account, if it is none of the clauses that may.
                     "\\b(?:CREATE|ALTER)" + GAP + "USER" + GAP + "(?:IF\\s++(?:NOT\\s++)?EXISTS\\s*+)?+" + NAME + "(?:@"
                             + NAME + ")?+(?!\\s*+(?:;|\\z|IDENTIFIED\\s++BY\\b|DEFAULT\\s++ROLE\\b))",
+                    "\\bCREATE" + GAP + "(?:READ" + GAP + "ONLY" + GAP + ")?+REPOSITORY" + GAP + NAME
+                            + "(?!\\s++WITH\\s++LOCAL\\b)",
                     "(?:password|secret|token|secret_key|access_key)['\"]\\s*+[=:]"),
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
     /** Every lead-in holds one of these. Looking for them first spares a large INSERT the pattern. */
-    private static final List<String> SIGNS = List.of("ident", "passw", "user", "secret", "token", "access_key");
+    private static final List<String> SIGNS =
+            List.of("ident", "passw", "user", "secret", "token", "access_key", "repository");
 
     private Secrets() {}
 

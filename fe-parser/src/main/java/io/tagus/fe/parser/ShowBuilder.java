@@ -12,6 +12,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.OfProcContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfPropertyContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfScopeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfServerContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.OfSnapshotsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfTabletContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.OfTabletsContext;
@@ -105,6 +106,11 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
                 Kind.TABLET,
                 null,
                 Long.toString(Literals.count(subject.INTEGER().getSymbol())));
+    }
+
+    @Override
+    public Show visitOfSnapshots(OfSnapshotsContext subject) {
+        return of(Kind.SNAPSHOT, null, Syntax.name(subject.identifier()));
     }
 
     @Override

@@ -13,6 +13,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.RowChangeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SessionStatementContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ShowContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SingleExpressionContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SnapshotStatementContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.StatementContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TableStatementContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TransactionStatementContext;
@@ -144,6 +145,9 @@ public final class SqlParser {
         }
         if (body instanceof AccountStatementContext || body instanceof ClusterStatementContext) {
             return body.accept(new AdministrationBuilder());
+        }
+        if (body instanceof SnapshotStatementContext) {
+            return body.accept(new SnapshotBuilder());
         }
         if (body instanceof SessionStatementContext) {
             return body.accept(new SessionBuilder(expressions));

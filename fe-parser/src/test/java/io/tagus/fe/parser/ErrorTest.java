@@ -46,7 +46,7 @@ class ErrorTest {
 
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
-            BACKUP SNAPSHOT s TO r => BACKUP
+            RECOVER TABLE t => RECOVER
             ALTER TABLE t ADD ROLLUP r (a) => ADD ROLLUP
             CREATE TABLE t (k INT UNSIGNED) => UNSIGNED
             CREATE TABLE t (k INT, v INT SUM) => The aggregate column type SUM

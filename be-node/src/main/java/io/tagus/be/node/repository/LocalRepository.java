@@ -21,7 +21,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 
 /** A repository in a folder under {@code repository_root}. Below that root, no symbolic link is followed. */
@@ -29,9 +29,11 @@ final class LocalRepository implements Repository {
     private static final String UNFINISHED = "unfinished/";
 
     private final RepositoryLocation.Local location;
+    private final RandomGenerator random;
 
-    LocalRepository(RepositoryLocation.Local location) {
+    LocalRepository(RepositoryLocation.Local location, RandomGenerator random) {
         this.location = location;
+        this.random = random;
     }
 
     @Override
@@ -63,7 +65,7 @@ final class LocalRepository implements Repository {
 
     private boolean write(String key, InputStream bytes, boolean replace) throws IOException {
         Path target = path(key);
-        Path draft = path(UNFINISHED + UUID.randomUUID());
+        Path draft = path(UNFINISHED + Long.toHexString(random.nextLong()));
         Path folder = createFolders(target.resolveSibling(""));
         createFolders(draft.resolveSibling(""));
         try {

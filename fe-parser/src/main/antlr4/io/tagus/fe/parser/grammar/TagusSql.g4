@@ -23,6 +23,7 @@ statement
     | viewStatement
     | accountStatement
     | clusterStatement
+    | snapshotStatement
     | sessionStatement
     | show
     | describe

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param full whether FULL was given, or ALL for GRANTS
  * @param database the one after FROM or IN, the one that qualifies the name, or that of SHOW CREATE DATABASE
- * @param name the table, view or stream; the id of SHOW TABLET; the user of SHOW PROPERTY; the path of SHOW PROC
+ * @param name the table, view, stream or repository; the id of SHOW TABLET; the user of SHOW PROPERTY; the path of SHOW PROC
  * @param account the one of SHOW GRANTS FOR; null for the current user
  */
 public record Show(
@@ -28,6 +28,7 @@ public record Show(
     /** What is shown. */
     public enum Kind {
         BACKENDS,
+        BACKUP,
         CATALOGS,
         CHARSET,
         COLLATION,
@@ -56,8 +57,11 @@ public record Show(
         PROPERTY,
         REPLICA_DISTRIBUTION,
         REPLICA_STATUS,
+        REPOSITORIES,
+        RESTORE,
         ROLES,
         ROUTINE_STATUS,
+        SNAPSHOT,
         STATUS,
         STREAMS,
         TABLES,

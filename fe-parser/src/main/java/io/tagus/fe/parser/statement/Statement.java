@@ -12,6 +12,7 @@ public sealed interface Statement
                 Query,
                 SessionStatement,
                 Show,
+                SnapshotStatement,
                 TableStatement,
                 ViewStatement,
                 WriteStatement {}

@@ -5,6 +5,7 @@ import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.repair.MoveBoard;
+import io.tagus.fe.cluster.snapshot.Locations;
 import io.tagus.fe.engine.session.Sessions;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.show.Listings;
@@ -25,6 +26,7 @@ public record Core(
         Sequencer sequencer,
         Cluster cluster,
         MoveBoard moves,
+        Locations locations,
         FragmentRunner frontendRunner,
         Sessions sessions,
         Handlers handlers,

@@ -12,6 +12,7 @@ import io.tagus.fe.catalog.change.CreateBuiltInAccounts;
 import io.tagus.fe.catalog.store.H2CatalogStore;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.repair.MoveBoard;
+import io.tagus.fe.cluster.snapshot.Locations;
 import io.tagus.fe.engine.Accounts;
 import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.query.Queries;
@@ -90,6 +91,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
                 sequencer,
                 cluster,
                 new MoveBoard(outside.clock()),
+                Locations.of(settings, options.dataFolder()),
                 jobs.closeOnStop(new FrontendRunner(settings)),
                 new Sessions(sequencer, outside.clock(), outside.random(), queryLog),
                 new Handlers(),
@@ -117,7 +119,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
 
     private static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        List.of(TokenSetting.CLUSTER_TOKEN),
+                        List.of(TokenSetting.CLUSTER_TOKEN, Locations.ROOT),
                         Cluster.SETTINGS,
                         BackendSettings.ALL,
                         MysqlServer.SETTINGS,
