@@ -1,6 +1,7 @@
 package io.tagus.be.api;
 
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -17,7 +18,28 @@ public record BackendStatus(
         int runningTasks,
         Counters counters,
         Run run,
-        List<String> damagedFiles) {
+        List<String> damagedFiles,
+        Cache cache) {
+
+    /**
+     * The block cache. The counts are since the backend started.
+     *
+     * @param activeBytes the part of the used bytes that running queries hold
+     * @param fetchedBytes read from repositories
+     * @param hitCount column chunks that a scan needed and found here
+     * @param missCount column chunks that had to be fetched
+     */
+    public record Cache(
+            long totalBytes,
+            long usedBytes,
+            long activeBytes,
+            long evictedBytes,
+            long fetchedBytes,
+            long hitCount,
+            long missCount,
+            Map<Long, Long> bytesByTablet) {
+        public static final Cache NONE = new Cache(0, 0, 0, 0, 0, 0, 0, Map.of());
+    }
     /** What a backend is started to hold: the replicas of tables, or mounted snapshots. */
     public enum Role {
         DATA,

@@ -133,7 +133,8 @@ public final class BackendNode implements Backend, AutoCloseable {
                 new BackendStatus.Counters(
                         fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()),
                 run,
-                store.damaged());
+                store.damaged(),
+                BackendStatus.Cache.NONE);
     }
 
     @Override

@@ -141,6 +141,7 @@ class ClusterTest {
             throw ErrorCode.BACKEND_FAILED.error("refused");
         }
         BackendStatus.Run run = new BackendStatus.Run("run", address.toString(), Set.of(BackendStatus.Role.DATA));
-        return new BackendStatus(0, 0, 0, 1, 0, 0, new BackendStatus.Counters(0, 0, 0, 0), run, List.of());
+        return new BackendStatus(
+                0, 0, 0, 1, 0, 0, new BackendStatus.Counters(0, 0, 0, 0), run, List.of(), BackendStatus.Cache.NONE);
     }
 }

@@ -3,6 +3,7 @@ package io.tagus.be.api.query;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.node.BackendAddress;
+import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.common.type.ColumnType;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,13 @@ public sealed interface Input {
             this(fields, tablets, Map.of());
         }
     }
+
+    /**
+     * The live rows of tablets whose files are in a repository. The backend reads them through its block cache.
+     *
+     * @param filters rows that fail one of them may be left out, and may as well be kept
+     */
+    record Remote(Scan scan, RepositoryLocation repository, List<ColumnFilter> filters) implements Input {}
 
     /** The changes of tablets that this backend holds, unfolded. An update is a -1 and a +1 in one step. */
     record Changes(List<Field> fields, List<ChangeRange> ranges) implements Input {}

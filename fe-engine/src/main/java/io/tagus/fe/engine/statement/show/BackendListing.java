@@ -29,7 +29,8 @@ public record BackendListing(Cluster cluster) implements Listing {
             0,
             new BackendStatus.Counters(0, 0, 0, 0),
             new BackendStatus.Run("", "", Set.of()),
-            List.of());
+            List.of(),
+            BackendStatus.Cache.NONE);
 
     @Override
     public Report list(Show show, Execution execution) {
