@@ -94,10 +94,13 @@ final class PendingDelta {
         return columns;
     }
 
-    /** @throws TagusException CHANGELOG_EXPIRED, if a stream's start has */
-    RelNode rows() {
+    /**
+     * @param sure as {@link IncrementalPlan#delta} takes it
+     * @throws TagusException CHANGELOG_EXPIRED, if a stream's start has
+     */
+    RelNode rows(boolean sure) {
         reads().forEach(PendingRead::checkNotExpired);
-        return rows(pending);
+        return rows(pending, sure);
     }
 
     /** The rows as they would be planned if each partition had changes. For EXPLAIN only. */
@@ -120,7 +123,7 @@ final class PendingDelta {
                                                 range.cutoff(),
                                                 range.partition().tso() - 1))
                                 .toList())));
-        return rows(all);
+        return rows(all, false);
     }
 
     /** Moves the offsets over the delta, and over the sources of the invalid partitions, which are rebuilt with it. */
@@ -132,7 +135,7 @@ final class PendingDelta {
     }
 
     /** The rules are shown neither the sources nor the stored rows of the other partitions. */
-    private RelNode rows(Map<Long, PendingRead> reads) {
+    private RelNode rows(Map<Long, PendingRead> reads, boolean sure) {
         Draft shown = new Draft(query.state(), 0, 0);
         Set<Bounds> kept = valid.stream().map(ViewPartition::bounds).collect(Collectors.toSet());
         query.state().partitions(storage).stream()
@@ -140,7 +143,7 @@ final class PendingDelta {
                 .forEach(shown::remove);
         RelNode within = query.within(valid);
         IncrementalPlan narrowed = within.equals(query.resolved().rel()) ? plan : query.incrementalPlan(within);
-        return StoredRows.routable(narrowed.delta(shown.state(), reads, storage), storage);
+        return StoredRows.routable(narrowed.delta(shown.state(), reads, storage, sure), storage);
     }
 
     /** The ids of a table's last partitions, in the order of their bounds. */

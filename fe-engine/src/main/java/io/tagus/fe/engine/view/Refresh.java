@@ -128,10 +128,15 @@ final class Refresh {
 
     private void stageDelta(Transaction transaction, PendingDelta delta) throws RefreshFailure {
         try {
-            transaction.stage(
-                    execution,
-                    new WriteTarget(storage, PendingDelta.columns(storage), ids(delta.valid()), false),
-                    plan(delta.rows()));
+            WriteTarget target = new WriteTarget(storage, PendingDelta.columns(storage), ids(delta.valid()), false);
+            try {
+                transaction.stage(execution, target, plan(delta.rows(false)));
+            } catch (TagusException e) {
+                if (!IncrementalPlan.ranShort(e)) {
+                    throw e;
+                }
+                transaction.stage(execution, target, plan(delta.rows(true)));
+            }
         } catch (TagusException e) {
             execution.checkCancelled();
             throw RefreshFailure.ofDelta(e);

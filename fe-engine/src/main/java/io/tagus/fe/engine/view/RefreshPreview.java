@@ -43,7 +43,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                     execution.warn(
                             "The rows of partitions that would be rebuilt are left out: " + names(delta.invalid()));
                 }
-                rows = delta.rows();
+                rows = delta.rows(true);
             }
             QueryPlan plan = queries.plan(execution, StoredRows.page(rows, offset, limit), PlanOptions.READ);
             List<Column> columns = PendingDelta.columns(storage);
@@ -78,7 +78,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                 delta.reads().stream()
                         .filter(read -> statement.allStreams() || !read.isEmpty())
                         .forEach(read -> lines.add(describe(read)));
-                rows = statement.allStreams() ? delta.rowsOfAllStreams() : delta.rows();
+                rows = statement.allStreams() ? delta.rowsOfAllStreams() : delta.rows(false);
             }
             lines.addAll(queries.plan(execution, rows, Writes.planOptions(execution.state(), stored.storage()))
                     .explain(statement.verbose()));

@@ -1,6 +1,8 @@
 package io.tagus.fe.planner.delta;
 
+import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.planner.emit.DefinedRel;
 import io.tagus.fe.planner.emit.WithRel;
 import io.tagus.fe.planner.scan.Leaves;
@@ -12,13 +14,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.fun.SqlStdOperatorTable;
 import org.apache.calcite.tools.RelBuilder;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the tables of one refresh: their rows now, their rows at the last refresh, and the changes between. */
 final class Images {
@@ -57,6 +63,35 @@ final class Images {
         return read.ranges(StreamRange.Kind.IMAGE).isEmpty()
                 ? rows
                 : Rows.union(List.of(rows, Rows.tagged(read.image(scan.getCluster()), 1)));
+    }
+
+    /** About how many rows {@link #changes} yields. A folded file counts in full if any of it is pending. */
+    long changedRows(Source source) {
+        long rows = 0;
+        for (StreamRange range :
+                pendingOf(source.scan()).map(PendingRead::ranges).orElse(List.of())) {
+            Predicate<Contents.@Nullable Commit> isPending = commit -> commit != null && commit.tso() > range.offset();
+            for (Tablet tablet : Objects.requireNonNull(
+                            pending.get(source.scan().table().id()))
+                    .state()
+                    .tablets(range.partition())) {
+                Contents files = tablet.contents();
+                rows += Stream.of(
+                                files.segments().stream()
+                                        .filter(segment -> isPending.test(segment.commit()))
+                                        .map(Contents.Segment::file),
+                                files.deletes().stream()
+                                        .filter(deletes -> isPending.test(deletes.commit()))
+                                        .map(Contents.Deletes::file),
+                                files.changes().stream()
+                                        .filter(folded -> folded.lastTso() > range.offset())
+                                        .map(Contents.Changes::file))
+                        .flatMap(kind -> kind)
+                        .mapToLong(Contents.File::rows)
+                        .sum();
+            }
+        }
+        return rows;
     }
 
     /** Has rows computed once, for all the operators that read them. */
@@ -137,8 +172,7 @@ final class Images {
         for (Match match : source.matches()) {
             rows = match.matching(rows);
         }
-        // The projection keeps DuckDB from putting other joins first.
-        return source.matches().isEmpty() ? rows : Rows.project(rows, Rows.fields(rows));
+        return rows;
     }
 
     /** What is pending in the partitions that the query names, if anything is. */

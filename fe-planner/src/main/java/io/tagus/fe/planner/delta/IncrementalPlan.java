@@ -1,5 +1,7 @@
 package io.tagus.fe.planner.delta;
 
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Table;
@@ -72,10 +74,16 @@ public final class IncrementalPlan {
      * The rows to write to the storage. If it has an identity, a last column is 1 where a row is to be deleted.
      *
      * @param pending by table id; a table that is absent has not changed
+     * @param sure false for a cheaper statement, which may fail in the way that {@link #ranShort} tells
      */
-    public RelNode delta(CatalogState state, Map<Long, PendingRead> pending, Table storage) {
+    public RelNode delta(CatalogState state, Map<Long, PendingRead> pending, Table storage, boolean sure) {
         RelNode scan = TabletScan.live(shape.rows().getCluster(), state, storage, state.partitions(storage));
         RelNode stored = Rows.project(scan, Rows.fields(scan, 0, Rows.width(shape.rows())));
-        return new ViewDelta(shape, pending, stored).statement();
+        return new DeltaPlanner(shape, pending, stored).statement(sure);
+    }
+
+    /** Whether a delta failed only because rows left the view's LIMIT, and those that follow them are not stored. */
+    public static boolean ranShort(TagusException error) {
+        return error.code() == ErrorCode.CONFLICT && error.getMessage().contains(TopN.RAN_SHORT);
     }
 }

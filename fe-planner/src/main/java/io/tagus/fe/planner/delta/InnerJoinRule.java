@@ -80,10 +80,6 @@ record InnerJoinRule(Deltas deltas) {
     }
 
     private static long rows(RelNode input) {
-        return Leaves.of(input, Source.class).stream()
-                .flatMap(source -> source.scan().slices().stream())
-                .flatMap(slice -> slice.tablets().stream())
-                .mapToLong(tablet -> tablet.contents().liveRows())
-                .sum();
+        return Leaves.of(input, Source.class).stream().mapToLong(Source::rows).sum();
     }
 }

@@ -1,6 +1,7 @@
 package io.tagus.fe.planner.delta;
 
 import io.tagus.fe.planner.function.Subqueries;
+import io.tagus.fe.planner.scan.Leaves;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -23,14 +24,15 @@ final class Narrowing {
 
     /** Exactly the operator's rows that meet the condition. */
     static RelNode within(RelNode node, Match match) {
-        return match.matching(pushed(node, match));
+        RelNode narrowed = pushed(node, match);
+        return match.matching(Leaves.of(node).size() > 1 ? Source.sharing(narrowed) : narrowed);
     }
 
-    /** The same, for keys of which there are usually none: then no table is read. */
+    /** The same, for keys of which there are usually none. Even a table that they cannot narrow is then not read. */
     static RelNode withinIfAny(RelNode node, Match match) {
         Match any = new Match(match.keys(), List.of());
-        return match.matching(Source.replace(
-                pushed(node, match), source -> source.matches().isEmpty() ? source.narrowed(any) : source));
+        return Source.replace(
+                within(node, match), source -> source.matches().isEmpty() ? source.narrowed(any) : source);
     }
 
     /** Operators that give the right rows where the condition holds. Elsewhere they may give any. */

@@ -55,10 +55,18 @@ final class Source extends AbstractRelNode {
                         : source);
     }
 
-    /** The same operators, with each narrowed table read only once however often it is mentioned. */
+    /**
+     * The same operators, with each narrowed table computed by itself. It is then read once however often it is
+     * mentioned, and DuckDB cannot put other joins before the one that narrows it.
+     */
     static RelNode sharing(RelNode node) {
         return replace(
-                node, source -> new Source(source.scan, source.image, source.matches, !source.matches.isEmpty()));
+                node,
+                source -> new Source(
+                        source.scan,
+                        source.image,
+                        source.matches,
+                        source.matches.stream().anyMatch(match -> !match.terms().isEmpty())));
     }
 
     static RelNode replace(RelNode node, Function<Source, RelNode> replacement) {
@@ -67,6 +75,14 @@ final class Source extends AbstractRelNode {
 
     TabletScan scan() {
         return scan;
+    }
+
+    /** How many the table has. */
+    long rows() {
+        return scan.slices().stream()
+                .flatMap(slice -> slice.tablets().stream())
+                .mapToLong(tablet -> tablet.contents().liveRows())
+                .sum();
     }
 
     Image image() {

@@ -1,5 +1,9 @@
 package io.tagus.fe.planner.delta;
 
+import io.tagus.be.api.query.DuckDbSql;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
+import io.tagus.fe.planner.function.Expressions;
 import io.tagus.fe.planner.types.Literals;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -23,6 +27,8 @@ record TopN(
         List<RelFieldCollation> order,
         @Nullable RexNode offset,
         @Nullable RexNode fetch) {
+    static final String RAN_SHORT = "The view has too few rows left within its LIMIT";
+
     /** @param firstKey the place of the first sort key in a stored row. The others follow it */
     static TopN of(Sort sort, int firstKey) {
         List<RelFieldCollation> order = new ArrayList<>();
@@ -35,11 +41,11 @@ record TopN(
     }
 
     /**
-     * The rows that the view should hold.
+     * The rows that the view should hold. The statement fails with {@link #RAN_SHORT} if they are not all known.
      *
      * @throws Unbounded if it has an offset, since the rows before that are not stored
      */
-    RelNode next(RelNode rows, RelNode stored, Match touched, Images images) {
+    RelNode next(RelNode rows, RelNode stored, Match touched) {
         long limit = count(fetch);
         if (count(offset) > 0 || limit == 0) {
             throw new Unbounded();
@@ -53,13 +59,15 @@ record TopN(
                 Rows.tagged(last, 1)));
         List<RelFieldCollation> markLast = Stream.concat(order.stream(), Stream.of(new RelFieldCollation(width)))
                 .toList();
-        RelNode first = images.share(LogicalSort.create(known, RelCollations.of(markLast), null, fetch));
+        RelNode first = LogicalSort.create(known, RelCollations.of(markLast), null, fetch);
 
         RexNode isMark = Rows.same(first, Rows.field(first, width), Rows.number(first, 1));
-        Match ranShort = new Match(Rows.filter(first, List.of(isMark)), List.of());
-        RelNode enough = ranShort.others(first);
-        return Rows.union(List.of(
-                Rows.project(enough, Rows.fields(enough, 0, width)), limited(Narrowing.withinIfAny(rows, ranShort))));
+        String check = "CASE WHEN $1 THEN " + DuckDbSql.raise(ErrorCode.CONFLICT, DuckDbSql.text(RAN_SHORT))
+                + " ELSE true END";
+        RelNode checked = Rows.filter(
+                first,
+                List.of(new Expressions(Rows.builder(first)).duckDb("CHECK", check, ColumnType.BOOLEAN, isMark)));
+        return Rows.project(checked, Rows.fields(checked, 0, width));
     }
 
     private static long count(@Nullable RexNode literal) {

@@ -20,14 +20,15 @@ import org.apache.calcite.tools.RelBuilder;
  *
  * @param stored the view's rows, as {@link Shape#rows} has them
  */
-record ViewDelta(Shape shape, Map<Long, PendingRead> pending, RelNode stored) {
-    RelNode statement() {
+record DeltaPlanner(Shape shape, Map<Long, PendingRead> pending, RelNode stored) {
+    /** @param sure whether to pass over the way that can run short of rows for a limit */
+    RelNode statement(boolean sure) {
         if (!Source.changes(bound(new Images(pending), shape.rows()))) {
             RelNode none = Rows.filter(stored, List.of(Rows.builder(stored).makeLiteral(false)));
             return shape.identity() == 0 ? none : Rows.tagged(none, 0);
         }
         return attempt(this::fromChanges)
-                .or(() -> attempt(this::fromTouchedKeys))
+                .or(() -> sure && shape.limit() != null ? Optional.empty() : attempt(this::fromTouchedKeys))
                 .or(() -> attempt(this::fromAllRows))
                 .orElseThrow();
     }
@@ -59,11 +60,11 @@ record ViewDelta(Shape shape, Map<Long, PendingRead> pending, RelNode stored) {
 
     private RelNode fromTouchedKeys(Images images) {
         RelNode rows = bound(images, shape.rows());
-        Match touched = new Touched(images).match(rows, Rows.fields(rows, shape.focus()));
+        Match touched = new Touched(images).match(rows, Focus.among(rows, shape.focus(), images));
         TopN limit = shape.limit();
         return limit == null
                 ? replacing(touched.matching(stored), Narrowing.within(rows, touched))
-                : replacing(stored, limit.next(rows, stored, touched, images));
+                : replacing(stored, limit.next(rows, stored, touched));
     }
 
     /** For a change that may bear on every row, such as one of a scalar subquery. Only the rows that differ are written. */
