@@ -234,6 +234,14 @@ class StageTest {
     }
 
     @Test
+    void aWriteLargerThanDuckDbWouldFlushAtOnceGivesEachTabletOneSegment() {
+        Routing hashed = new Routing(List.of(), List.of(0), List.of(partition(new Routing.Any(), 1, 4)));
+        Staged staged = backend.stage(insert(sql("FROM range(6000000)", BIGINT), columns(List.of(BIGINT)), hashed));
+        assertThat(staged.rows()).isEqualTo(6_000_000);
+        assertThat(staged.tablets()).hasSize(4);
+    }
+
+    @Test
     void aWriteLargerThanMemoryKeepsTheLastRowOfEachKeyInSortedSegments() {
         List<ColumnType> types = List.of(BIGINT, BIGINT, STRING);
         Fragment rows = new Fragment(

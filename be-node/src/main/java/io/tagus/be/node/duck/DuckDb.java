@@ -106,6 +106,9 @@ public final class DuckDb implements AutoCloseable {
                     .collect(Collectors.joining(", "));
             statement.execute("SET GLOBAL TimeZone = 'UTC'");
             statement.execute("SET GLOBAL parquet_metadata_cache = true");
+            // A sorted, partitioned COPY starts new files at each flush, and a write must give a tablet one. The sort
+            // spills.
+            statement.execute("SET GLOBAL partitioned_write_flush_threshold = " + Long.MAX_VALUE);
             statement.execute("SET GLOBAL allowed_directories = [" + folders + "]");
             statement.execute("SET GLOBAL enable_external_access = false");
             statement.execute("SET GLOBAL lock_configuration = true");

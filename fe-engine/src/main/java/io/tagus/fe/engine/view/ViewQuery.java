@@ -17,6 +17,7 @@ import io.tagus.fe.planner.ResolvedQuery;
 import io.tagus.fe.planner.delta.IncrementalPlan;
 import io.tagus.fe.planner.scan.Leaves;
 import io.tagus.fe.planner.scan.TabletScan;
+import io.tagus.fe.planner.stream.HistoryScan;
 import io.tagus.fe.planner.view.PartitionLineage;
 import java.time.LocalDateTime;
 import java.util.List;
@@ -43,6 +44,10 @@ public final class ViewQuery {
         this.state = execution.state();
         this.now = LocalDateTime.ofInstant(execution.now(), execution.timeZone());
         this.resolved = queries.analyze(execution, new SqlParser().parseQuery(definition.sql()));
+        if (!Leaves.of(resolved.rel(), HistoryScan.class).isEmpty()) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "A materialized view over @incr, changelog() or time travel is not supported. Read the table itself.");
+        }
         for (Relation relation : resolved.relations()) {
             if (relation instanceof Stream) {
                 throw ErrorCode.UNSUPPORTED.error(

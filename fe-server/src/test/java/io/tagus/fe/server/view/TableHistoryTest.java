@@ -217,6 +217,7 @@ class TableHistoryTest {
             ALTER TABLE t MODIFY COLUMN v BIGINT          | Not allowed to perform current operation on Table With changelog
             ALTER TABLE t RENAME COLUMN v w               | Not allowed to perform current operation on Table With changelog
             ALTER TABLE t ORDER BY (k, v, g)              | Not allowed to perform current operation on Table With changelog
+            CREATE MATERIALIZED VIEW m AS SELECT * FROM t@incr() | A materialized view over @incr
             BUILD INDEX i ON t                            | Not allowed to perform current operation on Table With changelog
             SELECT * FROM t@incr('since' = '1')           | Unsupported parameter in incr query
             SELECT * FROM t@incr('incrementType' = 'all') | Unsupported incrementType
