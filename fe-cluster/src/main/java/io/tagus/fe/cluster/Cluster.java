@@ -61,6 +61,11 @@ public final class Cluster implements AutoCloseable {
         public boolean isAlive() {
             return status != null && failures == 0;
         }
+
+        /** Its file cache, as it last reported it. */
+        public BackendStatus.Cache cache() {
+            return status == null ? BackendStatus.Cache.NONE : status.cache();
+        }
     }
 
     private final Sequencer sequencer;

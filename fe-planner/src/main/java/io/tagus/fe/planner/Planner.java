@@ -1,7 +1,9 @@
 package io.tagus.fe.planner;
 
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.planner.analysis.AnalyzedQuery;
 import io.tagus.fe.planner.analysis.Analyzer;
 import io.tagus.fe.planner.context.OutputColumn;
@@ -18,6 +20,7 @@ import io.tagus.fe.planner.stream.HistoryScan;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlNode;
 
@@ -27,12 +30,21 @@ public final class Planner {
     private final SystemTables systemTables;
     private final StreamScans streams;
     private final FragmentRunner calculator;
+    private final Function<Repository, RepositoryLocation> locator;
 
-    /** @param calculator works out the constant expressions that pruning compares with; it reads no table */
-    public Planner(SystemTables systemTables, StreamScans streams, FragmentRunner calculator) {
+    /**
+     * @param calculator works out the constant expressions that pruning compares with; it reads no table
+     * @param locator says how backends reach a repository
+     */
+    public Planner(
+            SystemTables systemTables,
+            StreamScans streams,
+            FragmentRunner calculator,
+            Function<Repository, RepositoryLocation> locator) {
         this.systemTables = systemTables;
         this.streams = streams;
         this.calculator = calculator;
+        this.locator = locator;
     }
 
     /** Looks up the query's names, and checks that the reader may select from each. This needs no backend. */
@@ -53,7 +65,7 @@ public final class Planner {
             Backends backends,
             boolean colocates,
             String queryId) {
-        RelNode pruned = new Pruner(calculator, queryId).prune(HistoryScan.expand(streams.expand(query)));
+        RelNode pruned = new Pruner(calculator, queryId, locator).prune(HistoryScan.expand(streams.expand(query)));
         Node required = Leaves.of(pruned, InputScan.class).stream()
                 .map(InputScan::node)
                 .filter(Objects::nonNull)

@@ -1,6 +1,7 @@
 package io.tagus.fe.planner;
 
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
@@ -108,7 +109,11 @@ public final class TestCatalog {
         User admin = new User(
                 0, "admin", "%", null, List.of(), List.of(new Grant(Grant.Privilege.ADMIN, null, null)), List.of());
         SystemTable.Reader reader = new SystemTable.Reader(state(), 1, new Access(state(), admin), new Facts());
-        Planner planner = new Planner(new SystemTables(), StreamScans.NONE, calculator);
+        Planner planner = new Planner(
+                new SystemTables(),
+                StreamScans.NONE,
+                calculator,
+                repository -> new RepositoryLocation.Local(repository.name(), "/", repository.location()));
         ResolvedQuery query = planner.resolve(new SqlParser().parseQuery(sql), reader, PlanOptions.READ);
         List<Backends.State> states = state().nodes().stream()
                 .map(node -> new Backends.State(node, true, 0, 0, Set.of()))

@@ -1,5 +1,6 @@
 package io.tagus.fe.cluster.table;
 
+import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.ColocationGroup;
 import io.tagus.fe.catalog.model.Partition;
@@ -16,12 +17,15 @@ import io.tagus.fe.cluster.allocator.model.TabletState;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.LongFunction;
 
 /** Turns a catalog value into what the allocator reads. */
 final class CatalogLayout {
     private CatalogLayout() {}
 
-    static Layout of(CatalogState catalog, ClusterState cluster, Activity activity) {
+    /** @param caches the cache of a node, by its id */
+    static Layout of(
+            CatalogState catalog, ClusterState cluster, LongFunction<BackendStatus.Cache> caches, Activity activity) {
         List<TabletState> tablets = new ArrayList<>();
         for (Table table : catalog.tables()) {
             Optional<ColocationGroup> group = catalog.colocationGroupOf(table);
@@ -30,7 +34,7 @@ final class CatalogLayout {
                 for (Tablet tablet : catalog.tablets(partition)) {
                     Bucket bucket = group.isPresent() ? new Bucket(group.get().id(), index++) : null;
                     List<Copy> copies = tablet.replicas().stream()
-                            .map(replica -> copy(tablet, replica))
+                            .map(replica -> copy(tablet, replica, caches))
                             .toList();
                     tablets.add(new TabletState(
                             tablet.id(),
@@ -49,8 +53,11 @@ final class CatalogLayout {
         return new Layout(cluster, tablets, colocations, activity);
     }
 
-    private static Copy copy(Tablet tablet, Tablet.Replica replica) {
-        return new Copy(replica.backendId(), state(tablet, replica), replica.mark() == Tablet.Mark.DROP, 0);
+    private static Copy copy(Tablet tablet, Tablet.Replica replica, LongFunction<BackendStatus.Cache> caches) {
+        long cached = tablet.mounted()
+                ? caches.apply(replica.backendId()).bytesByTablet().getOrDefault(tablet.id(), 0L)
+                : 0;
+        return new Copy(replica.backendId(), state(tablet, replica), replica.mark() == Tablet.Mark.DROP, cached);
     }
 
     private static Copy.State state(Tablet tablet, Tablet.Replica replica) {

@@ -36,6 +36,13 @@ public final class PlacementSettings {
                     "Above 0, and with no forced allocation: the replicas in group default of every new table and partition")
             .asMutable();
 
+    public static final Setting<Long> REMOTE_DATA_RATIO = Setting.number(
+                    "remote_data_ratio",
+                    5,
+                    1,
+                    100,
+                    "How many times the size of the search nodes' caches may be mounted")
+            .asMutable();
     public static final Setting<Boolean> MULTI_TAGS = Setting.flag(
                     "enable_multi_tags",
                     false,
@@ -43,7 +50,14 @@ public final class PlacementSettings {
             .asMutable();
 
     public static final List<Setting<?>> ALL = Stream.concat(
-                    Stream.of(MAX_TABLETS, MIN_REPLICAS, MAX_REPLICAS, FORCED_ALLOCATION, FORCED_REPLICAS, MULTI_TAGS),
+                    Stream.of(
+                            MAX_TABLETS,
+                            MIN_REPLICAS,
+                            MAX_REPLICAS,
+                            FORCED_ALLOCATION,
+                            FORCED_REPLICAS,
+                            REMOTE_DATA_RATIO,
+                            MULTI_TAGS),
                     AllocatorSettings.ALL.stream())
             .toList();
 

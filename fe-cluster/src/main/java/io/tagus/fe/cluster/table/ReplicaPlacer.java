@@ -61,7 +61,7 @@ public final class ReplicaPlacer {
         place(clusterState(catalog), pool, Map.of(), List.of(allocation));
     }
 
-    void checkAllowed(Allocation allocation, Access access) {
+    public void checkAllowed(Allocation allocation, Access access) {
         long least = settings.get(PlacementSettings.MIN_REPLICAS);
         long most = settings.get(PlacementSettings.MAX_REPLICAS);
         if (allocation.total() < least || allocation.total() > most) {
@@ -109,7 +109,8 @@ public final class ReplicaPlacer {
 
     /** A catalog value as the allocator sees it. The value need not be a committed one. */
     public Layout layout(CatalogState catalog, Activity activity) {
-        return CatalogLayout.of(catalog, clusterState(catalog), activity);
+        return CatalogLayout.of(
+                catalog, clusterState(catalog), id -> cluster.health(id).cache(), activity);
     }
 
     private List<List<Long>> place(

@@ -174,6 +174,37 @@ class BalanceTest {
                 .isEqualTo(Map.of(1L, 3L, 2L, 9L));
     }
 
+    @Test
+    void givesTheOnlyRemoteTabletToTheNodeWithoutLocalOnes() {
+        Scene scene = new Scene().nodes("a", BOTH, 1).nodes("a", SEARCH, 2);
+        scene.tablets(5, 1, Pool.LOCAL, 1, "a:1", on(1)).tablets(1, 2, Pool.REMOTE, GIB, "a:1");
+
+        assertThat(scene.round().moves()).extracting(Move::backendId).containsExactly(2L);
+    }
+
+    @Test
+    void coolsNoCacheJustToSpreadATable() {
+        Scene scene = new Scene()
+                .nodes("a", SEARCH, 1, 2)
+                .tablets(4, 1, Pool.REMOTE, GIB, "a:1", on(1))
+                .tablets(3, 2, Pool.REMOTE, GIB, "a:1", on(2));
+
+        assertThat(scene.forecast().moves()).isEmpty();
+    }
+
+    @Test
+    void assignsRemoteTabletsOfMixedSizesSoThatNoneNeedMove() {
+        Scene scene = new Scene()
+                .nodes("a", SEARCH, 1, 2)
+                .tablets(1, 1, Pool.REMOTE, GIB, "a:1")
+                .tablets(1, 1, Pool.REMOTE, 2 * GIB, "a:1")
+                .tablets(1, 1, Pool.REMOTE, 3 * GIB, "a:1");
+
+        Layout assigned = new Allocator(Policy.STANDARD).assignRemote(scene.layout());
+
+        assertThat(sum(assigned, TabletState::bytes)).isEqualTo(Map.of(1L, 3 * GIB, 2L, 3 * GIB));
+    }
+
     private static Scene twoSizes(long large, long small) {
         return new Scene()
                 .nodes("a", 1, 2)

@@ -3,6 +3,7 @@ package io.tagus.fe.engine.query;
 import io.tagus.be.api.FragmentRunner;
 import io.tagus.be.api.query.RowCursor;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.snapshot.Locations;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.session.SystemVariables;
@@ -24,24 +25,31 @@ import org.apache.calcite.sql.SqlNode;
 public final class Queries {
     private final SystemTables systemTables;
     private final FragmentRunner frontend;
+    private final Locations locations;
     private final Workload workload;
     private final QueryRunner runner;
     private final Explanations explanations = new Explanations();
     private volatile Planner planner;
 
     /** @param frontend runs the queries that read no tablet */
-    public Queries(SystemTables systemTables, Cluster cluster, FragmentRunner frontend, RandomGenerator random) {
+    public Queries(
+            SystemTables systemTables,
+            Cluster cluster,
+            FragmentRunner frontend,
+            Locations locations,
+            RandomGenerator random) {
 
         this.systemTables = systemTables;
         this.frontend = frontend;
+        this.locations = locations;
         this.workload = new Workload(cluster, random);
         this.runner = new QueryRunner(cluster, frontend, workload);
-        this.planner = new Planner(systemTables, StreamScans.NONE, frontend);
+        this.planner = new Planner(systemTables, StreamScans.NONE, frontend, locations::locate);
     }
 
     /** Says how streams are read. Called while the server is wired. */
     public void streams(StreamScans streams) {
-        planner = new Planner(systemTables, streams, frontend);
+        planner = new Planner(systemTables, streams, frontend, locations::locate);
     }
 
     public Explanations explanations() {

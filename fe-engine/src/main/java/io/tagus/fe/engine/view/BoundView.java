@@ -88,7 +88,7 @@ record BoundView(
                 throw e;
             }
             boolean lacksChangelog = query.tables().stream()
-                    .anyMatch(table -> !query.options().excludes(query.state(), table) && !ViewStreams.canRead(table));
+                    .anyMatch(table -> query.needsChangesOf(table) && !ViewStreams.canRead(table));
             throw new RefreshFailure(
                     lacksChangelog ? Reason.CHANGELOG_NOT_ENABLED : Reason.PLAN_PATTERN_UNSUPPORTED, e.getMessage());
         }

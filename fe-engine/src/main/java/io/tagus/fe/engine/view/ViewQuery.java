@@ -115,10 +115,15 @@ public final class ViewQuery {
         return incrementalPlan(resolved.rel());
     }
 
+    /** Whether an incremental refresh reads the table's changes. A mounted table has none. */
+    boolean needsChangesOf(Table table) {
+        return !options.excludes(state, table) && state.mountOf(table).isEmpty();
+    }
+
     /** @param rows the query, or what {@link #within} made of it */
     IncrementalPlan incrementalPlan(RelNode rows) {
         Set<Long> excluded = tables().stream()
-                .filter(table -> options.excludes(state, table))
+                .filter(table -> !needsChangesOf(table))
                 .map(Table::id)
                 .collect(Collectors.toSet());
         return IncrementalPlan.of(

@@ -97,6 +97,16 @@ public final class PlanText {
         add(depth, "tablets=" + share(tablets, buckets, MOST_TABLETS_LISTED));
         List<String> names = operators.names(scan);
         add(depth, "columns: " + scan.columnsRead().stream().map(names::get).collect(Collectors.joining(", ")));
+        scan.remote()
+                .filter(read -> !read.filters().isEmpty())
+                .ifPresent(read -> add(
+                        depth,
+                        "row groups skipped by: "
+                                + scan.columnsRead().stream()
+                                        .filter(place -> read.tests(
+                                                scan.columns().get(place).field()))
+                                        .map(names::get)
+                                        .collect(Collectors.joining(", "))));
         scan.filter().ifPresent(filter -> add(depth, "filter: " + operators.condition(filter, names)));
     }
 

@@ -60,7 +60,10 @@ final class NarrowScan {
                     }
                 }
             }
-            return new Input.Scan(fields, tablets, writtenBy);
+            Input.Scan rows = new Input.Scan(fields, tablets, writtenBy);
+            return scan.remote()
+                    .<Input>map(read -> new Input.Remote(rows, read.repository(), read.filters()))
+                    .orElse(rows);
         }
         List<Input.ChangeRange> ranges = new ArrayList<>();
         for (Slice slice : slices) {

@@ -3,6 +3,7 @@ package io.tagus.fe.planner.prune;
 import com.google.common.collect.Range;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
+import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
 import io.tagus.fe.planner.scan.TabletScan;
@@ -22,7 +23,7 @@ import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.rex.RexUtil;
 import org.apache.calcite.sql.SqlKind;
 
-/** Reads from a scan's filters what they say about the columns that place a row in a partition or a bucket. */
+/** Reads from a scan's filters what they say about the columns that place a row in a partition or a bucket. In a mounted table every column does, since row groups are skipped too. */
 final class ConditionReader {
     private final TabletScan scan;
     private final Set<Integer> placingColumns;
@@ -34,9 +35,11 @@ final class ConditionReader {
                         table.partitioning().fieldIds().stream(), table.distribution().hashFieldIds().stream())
                 .toList();
         this.scan = scan;
-        this.placingColumns = table.schema().columnsOf(fieldIds).stream()
-                .map(table.schema().columns()::indexOf)
-                .collect(Collectors.toSet());
+        List<Column> placing = scan.mount().isPresent()
+                ? table.schema().columns()
+                : table.schema().columnsOf(fieldIds);
+        this.placingColumns =
+                placing.stream().map(table.schema().columns()::indexOf).collect(Collectors.toSet());
         this.constants = constants;
     }
 
@@ -147,7 +150,7 @@ final class ConditionReader {
         return column.isPresent() ? new Condition.In(column.getAsInt(), values) : Condition.ALWAYS;
     }
 
-    /** The partition or distribution column that an expression is, bare or widened. */
+    /** The placing column that an expression is, bare or widened. */
     private OptionalInt placingColumn(RexNode operand) {
         if (operand instanceof RexInputRef column) {
             TypeKind kind = scan.columns().get(column.getIndex()).type().kind();

@@ -80,7 +80,7 @@ record Point(Object value) implements Comparable<Point> {
         return (BigDecimal) value;
     }
 
-    private LocalDateTime time() {
+    LocalDateTime time() {
         return EPOCH.plus(number().longValue(), ChronoUnit.MICROS);
     }
 }

@@ -1,10 +1,13 @@
 package io.tagus.fe.planner.prune;
 
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.repository.RepositoryLocation;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.planner.emit.DefinedRel;
 import io.tagus.fe.planner.emit.WithRel;
 import io.tagus.fe.planner.scan.Demand;
 import io.tagus.fe.planner.scan.Leaves;
+import io.tagus.fe.planner.scan.RemoteRead;
 import io.tagus.fe.planner.scan.Slice;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.ArrayList;
@@ -12,17 +15,19 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
-import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** Carries a query's demand down to each of its scans, and drops the partitions and tablets that cannot meet it. */
 public final class Pruner {
     private final Constants constants;
+    private final Function<Repository, RepositoryLocation> locator;
     private final Map<Integer, ImmutableBitSet> readOfDefinitions = new HashMap<>();
 
     /** @param runner works out constant expressions, under the given id. It is never asked to read a table */
-    public Pruner(FragmentRunner runner, String queryId) {
+    public Pruner(FragmentRunner runner, String queryId, Function<Repository, RepositoryLocation> locator) {
+        this.locator = locator;
         this.constants = new Constants(runner, queryId);
     }
 
@@ -33,7 +38,12 @@ public final class Pruner {
 
     private RelNode prune(RelNode node, Demand demand) {
         if (node instanceof TabletScan scan) {
-            return scan.narrowed(slicesThatMayMatch(scan, demand.filters()), demand);
+            Condition condition = ConditionReader.read(scan, demand.filters(), constants);
+            TabletScan narrow = scan.narrowed(slicesThatMayMatch(scan, condition), demand);
+            return scan.repository()
+                    .map(repository -> narrow.readAs(
+                            new RemoteRead(locator.apply(repository), RowGroupFilters.of(narrow, condition))))
+                    .orElse(narrow);
         }
         if (node instanceof WithRel with) {
             return pruneWith(with);
@@ -60,8 +70,7 @@ public final class Pruner {
         return new WithRel(definitions, body);
     }
 
-    private List<Slice> slicesThatMayMatch(TabletScan scan, List<RexNode> filters) {
-        Condition condition = ConditionReader.read(scan, filters, constants);
+    private static List<Slice> slicesThatMayMatch(TabletScan scan, Condition condition) {
         if (condition.equals(Condition.ALWAYS)) {
             return scan.slices();
         }

@@ -3,6 +3,7 @@ package io.tagus.fe.planner.scan;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
@@ -26,20 +27,25 @@ public final class TabletScan extends AbstractRelNode {
     private final @Nullable Demand demand;
     private final List<String> notes;
     private final List<StreamRead> reads;
+    private final @Nullable RemoteRead remote;
 
     /** What stays the same however the scan is narrowed. */
     private record Subject(
             String database,
             Table table,
             @Nullable Mount mount,
+            @Nullable Repository repository,
             int partitionCount,
             boolean changes,
             List<ScanColumn> columns) {
         static Subject of(CatalogState state, Table table, boolean changes) {
+            Optional<Mount> mount = state.mountOf(table);
             return new Subject(
                     state.databaseOf(table).name(),
                     table,
-                    state.mountOf(table).orElse(null),
+                    mount.orElse(null),
+                    mount.map(found -> state.get(Repository.class, found.repositoryId()))
+                            .orElse(null),
                     state.partitions(table).size(),
                     changes,
                     changes ? ScanColumn.ofChanges(table) : ScanColumn.ofRows(table));
@@ -52,13 +58,15 @@ public final class TabletScan extends AbstractRelNode {
             List<Slice> slices,
             @Nullable Demand demand,
             List<String> notes,
-            List<StreamRead> reads) {
+            List<StreamRead> reads,
+            @Nullable RemoteRead remote) {
         super(cluster, cluster.traitSetOf(Convention.NONE));
         this.subject = subject;
         this.slices = slices;
         this.demand = demand;
         this.notes = notes;
         this.reads = reads;
+        this.remote = remote;
     }
 
     /** Yields {@link ScanColumn#ofRows}. */
@@ -66,14 +74,14 @@ public final class TabletScan extends AbstractRelNode {
         List<Slice> slices = partitions.stream()
                 .map(partition -> new Slice(partition, state.tablets(partition), null))
                 .toList();
-        return new TabletScan(cluster, Subject.of(state, table, false), slices, null, List.of(), List.of());
+        return new TabletScan(cluster, Subject.of(state, table, false), slices, null, List.of(), List.of(), null);
     }
 
     /** Those of the live rows that were written up to the end of each span, which must start at 0. */
     public static TabletScan liveWrittenIn(
             RelOptCluster cluster, CatalogState state, Table table, List<ChangeSpan> spans) {
         return new TabletScan(
-                cluster, Subject.of(state, table, false), slices(state, spans), null, List.of(), List.of());
+                cluster, Subject.of(state, table, false), slices(state, spans), null, List.of(), List.of(), null);
     }
 
     private static List<Slice> slices(CatalogState state, List<ChangeSpan> spans) {
@@ -85,25 +93,40 @@ public final class TabletScan extends AbstractRelNode {
     /** Yields {@link ScanColumn#ofChanges}, unfolded: an update is a row with sign -1 and one with sign 1. */
     public static TabletScan changes(RelOptCluster cluster, CatalogState state, Table table, List<ChangeSpan> spans) {
         return new TabletScan(
-                cluster, Subject.of(state, table, true), slices(state, spans), null, List.of(), List.of());
+                cluster, Subject.of(state, table, true), slices(state, spans), null, List.of(), List.of(), null);
     }
 
     /** Adds lines that EXPLAIN shows under the scan. */
     public TabletScan withNotes(List<String> more) {
         List<String> all = Stream.concat(notes.stream(), more.stream()).toList();
-        return new TabletScan(getCluster(), subject, slices, demand, all, reads);
+        return new TabletScan(getCluster(), subject, slices, demand, all, reads, remote);
     }
 
     /** Adds stream reads, which reach the plan even if pruning leaves this scan nothing to read. */
     public TabletScan withReads(List<? extends StreamRead> more) {
         List<StreamRead> all =
                 Stream.<StreamRead>concat(reads.stream(), more.stream()).toList();
-        return new TabletScan(getCluster(), subject, slices, demand, notes, all);
+        return new TabletScan(getCluster(), subject, slices, demand, notes, all, remote);
     }
 
     /** The scan of only the given slices, for a query that needs no more than the demand. Its row type is the same. */
     public TabletScan narrowed(List<Slice> kept, Demand needed) {
-        return new TabletScan(getCluster(), subject, kept, needed, notes, reads);
+        return new TabletScan(getCluster(), subject, kept, needed, notes, reads, remote);
+    }
+
+    /** The same scan of a mounted table, ready for a backend. */
+    public TabletScan readAs(RemoteRead read) {
+        return new TabletScan(getCluster(), subject, slices, demand, notes, reads, read);
+    }
+
+    /** Present once the scan of a mounted table has been pruned. */
+    public Optional<RemoteRead> remote() {
+        return Optional.ofNullable(remote);
+    }
+
+    /** The one that a mounted table is read from. */
+    public Optional<Repository> repository() {
+        return Optional.ofNullable(subject.repository());
     }
 
     public Table table() {

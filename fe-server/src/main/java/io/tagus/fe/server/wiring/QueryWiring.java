@@ -17,7 +17,8 @@ public final class QueryWiring {
 
     public static Queries wire(Core core) {
 
-        Queries queries = new Queries(core.systemTables(), core.cluster(), core.frontendRunner(), core.random());
+        Queries queries = new Queries(
+                core.systemTables(), core.cluster(), core.frontendRunner(), core.locations(), core.random());
         queries.explanations()
                 .add(
                         Query.class,

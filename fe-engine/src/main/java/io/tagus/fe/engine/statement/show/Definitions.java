@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.model.Bounds;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
@@ -126,6 +127,15 @@ final class Definitions {
                 : table.defaultAllocation();
         Map<String, String> properties = new LinkedHashMap<>();
         properties.put(AllocationProperty.ALLOCATION, allocation.toString());
+        state.mountOf(table).ifPresent(mount -> {
+            properties.put("storage_type", "remote_snapshot");
+            properties.put(
+                    "repository",
+                    state.get(Repository.class, mount.repositoryId()).name());
+            properties.put("snapshot", mount.snapshot());
+            properties.put("backup_timestamp", mount.timestamp());
+            properties.put("source_table", mount.sourceTable());
+        });
         state.colocationGroupOf(table).ifPresent(group -> properties.put(Colocation.PROPERTY, group.name()));
         if (table.changelog() != null || state.databaseOf(table).properties().containsKey(ChangelogProperties.ENABLE)) {
             properties.putAll(ChangelogProperties.describe(table.changelog()));

@@ -91,7 +91,7 @@ public record AlterViewStatements(Sequencer sequencer, AllocationEditor editor) 
         for (Table table : tables) {
             if (after.excludes(state, table)) {
                 Streams.internal(state, view.tableId(), table.id()).ifPresent(draft::remove);
-            } else if (before.excludes(state, table)) {
+            } else if (before.excludes(state, table) && state.mountOf(table).isEmpty()) {
                 if (view.incremental() && !ViewStreams.canRead(table)) {
                     throw ErrorCode.INVALID.error(
                             "Table '%s' must stay excluded: changelog is not enabled for table, or keeps no old values",

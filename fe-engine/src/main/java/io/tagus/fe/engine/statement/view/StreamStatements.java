@@ -3,6 +3,7 @@ package io.tagus.fe.engine.statement.view;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.change.Mounts;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Relation;
 import io.tagus.fe.catalog.model.Stream;
@@ -49,11 +50,12 @@ public record StreamStatements(Sequencer sequencer) {
                 return;
             }
             Names.checkFree(state, database, name);
-            long tableId =
-                    baseTable(state, tableDatabase, statement.table().name()).id();
+            Table table = baseTable(state, tableDatabase, statement.table().name());
+            Mounts.refuse(state, table, "CREATE STREAM");
             Streams.add(
                     draft,
-                    new Stream(draft.newId(), databaseId, name, statement.comment(), tableId, type, initialRows, null));
+                    new Stream(
+                            draft.newId(), databaseId, name, statement.comment(), table.id(), type, initialRows, null));
         });
         return Result.ok();
     }
