@@ -19,5 +19,9 @@
       <groupId>io.tagus</groupId>
       <artifactId>tagus-be-api</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
   </dependencies>
 </project>

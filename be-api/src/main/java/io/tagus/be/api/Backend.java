@@ -19,7 +19,7 @@ import java.util.Optional;
  * <p>Every file that a call writes is named after the call's operation. It is checksummed and forced to disk, with its
  * folder, before the call returns, and never changes afterwards.
  */
-public interface Backend extends FragmentRunner {
+public interface Backend extends FragmentRunner, RepositoryAgent {
     /**
      * Reports on the backend. The first heartbeat binds its folder to the cluster for good; another cluster's, or an
      * older epoch's, is refused.

@@ -8,16 +8,20 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.repository.RepositoryLocation;
+import io.tagus.be.api.repository.StoredObject;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
+import io.tagus.be.node.backup.FileCopier;
 import io.tagus.be.node.duck.DuckDb;
 import io.tagus.be.node.duck.Tasks;
 import io.tagus.be.node.query.Exchanges;
 import io.tagus.be.node.query.Fragments;
+import io.tagus.be.node.repository.Repositories;
 import io.tagus.be.node.scan.ParquetSql;
 import io.tagus.be.node.scan.ScanSql;
 import io.tagus.be.node.store.FileStore;
@@ -57,6 +61,8 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final Stager stager;
     private final DeleteWriter deletes;
     private final Compactor compactor;
+    private final Repositories repositories;
+    private final FileCopier copier;
     private final AtomicLong filesServed = new AtomicLong();
     private volatile boolean stopped;
 
@@ -102,6 +108,8 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.stager = new Stager(fragments, writer, random);
         this.deletes = new DeleteWriter(scans, writer);
         this.compactor = new Compactor(scans, writer, deletes);
+        this.repositories = new Repositories(random);
+        this.copier = new FileCopier(store, repositories);
     }
 
     private static String newId(RandomGenerator random) {
@@ -247,6 +255,55 @@ public final class BackendNode implements Backend, AutoCloseable {
         checkRunning();
         identity.authorize(authority);
         store.delete(fileIds);
+    }
+
+    @Override
+    public void backUp(RepositoryLocation repository, List<DataFile> files) {
+        for (DataFile file : files) {
+            checkRunning();
+            copier.backUp(repository, file);
+        }
+    }
+
+    @Override
+    public void restore(RepositoryLocation repository, List<DataFile> files) {
+        for (DataFile file : files) {
+            checkRunning();
+            copier.restore(repository, file);
+        }
+        store.sync();
+    }
+
+    @Override
+    public Optional<byte[]> findObject(RepositoryLocation repository, String key) {
+        checkRunning();
+        return repositories.at(repository).find(key);
+    }
+
+    @Override
+    public boolean writeObject(
+            Authority authority, RepositoryLocation repository, String key, byte[] bytes, boolean replace) {
+        checkRunning();
+        identity.authorize(authority);
+        if (!replace) {
+            return repositories.at(repository).create(key, bytes);
+        }
+        repositories.at(repository).put(key, bytes);
+        return true;
+    }
+
+    @Override
+    public List<StoredObject> listObjects(RepositoryLocation repository, String folder) {
+        checkRunning();
+        return repositories.at(repository).list(folder);
+    }
+
+    @Override
+    public void deleteObjects(Authority authority, RepositoryLocation repository, List<String> keys) {
+        checkRunning();
+        identity.authorize(authority);
+        repositories.at(repository).discardUnfinished();
+        repositories.at(repository).delete(keys);
     }
 
     /** Interrupts all work. Every later call fails with BACKEND_FAILED. */

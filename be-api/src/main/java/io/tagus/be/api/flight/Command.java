@@ -59,8 +59,54 @@ public final class Command<Q, A> {
     static final Command<Delete, Nothing> DELETE =
             order("delete", Delete.class, (backend, delete) -> backend.delete(delete.authority(), delete.fileIds()));
 
+    static final Command<RepositoryMessages.Copy, Nothing> BACK_UP = order(
+            "back-up",
+            RepositoryMessages.Copy.class,
+            (backend, copy) -> backend.backUp(copy.repository(), copy.files()));
+    static final Command<RepositoryMessages.Copy, Nothing> RESTORE = order(
+            "restore",
+            RepositoryMessages.Copy.class,
+            (backend, copy) -> backend.restore(copy.repository(), copy.files()));
+    static final Command<RepositoryMessages.Look, RepositoryMessages.Found> FIND_OBJECT = new Command<>(
+            "find-object",
+            RepositoryMessages.Look.class,
+            RepositoryMessages.Found.class,
+            (backend, look) -> new RepositoryMessages.Found(backend.findObject(look.repository(), look.key())));
+    static final Command<RepositoryMessages.Write, Boolean> WRITE_OBJECT = new Command<>(
+            "write-object",
+            RepositoryMessages.Write.class,
+            Boolean.class,
+            (backend, write) -> backend.writeObject(
+                    write.authority(), write.repository(), write.key(), write.bytes(), write.replace()));
+    static final Command<RepositoryMessages.Look, RepositoryMessages.Listed> LIST_OBJECTS = new Command<>(
+            "list-objects",
+            RepositoryMessages.Look.class,
+            RepositoryMessages.Listed.class,
+            (backend, look) -> new RepositoryMessages.Listed(backend.listObjects(look.repository(), look.key())));
+    static final Command<RepositoryMessages.Remove, Nothing> DELETE_OBJECTS = order(
+            "delete-objects",
+            RepositoryMessages.Remove.class,
+            (backend, remove) -> backend.deleteObjects(remove.authority(), remove.repository(), remove.keys()));
+
     private static final List<Command<?, ?>> ALL = List.of(
-            PING, HEARTBEAT, CANCEL, STAGE, STAGE_DELETION, RESOLVE, COMPACT, REMAP, FETCH, VERIFY, LIST_FILES, DELETE);
+            PING,
+            HEARTBEAT,
+            CANCEL,
+            STAGE,
+            STAGE_DELETION,
+            RESOLVE,
+            COMPACT,
+            REMAP,
+            FETCH,
+            VERIFY,
+            LIST_FILES,
+            DELETE,
+            BACK_UP,
+            RESTORE,
+            FIND_OBJECT,
+            WRITE_OBJECT,
+            LIST_OBJECTS,
+            DELETE_OBJECTS);
 
     private final String name;
     private final Class<Q> request;

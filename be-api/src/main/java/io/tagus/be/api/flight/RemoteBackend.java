@@ -7,6 +7,8 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.repository.RepositoryLocation;
+import io.tagus.be.api.repository.StoredObject;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
@@ -112,6 +114,39 @@ record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator,
     @Override
     public void delete(Authority authority, List<String> fileIds) {
         send(Command.DELETE, new Command.Delete(authority, fileIds));
+    }
+
+    @Override
+    public void backUp(RepositoryLocation repository, List<DataFile> files) {
+        send(Command.BACK_UP, new RepositoryMessages.Copy(repository, files));
+    }
+
+    @Override
+    public void restore(RepositoryLocation repository, List<DataFile> files) {
+        send(Command.RESTORE, new RepositoryMessages.Copy(repository, files));
+    }
+
+    @Override
+    public Optional<byte[]> findObject(RepositoryLocation repository, String key) {
+        return send(Command.FIND_OBJECT, new RepositoryMessages.Look(repository, key))
+                .bytes();
+    }
+
+    @Override
+    public boolean writeObject(
+            Authority authority, RepositoryLocation repository, String key, byte[] bytes, boolean replace) {
+        return send(Command.WRITE_OBJECT, new RepositoryMessages.Write(authority, repository, key, bytes, replace));
+    }
+
+    @Override
+    public List<StoredObject> listObjects(RepositoryLocation repository, String folder) {
+        return send(Command.LIST_OBJECTS, new RepositoryMessages.Look(repository, folder))
+                .objects();
+    }
+
+    @Override
+    public void deleteObjects(Authority authority, RepositoryLocation repository, List<String> keys) {
+        send(Command.DELETE_OBJECTS, new RepositoryMessages.Remove(authority, repository, keys));
     }
 
     private <Q, A> A send(Command<Q, A> command, Q request) {

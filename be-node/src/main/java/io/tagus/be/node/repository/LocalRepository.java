@@ -122,15 +122,6 @@ final class LocalRepository implements Repository {
     }
 
     @Override
-    public InputStream open(String key) {
-        try {
-            return Files.newInputStream(path(key), LinkOption.NOFOLLOW_LINKS);
-        } catch (IOException e) {
-            throw failedToRead(key, e);
-        }
-    }
-
-    @Override
     public List<StoredObject> list(String folder) {
         try (Stream<Path> entries = Files.list(path(folder))) {
             List<StoredObject> objects = new ArrayList<>();

@@ -1,7 +1,6 @@
 package io.tagus.be.node.repository;
 
 import io.tagus.be.api.repository.StoredObject;
-import java.io.InputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -25,9 +24,6 @@ public interface Repository {
 
     /** Exactly that range. It is an error if the object is missing or ends before it does. */
     byte[] read(String key, long offset, int length);
-
-    /** All of an object, which must exist. */
-    InputStream open(String key);
 
     /** The objects in a folder such as {@code data/}, by key. */
     List<StoredObject> list(String folder);

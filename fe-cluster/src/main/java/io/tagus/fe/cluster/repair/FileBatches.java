@@ -6,13 +6,13 @@ import java.util.ArrayList;
 import java.util.List;
 
 /** Splits files among calls to a backend, so that each call is short, and work can report or stop between them. */
-final class FileBatches {
+public final class FileBatches {
     private static final int MOST_FILES = 32;
     private static final long MOST_BYTES = 64L << 20;
 
     private FileBatches() {}
 
-    static List<List<DataFile>> of(List<Contents.File> files) {
+    public static List<List<DataFile>> of(List<Contents.File> files) {
         List<List<DataFile>> batches = new ArrayList<>();
         List<DataFile> batch = new ArrayList<>();
         long bytes = 0;

@@ -1,5 +1,8 @@
 package io.tagus.fe.cluster.snapshot;
 
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.Tso;
 import io.tagus.fe.catalog.model.Allocation;
@@ -76,6 +79,27 @@ public record Manifest(String name, String database, long tso, List<SavedTable> 
 
     public Stream<Contents.File> files() {
         return tables.stream().flatMap(SavedTable::files);
+    }
+
+    /** What it holds, as JSON for people: each table's partitions, rows and bytes, and the views. */
+    public String details() {
+        ObjectNode details = JsonNodeFactory.instance.objectNode().put("tso", tso);
+        ArrayNode listed = details.putArray("tables");
+        for (SavedTable saved : tables) {
+            ArrayNode partitions = listed.addObject()
+                    .put("name", saved.table().name())
+                    .put(
+                            "rows",
+                            saved.partitions().stream()
+                                    .flatMap(partition -> partition.tablets().stream())
+                                    .mapToLong(Contents::liveRows)
+                                    .sum())
+                    .put("bytes", saved.files().mapToLong(Contents.File::bytes).sum())
+                    .putArray("partitions");
+            saved.partitions().forEach(partition -> partitions.add(partition.name()));
+        }
+        views.stream().map(View::name).forEach(details.putArray("views")::add);
+        return details.toString();
     }
 
     /** The names of its tables and views. */

@@ -24,7 +24,6 @@ public record Restoration(
      * Something saved, and its name at the destination.
      *
      * @param renamed whether AS gave the name, which must then be a new one
-     * @param whole false if partitions were named
      */
-    public record Target<T>(T saved, String name, boolean renamed, boolean whole) {}
+    public record Target<T>(T saved, String name, boolean renamed) {}
 }

@@ -101,10 +101,7 @@ public final class TableCreator {
         checkBuckets(definition.distribution().buckets());
         Map<String, String> properties = new TreeMap<>(definition.properties());
         Optional<Allocation> named = AllocationProperty.take(properties);
-        Allocation allocation = placer.forced()
-                .or(() -> named)
-                .or(() -> Optional.ofNullable(database.allocation()))
-                .orElseGet(() -> placer.fallback(state));
+        Allocation allocation = inherit(state, database, named);
         String group = Colocation.take(properties).orElse("");
         TableProperties.checkMinLoadReplicas(properties, allocation);
         Map<String, String> kept = TableProperties.kept(properties, definition.schema());
@@ -185,6 +182,22 @@ public final class TableCreator {
         return planned;
     }
 
+    /** The allocation of a table that comes with its rows. The user must have each of its groups. */
+    public Allocation allocate(CatalogState state, Database database, Optional<Allocation> named, Access access) {
+        Allocation allocation = inherit(state, database, named);
+        if (placer.forced().isEmpty()) {
+            placer.checkAllowed(allocation, access);
+        }
+        return allocation;
+    }
+
+    private Allocation inherit(CatalogState state, Database database, Optional<Allocation> named) {
+        return placer.forced()
+                .or(() -> named)
+                .or(() -> Optional.ofNullable(database.allocation()))
+                .orElseGet(() -> placer.fallback(state));
+    }
+
     private Allocation choose(Optional<Allocation> named, Table table, Access access) {
         return placer.forced().orElseGet(() -> {
             named.ifPresent(allocation -> placer.checkAllowed(allocation, access));
@@ -192,9 +205,9 @@ public final class TableCreator {
         });
     }
 
-    private List<Partition> add(Draft draft, Table table, List<Planned> partitions) {
-        long total = partitions.stream().mapToLong(Planned::buckets).sum()
-                + draft.state().storedPartitions(table).stream()
+    public void checkTabletLimit(CatalogState state, Table table, long added) {
+        long total = added
+                + state.storedPartitions(table).stream()
                         .mapToLong(partition -> partition.tabletIds().size())
                         .sum();
         if (total > tabletLimit()) {
@@ -202,6 +215,13 @@ public final class TableCreator {
                     "Table '%s' would have %s tablets, and %s is %s. Use fewer partitions or buckets.",
                     table.name(), total, PlacementSettings.MAX_TABLETS.name(), tabletLimit());
         }
+    }
+
+    private List<Partition> add(Draft draft, Table table, List<Planned> partitions) {
+        checkTabletLimit(
+                draft.state(),
+                table,
+                partitions.stream().mapToLong(Planned::buckets).sum());
         List<List<Long>> backends = place(draft.state(), table, partitions);
         List<Partition> added = new ArrayList<>();
         int first = 0;
@@ -218,6 +238,12 @@ public final class TableCreator {
             first += partition.buckets();
         }
         return added;
+    }
+
+    /** The backends of each bucket of one new partition. */
+    public List<List<Long>> place(
+            CatalogState state, Table table, String partition, Allocation allocation, int buckets) {
+        return place(state, table, List.of(new Planned(partition, new Bounds.Rest(), allocation, buckets, false)));
     }
 
     /** The backends of each tablet, by partition and then by bucket. */

@@ -34,7 +34,9 @@ public final class WriteWiring {
         Writes writes = new Writes(core.sequencer(), core.cluster(), queries, operations, turns, compactor);
         WriteStatements.register(core.handlers(), queries, writes);
 
-        RepairWiring.wire(core, new RepairAccess(turns, collector));
+        RepairAccess writePath = new RepairAccess(turns, collector);
+        RepairWiring.wire(core, writePath);
+        SnapshotWiring.wire(core, writePath);
 
         Jobs jobs = core.jobs();
         jobs.every(

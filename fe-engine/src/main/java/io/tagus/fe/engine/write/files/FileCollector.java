@@ -18,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -36,6 +37,9 @@ public final class FileCollector {
     /** By backend. Each set is also the lock that is held while that backend deletes. */
     private final Map<Long, Set<String>> reprieves = new ConcurrentHashMap<>();
 
+    /** Files that arrive under their old ids, and so belong to no live operation. By backend. */
+    private final List<Map<Long, List<String>>> spared = new CopyOnWriteArrayList<>();
+
     public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations) {
         this.sequencer = sequencer;
         this.cluster = cluster;
@@ -50,6 +54,16 @@ public final class FileCollector {
         Set<String> reprieved = reprievedOn(backendId);
         synchronized (reprieved) {
             reprieved.addAll(fileIds);
+        }
+    }
+
+    void sparing(Map<Long, List<String>> fileIds, Runnable work) {
+        spared.add(fileIds);
+        try {
+            fileIds.forEach(this::reprieve);
+            work.run();
+        } finally {
+            spared.remove(fileIds);
         }
     }
 
@@ -87,6 +101,9 @@ public final class FileCollector {
         Set<String> live = operations.live();
         unused.values().forEach(files -> files.removeIf(file -> live.contains(FileIds.operationOf(file))));
 
+        for (Map<Long, List<String>> arriving : spared) {
+            unused.forEach((id, files) -> arriving.getOrDefault(id, List.of()).forEach(files::remove));
+        }
         for (CatalogState state : sequencer.statesInUse()) {
             unused.values().removeIf(Set::isEmpty);
             if (!unused.isEmpty()) {

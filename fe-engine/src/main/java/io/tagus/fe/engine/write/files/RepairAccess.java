@@ -4,12 +4,18 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.repair.WritePath;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 
 /** Lets repair keep in step with writes and with file collection. */
 public record RepairAccess(Turns turns, FileCollector collector) implements WritePath {
     @Override
     public void reprieve(long backendId, Collection<String> fileIds) {
         collector.reprieve(backendId, fileIds);
+    }
+
+    @Override
+    public void sparing(Map<Long, List<String>> fileIds, Runnable work) {
+        collector.sparing(fileIds, work);
     }
 
     @Override
