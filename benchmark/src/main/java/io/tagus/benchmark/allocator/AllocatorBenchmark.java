@@ -1,12 +1,14 @@
 package io.tagus.benchmark.allocator;
 
-import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
-/** Puts a layout through each change on both allocators, in turns. */
+/** Puts a layout through each change on an allocator. */
 record AllocatorBenchmark(int runs) {
-    /** What happens to an even layout. */
+    /** A first run that takes longer than this is not repeated: warming up makes no odds to it. */
+    private static final double LONG_RUN_MILLIS = 10_000;
+
+    /** What happens to a layout that is at rest. */
     enum Change {
         NOTHING,
         ADD_NODE,
@@ -14,12 +16,12 @@ record AllocatorBenchmark(int runs) {
         ASSIGN_ALL;
 
         /** The layout to settle. It has the given number of nodes, before a loss or after an addition. */
-        Shape of(int replicas, int nodes) {
+        Shape of(IntFunction<Shape> atRest, int nodes) {
             return switch (this) {
-                case NOTHING -> Shape.even(replicas, nodes);
-                case ADD_NODE -> Shape.even(replicas, nodes - 1).withAnotherNode();
-                case LOSE_NODE -> Shape.even(replicas, nodes).withoutLastNode();
-                case ASSIGN_ALL -> Shape.even(replicas, nodes).unassigned();
+                case NOTHING -> atRest.apply(nodes);
+                case ADD_NODE -> atRest.apply(nodes - 1).withAnotherNode();
+                case LOSE_NODE -> atRest.apply(nodes).withoutLastNode();
+                case ASSIGN_ALL -> atRest.apply(nodes).unassigned();
             };
         }
     }
@@ -27,25 +29,20 @@ record AllocatorBenchmark(int runs) {
     /** @param fewest the fewest copies that would have given the same spread */
     record Score(double millis, long copies, long fewest, int spread) {}
 
-    /** One score for each contender: the median time of the runs after a first one, which warms up. */
-    List<Score> measure(Shape shape, List<Contender> contenders) {
-        double[][] millis = new double[contenders.size()][runs];
-        List<Score> scores = new ArrayList<>();
-        for (int run = -1; run < runs; run++) {
-            for (int i = 0; i < contenders.size(); i++) {
-                Contender.Outcome outcome = contenders.get(i).settle(shape);
-                if (!outcome.rest().isWhole()) {
-                    throw new IllegalStateException(
-                            contenders.get(i).getClass().getSimpleName() + " left a tablet short");
-                }
-                millis[i][Math.max(0, run)] = outcome.nanos() / 1e6;
-                if (run == runs - 1) {
-                    Arrays.sort(millis[i]);
-                    int spread = outcome.rest().spread();
-                    scores.add(new Score(millis[i][runs / 2], outcome.copies(), shape.fewestCopies(spread), spread));
-                }
-            }
+    /** The median time of the runs after a first one, which warms up. */
+    Score measure(Shape shape, Contender contender) {
+        Contender.Outcome first = contender.settle(shape);
+        if (!first.rest().isWhole()) {
+            throw new IllegalStateException(contender.getClass().getSimpleName() + " left a tablet short");
         }
-        return scores;
+        double millis = first.nanos() / 1e6;
+        if (millis < LONG_RUN_MILLIS) {
+            millis = IntStream.range(0, runs)
+                    .mapToDouble(run -> contender.settle(shape).nanos() / 1e6)
+                    .sorted()
+                    .toArray()[runs / 2];
+        }
+        int spread = first.rest().spread();
+        return new Score(millis, first.copies(), shape.fewestCopies(spread), spread);
     }
 }

@@ -1,7 +1,10 @@
 package io.tagus.benchmark.allocator;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.function.IntFunction;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
@@ -40,9 +43,21 @@ public final class AllocatorCommand implements Runnable {
     }
 
     private void measure(int replicas, int nodes, List<Contender> contenders) {
+        // OpenSearch makes the first layout, so that it has nothing of its own to mend.
+        Map<Integer, Shape> layouts = new HashMap<>();
+        IntFunction<Shape> atRest = size -> layouts.computeIfAbsent(
+                size,
+                unused -> contenders.size() > 1
+                        ? contenders
+                                .get(1)
+                                .settle(Shape.even(replicas, size).unassigned())
+                                .rest()
+                        : Shape.even(replicas, size));
         for (AllocatorBenchmark.Change change : AllocatorBenchmark.Change.values()) {
-            List<AllocatorBenchmark.Score> scores =
-                    new AllocatorBenchmark(runs).measure(change.of(replicas, nodes), contenders);
+            Shape shape = change.of(atRest, nodes);
+            List<AllocatorBenchmark.Score> scores = contenders.stream()
+                    .map(contender -> new AllocatorBenchmark(runs).measure(shape, contender))
+                    .toList();
             StringBuilder line = new StringBuilder(String.format(
                     Locale.ROOT,
                     "%9d %5d %-11s",

@@ -3,6 +3,7 @@ package io.tagus.benchmark.allocator;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -20,8 +21,10 @@ class AllocatorBenchmarkTest {
     @ParameterizedTest
     @EnumSource
     void bothAllocatorsSettleAndTagusWastesNoCopies(AllocatorBenchmark.Change change) {
-        List<AllocatorBenchmark.Score> scores = new AllocatorBenchmark(1)
-                .measure(change.of(1000, 20), List.of(new TagusContender(), new OpenSearchContender()));
+        List<AllocatorBenchmark.Score> scores = Stream.of(new TagusContender(), new OpenSearchContender())
+                .map(contender ->
+                        new AllocatorBenchmark(1).measure(change.of(nodes -> Shape.even(1000, nodes), 20), contender))
+                .toList();
 
         assertThat(scores).hasSize(2).allMatch(score -> score.copies() >= score.fewest());
         assertThat(scores.get(0).spread()).isLessThanOrEqualTo(1);

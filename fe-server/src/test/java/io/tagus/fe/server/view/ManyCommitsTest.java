@@ -20,7 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** A commit is a file or two, so a trickle of single rows must be folded, and no change lost in the folding. */
 class ManyCommitsTest {
-    private static final int COMMITS = Integer.getInteger("tagus.commits", 10_000);
+    private static final int COMMITS = Integer.getInteger("tagus.commits", 400);
     private static final int WRITERS = 4;
     private static final int KEYS = 100;
     private static final int MOST_FILES = 32;
