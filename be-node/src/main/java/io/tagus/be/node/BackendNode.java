@@ -17,12 +17,14 @@ import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
 import io.tagus.be.node.backup.FileCopier;
+import io.tagus.be.node.cache.BlockCache;
 import io.tagus.be.node.duck.DuckDb;
 import io.tagus.be.node.duck.Tasks;
 import io.tagus.be.node.query.Exchanges;
 import io.tagus.be.node.query.Fragments;
 import io.tagus.be.node.repository.Repositories;
 import io.tagus.be.node.scan.ParquetSql;
+import io.tagus.be.node.scan.RemoteScans;
 import io.tagus.be.node.scan.ScanSql;
 import io.tagus.be.node.store.FileStore;
 import io.tagus.be.node.store.Identity;
@@ -56,12 +58,13 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final BackendStatus.Run run;
     private final FileStore store;
     private final Tasks tasks;
+    private final Repositories repositories;
+    private final BlockCache cache;
     private final ParquetSql parquet;
     private final Fragments fragments;
     private final Stager stager;
     private final DeleteWriter deletes;
     private final Compactor compactor;
-    private final Repositories repositories;
     private final FileCopier copier;
     private final AtomicLong filesServed = new AtomicLong();
     private volatile boolean stopped;
@@ -98,31 +101,46 @@ public final class BackendNode implements Backend, AutoCloseable {
         this.identity = new Identity(folder, newId(random));
         this.run = new BackendStatus.Run(newId(random), identity.folderId(), roles);
         this.store = new FileStore(folder, random);
-        this.limits = limits(settings, store);
-        this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)), store::suspectNamedIn);
+        this.repositories = new Repositories(random);
+        Path cacheFolder = store.filesFolder().resolveSibling("cache");
+        this.cache = new BlockCache(
+                cacheFolder, CacheSize.of(settings, roles, cacheFolder, folder), repositories::at, this::inBackground);
+        this.limits = limits(settings, store, cacheFolder);
+        this.tasks = new Tasks(new DuckDb(limits, List.of(ConvertFunction::register)), this::suspectNamedIn);
         this.parquet = new ParquetSql(store);
         ScanSql scans = new ScanSql(parquet);
         ParquetWriter writer = new ParquetWriter(store);
-        this.fragments =
-                new Fragments(scans, new TextSql(store), new Exchanges(address, directory, tasks.background()));
+        this.fragments = new Fragments(
+                scans,
+                new RemoteScans(scans, parquet, cache, tasks.background()),
+                new TextSql(store),
+                new Exchanges(address, directory, tasks.background()));
         this.stager = new Stager(fragments, writer, random);
         this.deletes = new DeleteWriter(scans, writer);
         this.compactor = new Compactor(scans, writer, deletes);
-        this.repositories = new Repositories(random);
         this.copier = new FileCopier(store, repositories);
+    }
+
+    private void inBackground(Runnable work) {
+        tasks.background().execute(work);
+    }
+
+    private void suspectNamedIn(String error) {
+        store.suspectNamedIn(error);
+        cache.suspectNamedIn(error);
     }
 
     private static String newId(RandomGenerator random) {
         return HexFormat.of().toHexDigits(random.nextLong());
     }
 
-    private static DuckDb.Limits limits(Settings settings, FileStore store) {
+    private static DuckDb.Limits limits(Settings settings, FileStore store, Path cacheFolder) {
         int threads = Math.toIntExact(settings.get(BackendSettings.THREADS));
         return new DuckDb.Limits(
                 BackendSettings.MEMORY_LIMIT_MB.name(),
                 settings.get(BackendSettings.MEMORY_LIMIT_MB),
                 threads == 0 ? Runtime.getRuntime().availableProcessors() : threads,
-                List.of(store.filesFolder(), store.scratchFolder()),
+                List.of(store.filesFolder(), store.scratchFolder(), cacheFolder),
                 store.scratchFolder().resolve("spill"));
     }
 
@@ -142,7 +160,7 @@ public final class BackendNode implements Backend, AutoCloseable {
                         fragments.count(), parquet.filesScanned(), store.filesWritten(), filesServed.get()),
                 run,
                 store.damaged(),
-                BackendStatus.Cache.NONE);
+                cache.status());
     }
 
     @Override

@@ -3,7 +3,7 @@ package io.tagus.be.node;
 import io.tagus.common.settings.Setting;
 import java.util.List;
 
-/** The limits of the DuckDB instances: one in each backend, and a small one in the frontend. */
+/** The limits of each backend's DuckDB and block cache, and of the frontend's small DuckDB. */
 public final class BackendSettings {
     private static final long MOST_MEGABYTES = 1L << 30;
 
@@ -15,6 +15,12 @@ public final class BackendSettings {
             "Memory that each backend's queries and writes may use, outside the Java heap, before they spill to disk");
     public static final Setting<Long> THREADS = Setting.number(
             "backend_threads", 0, 0, 1024, "Threads with which each backend runs queries; 0 for one on each core");
+    public static final Setting<Long> CACHE_SIZE_MB = Setting.number(
+            "file_cache_size_mb",
+            0,
+            0,
+            MOST_MEGABYTES,
+            "Disk space for each search node's block cache; 0 for 80% of the free space, or 10% if it holds replicas too");
     public static final Setting<Long> FRONTEND_MEMORY_LIMIT_MB = Setting.number(
             "frontend_query_memory_limit_mb",
             256,
@@ -22,7 +28,8 @@ public final class BackendSettings {
             MOST_MEGABYTES,
             "Memory for the queries that read no table, which the frontend runs itself");
 
-    public static final List<Setting<?>> ALL = List.of(MEMORY_LIMIT_MB, THREADS, FRONTEND_MEMORY_LIMIT_MB);
+    public static final List<Setting<?>> ALL =
+            List.of(MEMORY_LIMIT_MB, THREADS, CACHE_SIZE_MB, FRONTEND_MEMORY_LIMIT_MB);
 
     private BackendSettings() {}
 }

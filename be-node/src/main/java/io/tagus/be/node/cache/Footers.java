@@ -1,6 +1,8 @@
 package io.tagus.be.node.cache;
 
+import io.tagus.common.ErrorCode;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -12,6 +14,9 @@ import org.apache.parquet.format.Util;
 
 /** The tail of a Parquet file: its footer, the footer's length, and four magic bytes. */
 final class Footers {
+    /** "PAR1". */
+    static final int MAGIC = 0x50415231;
+
     private static final int END_BYTES = 8;
 
     private Footers() {}
@@ -26,6 +31,33 @@ final class Footers {
 
     static FileMetaData parse(byte[] tail) throws IOException {
         return Util.readFileMetaData(new ByteArrayInputStream(tail));
+    }
+
+    static byte[] tail(FileMetaData footer) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try {
+            Util.writeFileMetaData(footer, bytes);
+        } catch (IOException e) {
+            throw ErrorCode.INTERNAL.causedBy(e, "Cannot encode a Parquet footer");
+        }
+        bytes.writeBytes(ByteBuffer.allocate(END_BYTES)
+                .putInt(Integer.reverseBytes(bytes.size()))
+                .putInt(MAGIC)
+                .array());
+        return bytes.toByteArray();
+    }
+
+    /** The chunk as it is at another offset, in a file without its Bloom filter and page indexes. */
+    static ColumnChunk movedTo(long offset, ColumnChunk chunk) {
+        ColumnMetaData column = chunk.getMeta_data().deepCopy();
+        column.setData_page_offset(column.getData_page_offset() - start(chunk) + offset);
+        if (column.getDictionary_page_offset() > 0) {
+            column.setDictionary_page_offset(offset);
+        }
+        column.unsetIndex_page_offset();
+        column.unsetBloom_filter_offset();
+        column.unsetBloom_filter_length();
+        return new ColumnChunk(0).setMeta_data(column);
     }
 
     /** Where a chunk's first page is. */

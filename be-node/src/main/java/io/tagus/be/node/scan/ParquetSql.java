@@ -5,13 +5,15 @@ import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.store.FileStore;
 import io.tagus.common.type.ValueText;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** The FROM item that reads stored files. It is always one list: a UNION ALL of files is three times slower. */
 public final class ParquetSql {
+    static final String FILE_COLUMN = "file_index";
     /** The place in the list of the file that a row is from, from 0. */
-    static final String FILE = "CAST(file_index AS BIGINT)";
+    static final String FILE = "CAST(" + FILE_COLUMN + " AS BIGINT)";
     /** The place of a row in its file, from 0. */
     static final String ROW = "file_row_number";
 
@@ -26,7 +28,7 @@ public final class ParquetSql {
 
     /** Reads the given columns of one file or more, by field id. */
     String byFieldId(List<DataFile> files, List<FileColumn> columns) {
-        return read(files, "schema = MAP {" + Sql.list(columns, ParquetSql::definition) + "}");
+        return read(locate(files), "schema = MAP {" + Sql.list(columns, ParquetSql::definition) + "}");
     }
 
     /**
@@ -35,13 +37,21 @@ public final class ParquetSql {
      * ranges of all the files. By field id it takes every scan for one row, and joins in any order.
      */
     String byName(List<DataFile> files) {
+        return byNameAt(locate(files));
+    }
+
+    /** The same, for files outside the store. */
+    String byNameAt(List<Path> files) {
         return read(files, "union_by_name = true");
     }
 
-    private String read(List<DataFile> files, String option) {
+    private List<Path> locate(List<DataFile> files) {
+        return files.stream().map(store::locate).toList();
+    }
+
+    private String read(List<Path> files, String option) {
         scanned.addAndGet(files.size());
-        return "read_parquet([%s], %s, hive_partitioning = false)"
-                .formatted(Sql.list(files, file -> Sql.path(store.locate(file))), option);
+        return "read_parquet([%s], %s, hive_partitioning = false)".formatted(Sql.list(files, Sql::path), option);
     }
 
     public long filesScanned() {

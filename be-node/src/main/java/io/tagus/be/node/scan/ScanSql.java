@@ -18,19 +18,43 @@ import java.util.function.LongUnaryOperator;
  */
 public final class ScanSql {
 
+    /** Where the files of a scan are read. */
+    interface Source {
+        /** A FROM item like {@link ParquetSql#byName}. */
+        String segments(List<DataFile> files);
+
+        /** A SELECT like {@link ScanSql#positions}. */
+        String positions(List<DeleteFile> deletes);
+    }
+
     private final ParquetSql parquet;
+    private final Source local = new Source() {
+        @Override
+        public String segments(List<DataFile> files) {
+            return parquet.byName(files);
+        }
+
+        @Override
+        public String positions(List<DeleteFile> deletes) {
+            return ScanSql.this.positions(deletes);
+        }
+    };
 
     public ScanSql(ParquetSql parquet) {
         this.parquet = parquet;
     }
 
     public String liveRows(Input.Scan scan) {
-        return live(scan, false);
+        return liveRows(scan, local);
+    }
+
+    String liveRows(Input.Scan scan, Source source) {
+        return live(scan, false, source);
     }
 
     /** The live rows, followed by two more columns: the id of each one's segment, and its position there. */
     public String locatedRows(Input.Scan scan) {
-        return live(scan, true);
+        return live(scan, true, local);
     }
 
     public String changes(Input.Changes changes) {
@@ -51,7 +75,7 @@ public final class ScanSql {
                         parquet.byFieldId(files, columns));
     }
 
-    private String live(Input.Scan scan, boolean located) {
+    private static String live(Input.Scan scan, boolean located, Source source) {
         Segments segments = new Segments();
         LongUnaryOperator lastTso = tabletId -> scan.writtenBy().getOrDefault(tabletId, Long.MAX_VALUE);
         scan.tablets()
@@ -73,19 +97,19 @@ public final class ScanSql {
             values.addAll(List.of(segments.segmentId(), ParquetSql.ROW));
         }
         List<String> conditions = new ArrayList<>();
-        notDeleted(segments, scan.tablets()).ifPresent(conditions::add);
+        notDeleted(segments, scan.tablets(), source).ifPresent(conditions::add);
         if (!scan.writtenBy().isEmpty() && segments.hasMerged()) {
             conditions.add(segments.value(Field.Meta.TSO) + " <= " + segments.byTablet(lastTso));
         }
         return "SELECT %s FROM %s%s"
                 .formatted(
                         Sql.list(values.size(), i -> values.get(i) + " AS c" + i),
-                        parquet.byName(segments.files()),
+                        source.segments(segments.files()),
                         conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
     }
 
     /** NOT IN stays a filter on the scan. An anti join would take part in join ordering, and ruin it. */
-    private Optional<String> notDeleted(Segments segments, List<TabletFiles> tablets) {
+    private static Optional<String> notDeleted(Segments segments, List<TabletFiles> tablets, Source source) {
         List<DeleteFile> deletes = tablets.stream()
                 .flatMap(tablet -> tablet.deletes().stream())
                 .filter(delete -> delete.segmentIds().stream().anyMatch(segments::contains))
@@ -97,7 +121,7 @@ public final class ScanSql {
                 .formatted(
                         ParquetSql.address(ParquetSql.FILE, ParquetSql.ROW),
                         ParquetSql.address("listed_at", "gone.c1"),
-                        positions(deletes),
+                        source.positions(deletes),
                         segments.places()));
     }
 }

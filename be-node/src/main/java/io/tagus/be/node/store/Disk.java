@@ -36,7 +36,7 @@ public final class Disk {
         }
     }
 
-    static long checksum(Path file) throws IOException {
+    public static long checksum(Path file) throws IOException {
         CRC32C crc = new CRC32C();
         try (FileChannel channel = FileChannel.open(file, StandardOpenOption.READ)) {
             ByteBuffer buffer = ByteBuffer.allocate((int) Math.min(BUFFER_BYTES, channel.size() + 1));
@@ -47,7 +47,7 @@ public final class Disk {
         return crc.getValue();
     }
 
-    static void deleteTree(Path root) throws IOException {
+    public static void deleteTree(Path root) throws IOException {
         if (!Files.exists(root)) {
             return;
         }

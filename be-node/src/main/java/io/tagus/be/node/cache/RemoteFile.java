@@ -1,0 +1,21 @@
+package io.tagus.be.node.cache;
+
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.file.FileIds;
+import io.tagus.be.api.repository.RepositoryLocation;
+import io.tagus.common.ErrorCode;
+
+/**
+ * A file in a repository.
+ *
+ * @param tabletId the tablet that it is read for, which its cached bytes count toward
+ */
+public record RemoteFile(RepositoryLocation repository, long tabletId, DataFile file) {
+    /** What the cache knows it by. All mounts of a file share its blocks, whichever repository they name. */
+    String cacheKey() {
+        if (!FileIds.isWellFormed(file.id())) {
+            throw ErrorCode.INVALID.error("'%s' is not a file id", file.id());
+        }
+        return file.id() + "-" + Long.toHexString(file.checksum());
+    }
+}
