@@ -1,6 +1,7 @@
 package io.tagus.benchmark;
 
 import io.tagus.benchmark.allocator.AllocatorCommand;
+import io.tagus.benchmark.tpch.SnapshotsCommand;
 import io.tagus.benchmark.tpch.TpchCommand;
 import io.tagus.benchmark.tpch.ViewsCommand;
 import picocli.CommandLine;
@@ -11,7 +12,7 @@ import picocli.CommandLine.Command;
         name = "benchmark/run",
         description = "Measures Tagus side by side with another engine.",
         mixinStandardHelpOptions = true,
-        subcommands = {TpchCommand.class, ViewsCommand.class, AllocatorCommand.class})
+        subcommands = {TpchCommand.class, ViewsCommand.class, SnapshotsCommand.class, AllocatorCommand.class})
 public final class Benchmarks {
     private Benchmarks() {}
 

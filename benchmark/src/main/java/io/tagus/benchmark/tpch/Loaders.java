@@ -106,7 +106,7 @@ final class Loaders {
                                 .collect(Collectors.joining(", "))));
     }
 
-    private static void setUp(Statement sql, List<TpchQuery> queries) throws SQLException {
+    static void setUp(Statement sql, List<TpchQuery> queries) throws SQLException {
         for (TpchQuery query : queries) {
             for (String statement : query.setup()) {
                 sql.execute(statement);
@@ -114,7 +114,7 @@ final class Loaders {
         }
     }
 
-    private static String quoted(Path path) {
+    static String quoted(Path path) {
         return "'" + path.toString().replace("'", "''") + "'";
     }
 }

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -93,7 +94,7 @@ record ChunkStatistics(SchemaElement column, ColumnMetaData chunk) {
 
     private static BigDecimal epochMicros(LocalDateTime time) {
         return BigDecimal.valueOf(time.toEpochSecond(ZoneOffset.UTC))
-                .add(BigDecimal.valueOf(time.getNano(), NANOS_DIGITS))
+                .add(BigDecimal.valueOf(time.get(ChronoField.NANO_OF_SECOND), NANOS_DIGITS))
                 .movePointRight(MICROS_DIGITS);
     }
 }
