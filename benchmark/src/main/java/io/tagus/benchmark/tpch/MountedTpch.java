@@ -43,8 +43,11 @@ final class MountedTpch implements AutoCloseable {
     SnapshotsReport.Share prepare(TpchData data, List<TpchQuery> queries)
             throws SQLException, IOException, InterruptedException {
         String tables = TpchData.tables().stream().map(TpchTable::getTableName).collect(Collectors.joining(", "));
-        try (Connection root = server.connect("root", "")) { Loaders.loadTagus(root, data, queries); }
-try (Connection root = server.connect("root", ""); Statement sql = root.createStatement()) {
+        try (Connection root = server.connect("root", "")) {
+            Loaders.loadTagus(root, data, queries);
+        }
+        try (Connection root = server.connect("root", "");
+                Statement sql = root.createStatement()) {
             sql.execute("CREATE REPOSITORY %s WITH LOCAL ON LOCATION '%1$s'".formatted(REPOSITORY));
             sql.execute("BACKUP SNAPSHOT %s.whole TO %s ON (%s)".formatted(Loaders.DATABASE, REPOSITORY, tables));
             awaitJob(root, "SHOW BACKUP FROM " + Loaders.DATABASE);
@@ -61,7 +64,8 @@ try (Connection root = server.connect("root", ""); Statement sql = root.createSt
             Files.move(away, repository().resolve(ObjectKeys.DATA));
 
             sql.execute("GRANT SELECT_PRIV ON %s.* TO '%s'".formatted(DATABASE, Loaders.READER));
-            sql.execute("USE " + DATABASE); Loaders.setUp(sql, queries);
+            sql.execute("USE " + DATABASE);
+            Loaders.setUp(sql, queries);
             return new SnapshotsReport.Share(read, snapshotBytes);
         }
     }
