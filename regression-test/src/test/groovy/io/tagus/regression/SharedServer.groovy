@@ -24,7 +24,8 @@ class SharedServer implements ParameterResolver {
 
     private static class Running implements AutoCloseable {
         final Path folder = Files.createTempDirectory('tagus-regression')
-        final ServerProcess server = ServerProcess.start(folder, '--backends=default=2,group_a=2,group_b=2')
+        final ServerProcess server = ServerProcess.start(
+                folder, '--backends=default=2,group_a=2,group_b=2', '--search-nodes=default=2')
 
         @Override
         void close() {
