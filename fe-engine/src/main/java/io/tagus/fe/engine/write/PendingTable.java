@@ -2,14 +2,17 @@ package io.tagus.fe.engine.write;
 
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.CommitWrite;
+import io.tagus.fe.catalog.data.TabletWrite;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** What a transaction has staged in one table. */
@@ -42,12 +45,15 @@ final class PendingTable {
                 .map(PendingTablet::partitionId);
     }
 
-    CommitWrite resolve(CatalogState state, KeyResolver resolver) {
+    CommitWrite resolve(CatalogState state, KeyResolver resolver, Lanes lanes) {
+        Function<PendingTablet, TabletWrite> resolve =
+                tablet -> tablet.resolve(state, overwritten.contains(tablet.partitionId()), resolver);
+        List<PendingTablet> all = List.copyOf(tablets.values());
+        // Appends call no backend here, so threads would only slow them.
+        boolean looksUp = all.stream().anyMatch(PendingTablet::removesRows);
         return new CommitWrite(
                 table,
                 Set.copyOf(overwritten),
-                tablets.values().stream()
-                        .map(tablet -> tablet.resolve(state, overwritten.contains(tablet.partitionId()), resolver))
-                        .toList());
+                looksUp ? lanes.map(all, resolve) : all.stream().map(resolve).toList());
     }
 }

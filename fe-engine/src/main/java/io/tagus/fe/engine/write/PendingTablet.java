@@ -59,7 +59,7 @@ final class PendingTablet {
                         .isPresent();
     }
 
-    private boolean removesRows() {
+    boolean removesRows() {
         return steps.stream().anyMatch(part -> !part.step().key().isEmpty());
     }
 

@@ -41,7 +41,11 @@ import java.util.function.Function;
 public final class Transaction implements AutoCloseable {
     /** What all transactions of a server share. */
     record Services(
-            Sequencer sequencer, Stager stager, Compactor compactor, Function<QueryPlan, CatalogChange> onStaged) {}
+            Sequencer sequencer,
+            Stager stager,
+            Compactor compactor,
+            Lanes lanes,
+            Function<QueryPlan, CatalogChange> onStaged) {}
 
     private static final int MOST_ATTEMPTS = 10;
 
@@ -122,7 +126,7 @@ public final class Transaction implements AutoCloseable {
             return state;
         }
         Draft draft = new Draft(state, TabletWrite.UNCOMMITTED, TabletWrite.UNCOMMITTED);
-        pending.resolve(state, resolver).applyTo(draft);
+        pending.resolve(state, resolver, services.lanes).applyTo(draft);
         return draft.state();
     }
 
@@ -162,7 +166,8 @@ public final class Transaction implements AutoCloseable {
         for (int attempt = 1; ; attempt++) {
             try (Snapshot snapshot = services.sequencer.snapshot()) {
                 List<CatalogChange> changes = new ArrayList<>(others);
-                tables.values().forEach(table -> changes.add(table.resolve(snapshot.state(), resolver)));
+                tables.values()
+                        .forEach(table -> changes.add(table.resolve(snapshot.state(), resolver, services.lanes)));
                 checkCancelled.run();
                 boolean last = attempt == MOST_ATTEMPTS;
                 AtomicBoolean applied = new AtomicBoolean();

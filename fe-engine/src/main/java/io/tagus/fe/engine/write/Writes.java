@@ -18,11 +18,15 @@ import io.tagus.fe.planner.QueryPlan;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 
 /** Starts transactions. */
 public final class Writes {
+    /** A small lookup is mostly planning and waiting for the disk, which DuckDB does on one thread. */
+    private static final int TABLETS_AT_ONCE = 4;
+
     private final Cluster cluster;
     private final Replicator replicator;
     private final Operations operations;
@@ -36,13 +40,18 @@ public final class Writes {
             Queries queries,
             Operations operations,
             Turns turns,
-            Compactor compactor) {
+            Compactor compactor,
+            Executor threads) {
         this.cluster = cluster;
         this.replicator = new Replicator(cluster);
         this.operations = operations;
         this.turns = turns;
         this.services = new Transaction.Services(
-                sequencer, new Stager(cluster, queries, replicator), compactor, this::changeFor);
+                sequencer,
+                new Stager(cluster, queries, replicator),
+                compactor,
+                new Lanes(threads, TABLETS_AT_ONCE),
+                this::changeFor);
     }
 
     /** How to plan the rows for a table: on a backend that holds some of its newest partition, if the user may. */

@@ -31,7 +31,14 @@ public final class WriteWiring {
         Turns turns = new Turns(settings);
         Compactor compactor = new Compactor(core.sequencer(), core.cluster(), settings, operations, turns);
         FileCollector collector = new FileCollector(core.sequencer(), core.cluster(), operations);
-        Writes writes = new Writes(core.sequencer(), core.cluster(), queries, operations, turns, compactor);
+        Writes writes = new Writes(
+                core.sequencer(),
+                core.cluster(),
+                queries,
+                operations,
+                turns,
+                compactor,
+                core.jobs().executor("resolve"));
         WriteStatements.register(core.handlers(), queries, writes);
 
         RepairAccess writePath = new RepairAccess(turns, collector);
