@@ -20,7 +20,6 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** What one repository holds: its marker, its manifests and their files. Any live backend reads and writes for it. */
 record Archive(RepositoryLocation location, Sequencer sequencer, Cluster cluster) {
@@ -106,11 +105,12 @@ record Archive(RepositoryLocation location, Sequencer sequencer, Cluster cluster
     }
 
     /** Those of the files that are not here, at their full size and with their block index. */
-    List<Contents.File> lacking(Stream<Contents.File> files) {
+    List<Contents.File> lacking(List<Contents.File> files) {
         Set<StoredObject> data = new HashSet<>(list(ObjectKeys.DATA));
         Set<String> indexes =
                 list(ObjectKeys.BLOCKS).stream().map(StoredObject::key).collect(Collectors.toSet());
-        return files.filter(file -> !data.contains(new StoredObject(ObjectKeys.data(file.id()), file.bytes()))
+        return files.stream()
+                .filter(file -> !data.contains(new StoredObject(ObjectKeys.data(file.id()), file.bytes()))
                         || !indexes.contains(ObjectKeys.blocks(file.id())))
                 .toList();
     }

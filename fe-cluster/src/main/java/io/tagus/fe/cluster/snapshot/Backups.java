@@ -36,7 +36,7 @@ public record Backups(Sequencer sequencer, Cluster cluster, Repositories reposit
 
     /** Returns once the job is recorded. The snapshot shows the catalog as it was during this call. */
     public void start(Request request, Consumer<String> warn) {
-        long timeout = timeout(request.properties());
+        Options options = Options.of(request.properties());
         Repository repository = Repositories.named(sequencer.current(), request.repository());
         Archive archive = repositories.archive(repository);
         archive.checkWritable(repository);
@@ -56,40 +56,46 @@ public record Backups(Sequencer sequencer, Cluster cluster, Repositories reposit
                 pin.now(),
                 plan.manifest().objects(),
                 null,
-                timeout);
+                options.timeoutSeconds());
         jobs.start(
                 plan.databaseId(),
                 order,
-                run -> repositories.turns().shared(repository, run::check, () -> run(run, repository, plan)),
+                run -> repositories
+                        .turns()
+                        .shared(repository, run::check, () -> run(run, repository, plan, options.recopy())),
                 pin::close);
     }
 
-    private static long timeout(Map<String, String> given) {
-        Map<String, String> properties = new TreeMap<>(given);
-        String type = Objects.requireNonNullElse(properties.remove("type"), "full");
-        if (!List.of("full", "incremental").contains(type.toLowerCase(Locale.ROOT))) {
-            throw ErrorCode.INVALID.error("Property type must be full or incremental, not '%s'", type);
+    private record Options(long timeoutSeconds, boolean recopy) {
+        static Options of(Map<String, String> given) {
+            Map<String, String> properties = new TreeMap<>(given);
+            String type = Objects.requireNonNullElse(properties.remove("type"), "full");
+            if (!List.of("full", "incremental").contains(type.toLowerCase(Locale.ROOT))) {
+                throw ErrorCode.INVALID.error("Property type must be full or incremental, not '%s'", type);
+            }
+            long timeout = RestoreOptions.takeTimeout(properties);
+            boolean recopy = RestoreOptions.flag(properties, "recopy");
+            PropertyValues.refuseUnknown(properties.keySet(), "BACKUP takes timeout, recopy and type.");
+            return new Options(timeout, recopy);
         }
-        long timeout = RestoreOptions.takeTimeout(properties);
-        PropertyValues.refuseUnknown(properties.keySet(), "BACKUP takes type and timeout.");
-        return timeout;
     }
 
-    private void run(JobRun run, Repository repository, BackupPlan plan) {
+    private void run(JobRun run, Repository repository, BackupPlan plan, boolean recopy) {
         Archive archive = repositories.archive(repository);
         Manifest manifest = plan.manifest();
         // A restored table shares files with its original.
         List<Contents.File> files = manifest.files().distinct().toList();
-        List<Contents.File> lacking = archive.lacking(files.stream());
+        List<Contents.File> lacking = recopy ? files : archive.lacking(files);
         run.startCopying(lacking, files.size() - lacking.size());
         run.inParallel(plan.share(lacking, cluster::isAlive).stream()
                 .<Runnable>map(lane -> () -> lane.forEach(part -> copy(run, archive.location(), part)))
                 .toList());
-        for (Contents.File absent : archive.lacking(files.stream())) {
+        List<Contents.File> absent = archive.lacking(files);
+        if (!absent.isEmpty()) {
             throw ErrorCode.REPOSITORY.error(
                     "Object '%s' is not in repository '%s' after it was copied. Every backend must see the same "
                             + "folder under repository_root, and nothing else may change it.",
-                    ObjectKeys.data(absent.id()), repository.name());
+                    ObjectKeys.data(absent.get(0).id()), repository.name());
         }
         archive.checkWritable(repository);
         run.reach(SnapshotJob.Stage.SEALING);

@@ -82,7 +82,7 @@ public record RestoreOptions(
         };
     }
 
-    private static boolean flag(Map<String, String> properties, String key) {
+    static boolean flag(Map<String, String> properties, String key) {
         String text = properties.remove(key);
         return text != null && PropertyValues.flag(key, text);
     }

@@ -151,6 +151,9 @@ abstract class RepositoryFlows {
 
         jobs.finish("BACKUP SNAPSHOT mends TO " + name);
         jobs.finish(restore);
+        objects().put(key, flipped(whole));
+        jobs.finish("BACKUP SNAPSHOT recopies TO " + name + " PROPERTIES ('recopy' = 'true')");
+        jobs.finish(restore);
         assertThat(server.rows(ROWS.formatted("t"))).hasSize(3);
     }
 

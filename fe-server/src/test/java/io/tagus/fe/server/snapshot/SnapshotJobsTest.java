@@ -198,6 +198,22 @@ class SnapshotJobsTest {
     }
 
     @Test
+    void anIncrementalViewFollowsATableThatIsRestoredOver() {
+        server.execute(
+                "CREATE TABLE c (id INT NOT NULL) DISTRIBUTED BY HASH(id) BUCKETS 1 PROPERTIES ('changelog.enable' = 'true')",
+                "INSERT INTO c VALUES (1)",
+                "CREATE MATERIALIZED VIEW v BUILD DEFERRED REFRESH INCREMENTAL ON MANUAL AS SELECT SUM(id) AS total FROM c");
+        jobs.finish("BACKUP SNAPSHOT s TO " + name);
+        server.execute("INSERT INTO c VALUES (10)", "REFRESH MATERIALIZED VIEW v AUTO SYNC");
+
+        jobs.finish("RESTORE SNAPSHOT s FROM " + name + " ON (c)");
+        server.execute("REFRESH MATERIALIZED VIEW v AUTO SYNC");
+        assertThat(server.value("SELECT total FROM v")).isEqualTo("1");
+        server.execute("INSERT INTO c VALUES (100)", "REFRESH MATERIALIZED VIEW v INCREMENTAL SYNC");
+        assertThat(server.value("SELECT total FROM v")).isEqualTo("101");
+    }
+
+    @Test
     void aMistakenS3StatementShowsNoKey() {
         String create = """
                 CREATE REPOSITORY r WITH S3 ON LOCATION 's3://bucket/a' PROPERTIES ('s3.endpoint' = 'http://127.0.0.1:%s',
