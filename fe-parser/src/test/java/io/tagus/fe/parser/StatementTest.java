@@ -81,7 +81,7 @@ class StatementTest {
             REVOKE ADMIN_PRIV ON *.*.* FROM u => RevokePrivileges[privileges=[ADMIN_PRIV], on=Target[database=null, table=null], grantee=Grantee[account='u'@'%', role=null]]
             GRANT 'a', b TO u => GrantRoles[roles=[a, b], account='u'@'%']
             CREATE STREAM s ON TABLE d.t COMMENT 'c' => CreateStream[name=s, ifNotExists=false, table=d.t, comment=c, properties={}]
-            REFRESH MATERIALIZED VIEW v INCREMENTAL FALLBACK SYNC => RefreshMaterializedView[name=v, method=INCREMENTAL_FALLBACK, sync=true]
+            REFRESH MATERIALIZED VIEW v INCREMENTAL FALLBACK SYNC => RefreshMaterializedView[name=v, method=INCREMENTAL_FALLBACK, partitions=[], sync=true]
             BEGIN WITH LABEL l => Begin[label=l]
             START TRANSACTION => Begin[label=null]
             KILL QUERY 12 => Kill[connectionId=12, queryOnly=true]

@@ -10,10 +10,11 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-// TAG
+@Tag("clients")
 @SuppressWarnings("NullAway.Init")
 class S3RepositoryTest extends RepositoryFlows {
     private S3Server s3;
