@@ -27,12 +27,12 @@ record AllocatorBenchmark(int runs) {
     }
 
     /** @param fewest the fewest copies that would have given the same spread */
-    record Score(double millis, long copies, long fewest, int spread) {}
+    record Score(double millis, long copies, long fewest, int spread, boolean finished) {}
 
     /** The median time of the runs after a first one, which warms up. */
     Score measure(Shape shape, Contender contender) {
         Contender.Outcome first = contender.settle(shape);
-        if (!first.rest().isWhole()) {
+        if (first.finished() && !first.rest().isWhole()) {
             throw new IllegalStateException(contender.getClass().getSimpleName() + " left a tablet short");
         }
         double millis = first.nanos() / 1e6;
@@ -43,6 +43,6 @@ record AllocatorBenchmark(int runs) {
                     .toArray()[runs / 2];
         }
         int spread = first.rest().spread();
-        return new Score(millis, first.copies(), shape.fewestCopies(spread), spread);
+        return new Score(millis, first.copies(), shape.fewestCopies(spread), spread, first.finished());
     }
 }

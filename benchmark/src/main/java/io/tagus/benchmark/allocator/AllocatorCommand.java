@@ -77,7 +77,10 @@ public final class AllocatorCommand implements Runnable {
                         " %.1f",
                         scores.get(1).millis() / scores.get(0).millis()));
             }
-            print(line.toString());
+            print(line
+                    + (scores.stream().allMatch(AllocatorBenchmark.Score::finished)
+                            ? ""
+                            : " or more: OpenSearch was stopped"));
         }
     }
 

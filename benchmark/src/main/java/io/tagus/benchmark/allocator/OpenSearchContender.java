@@ -1,6 +1,7 @@
 package io.tagus.benchmark.allocator;
 
 import java.net.InetAddress;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -35,7 +36,9 @@ import org.opensearch.snapshots.SnapshotShardSizeInfo;
 
 /** OpenSearch's BalancedShardsAllocator, with its default deciders and weights, and its throttles lifted. */
 final class OpenSearchContender implements Contender {
+    private static final Duration PATIENCE = Duration.ofSeconds(40);
     private static final Settings UNTHROTTLED = Settings.builder()
+            .put(BalancedShardsAllocator.ALLOCATOR_TIMEOUT_SETTING.getKey(), PATIENCE.toSeconds() + "s")
             .put("cluster.routing.allocation.node_concurrent_recoveries", Integer.MAX_VALUE)
             .put("cluster.routing.allocation.node_initial_primaries_recoveries", Integer.MAX_VALUE)
             .put("cluster.routing.allocation.node_initial_replicas_recoveries", Integer.MAX_VALUE)
@@ -62,11 +65,11 @@ final class OpenSearchContender implements Contender {
             nanos += System.nanoTime() - start;
             int started =
                     routing.shardsWithState(ShardRoutingState.INITIALIZING).size();
-            if (started == 0) {
-                return new Outcome(nanos, copies, shape);
-            }
             copies += started;
             shape = completed(shape, routing);
+            if (started == 0 || nanos >= PATIENCE.toNanos()) {
+                return new Outcome(nanos, copies, shape, nanos < PATIENCE.toNanos());
+            }
         }
     }
 

@@ -36,7 +36,7 @@ final class TagusContender implements Contender {
             Plan plan = allocator.round(layout);
             nanos += System.nanoTime() - start;
             if (plan.changesNothing()) {
-                return new Outcome(nanos, copies, shape(layout));
+                return new Outcome(nanos, copies, shape(layout), true);
             }
             copies += plan.moves().stream()
                     .filter(move -> move.action() == Move.Action.COPY)
