@@ -118,11 +118,7 @@ class RemoteScanTest {
         List<Object> keys = List.of(-3L, -2L, GROUP_ROWS + 3, GROUP_ROWS + 4, ROWS - 2, ROWS - 1, ROWS + 1);
         try (BackendNode node = Mounted.searchNode(folder, megabytes)) {
             Input.Remote some = mounted.input(fields, table, new ColumnFilter(KEY, ColumnFilter.Test.IN, keys));
-            assertSame(
-                    node,
-                    some,
-                    "c0 BETWEEN %s AND %s OR c0 >= %s OR c0 < 0"
-                            .formatted(GROUP_ROWS, 2 * GROUP_ROWS - 1, 3 * GROUP_ROWS));
+            assertSame(node, some, "c0 IN (" + Sql.list(keys, String::valueOf) + ")");
             assertThat(cache(node).fetchedBytes()).isLessThan(large.file().bytes() * 6 / 10);
 
             assertSame(node, mounted.input(fields, table), "true");
@@ -247,6 +243,19 @@ class RemoteScanTest {
             assertThat(cache(node).activeBytes()).isEqualTo(held);
             assertThat(bytesOnDisk()).isEqualTo(cache(node).usedBytes()).isLessThanOrEqualTo(4 << 20);
             assertThat(RowCursor.over(idle).drain()).hasSize((int) ROWS);
+        }
+    }
+
+    @Test
+    void aScanThatOverflowsKeepsOnlyRowsThatMayPass() {
+        ColumnFilter exact = new ColumnFilter(A, LESS, List.of(BigDecimal.valueOf(1L << 24)));
+        ColumnFilter wouldRound = new ColumnFilter(KEY, GREATER, List.of(new BigDecimal("-0.4")));
+        ColumnFilter outOfRange = new ColumnFilter(B, AT_MOST, List.of(new BigDecimal("1e30")));
+        Input.Remote all = scan(KEY, A, B);
+        try (BackendNode node = Mounted.searchNode(folder, 3)) {
+            assertThat(run(node, digest(mounted.input(all.scan().fields(), tabletOf(large), exact), "true")))
+                    .isEqualTo(run(mounted.writer(), digest(all.scan(), "c1 < " + (1L << 24))));
+            assertSame(node, mounted.input(all.scan().fields(), tabletOf(large), wouldRound, outOfRange), "true");
         }
     }
 

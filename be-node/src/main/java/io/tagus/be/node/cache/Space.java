@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -138,7 +139,8 @@ final class Space {
         try {
             Files.createDirectories(folder);
             CRC32C checksum = new CRC32C();
-            try (OutputStream out = new CheckedOutputStream(Files.newOutputStream(file.path()), checksum)) {
+            try (OutputStream out = new CheckedOutputStream(
+                    Files.newOutputStream(file.path(), StandardOpenOption.CREATE_NEW), checksum)) {
                 out.write(file.header().encode());
                 content.writeTo(out);
             }

@@ -1,5 +1,6 @@
 package io.tagus.be.node.scan;
 
+import io.tagus.be.api.query.ColumnFilter;
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.be.api.repository.ObjectKeys;
 import io.tagus.be.node.cache.BlockCache;
@@ -15,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.function.UnaryOperator;
@@ -49,7 +51,7 @@ final class Overflow {
 
     /** Returns the table's name. It has the columns, each row's place in the list of files, and its position there. */
     @SuppressWarnings("FutureReturnValueIgnored")
-    String load(List<Need> needs, List<FileColumn> columns) {
+    String load(List<Need> needs, List<FileColumn> columns, List<ColumnFilter> filters) {
         String table = task.newTableName();
         task.run("CREATE TEMP TABLE %s (%s BIGINT, %s BIGINT%s)"
                 .formatted(
@@ -63,7 +65,7 @@ final class Overflow {
         batches.forEach(batch -> unasked.addAll(batch.parts()));
         try {
             askForNext();
-            batches.forEach(batch -> insert(table, batch));
+            batches.forEach(batch -> insert(table, batch, filters));
         } finally {
             if (next != null) {
                 next.thenAccept(Lease::close);
@@ -88,11 +90,19 @@ final class Overflow {
         return batches;
     }
 
-    private void insert(String table, Batch batch) {
+    private void insert(String table, Batch batch, List<ColumnFilter> filters) {
+        Set<String> present = batch.parts().stream()
+                .flatMap(part -> part.layout().columnNames(part.slice()).stream())
+                .collect(Collectors.toSet());
+        String where = filters.stream()
+                .filter(filter -> present.contains(FileColumn.of(filter.field()).name()))
+                .flatMap(filter -> FilterSql.condition(filter).stream())
+                .map(condition -> " AND " + condition)
+                .collect(Collectors.joining("", " WHERE true", ""));
         String insert = "INSERT INTO %s BY NAME SELECT %s AS %s, * FROM "
                 .formatted(table, batch.file(), ParquetSql.FILE_COLUMN);
         if (batch.parts().size() == 1) {
-            read(batch.parts().get(0), rows -> insert + "(" + rows + ")");
+            read(batch.parts().get(0), rows -> insert + "(" + rows + ")" + where);
             return;
         }
         List<String> columns = new ArrayList<>();
@@ -103,7 +113,7 @@ final class Overflow {
             read(part, rows -> "CREATE TEMP TABLE %s AS SELECT %s FROM (%s)".formatted(column, kept, rows));
             columns.add(column);
         }
-        task.run(insert + String.join(" POSITIONAL JOIN ", columns));
+        task.run(insert + String.join(" POSITIONAL JOIN ", columns) + where);
         columns.forEach(column -> task.run("DROP TABLE " + column));
     }
 

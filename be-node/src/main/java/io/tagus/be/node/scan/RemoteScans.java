@@ -79,7 +79,8 @@ public final class RemoteScans {
                         read.stream()
                                 .map(file -> Objects.requireNonNull(needs.get(file.id())))
                                 .toList(),
-                        columns);
+                        columns,
+                        input.filters());
             }
 
             @Override
@@ -90,7 +91,7 @@ public final class RemoteScans {
                         .formatted(
                                 FileColumn.SEGMENT.name(),
                                 FileColumn.POSITION.name(),
-                                from(task, needs(task, read, DELETE_COLUMNS, List.of()), DELETE_COLUMNS));
+                                from(task, needs(task, read, DELETE_COLUMNS, List.of()), DELETE_COLUMNS, List.of()));
             }
         });
     }
@@ -134,7 +135,7 @@ public final class RemoteScans {
     }
 
     /** A FROM item like that of the whole files: the columns by name, each row's file, and its position there. */
-    private String from(Task task, List<Need> needs, List<FileColumn> columns) {
+    private String from(Task task, List<Need> needs, List<FileColumn> columns, List<ColumnFilter> filters) {
         return holdAll(task, needs)
                 .map(leases -> ExtractSql.withPositions(
                         parquet.byNameAt(leases.stream().map(Lease::path).toList()),
@@ -143,7 +144,7 @@ public final class RemoteScans {
                                         .layout()
                                         .skippedBefore(leases.get(i).slice()))
                                 .toList()))
-                .orElseGet(() -> new Overflow(task, parquet, cache, background).load(needs, columns));
+                .orElseGet(() -> new Overflow(task, parquet, cache, background).load(needs, columns, filters));
     }
 
     /** Holds an extract for each need until the task ends, or none of them. */
