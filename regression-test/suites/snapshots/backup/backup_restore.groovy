@@ -5,7 +5,7 @@ suite('backup_restore') {
     Closure finish = { String statement ->
         sql statement
         String show = "SHOW ${statement.split(' ')[0]} FROM ${statement.split(/[ .]/)[2]}"
-        Awaitility.await().atMost(60, java.util.concurrent.TimeUnit.SECONDS).until {
+        Awaitility.await().atMost(java.time.Duration.ofMinutes(1)).until {
             sql_return_maparray(show).last().State in ['FINISHED', 'CANCELLED']
         }
         assert sql_return_maparray(show).last().Status == '[OK]'
@@ -45,7 +45,8 @@ suite('backup_restore') {
     refused "${restore} PROPERTIES ('speed' = '1')", 'Unknown restore job properties'
     refused "${restore} ON (harvest AS x, presses AS x)", 'Duplicated alias name'
     refused "${restore} PROPERTIES ('replication_num' = '9')", 'Failed to find enough backend'
-    finish "${restore} PROPERTIES ('backup_timestamp' = '${time}', 'reserve_replica' = 'true', 'reserve_colocate' = 'true')"
+    String reserved = "'reserve_replica' = 'true', 'reserve_colocate' = 'true'"
+    finish "${restore} PROPERTIES ('backup_timestamp' = '${time}', ${reserved})"
     assert sql("SHOW TABLES FROM ${target}")*.first() == ['harvest', 'heavy', 'presses']
     assert sql("SHOW CREATE TABLE ${target}.presses")[0][1] == sql('SHOW CREATE TABLE presses')[0][1]
     assert sql("SHOW CREATE TABLE ${target}.harvest")[0][1] == sql('SHOW CREATE TABLE harvest')[0][1]
@@ -86,7 +87,7 @@ suite('backup_restore') {
         refused "${restore} ON (harvest)", 'DROP_PRIV'
         refused "${restore} ON (harvest AS mine)", "resource group 'default'"
         sql "BACKUP SNAPSHOT winter TO ${repo} ON (harvest)"
-        Awaitility.await().atMost(60, java.util.concurrent.TimeUnit.SECONDS).until {
+        Awaitility.await().atMost(java.time.Duration.ofMinutes(1)).until {
             sql_return_maparray('SHOW BACKUP').last().Status.contains('of your resource groups')
         }
     }
