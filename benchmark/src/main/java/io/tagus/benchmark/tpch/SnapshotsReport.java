@@ -30,7 +30,7 @@ record SnapshotsReport(
         }
 
         String line(String what, String ofWhat) {
-            return String.format(Locale.ROOT, "%s %,d bytes: %.4f of %s %,d", what, bytes, ratio(), ofWhat, of);
+            return String.format(Locale.ROOT, "%s %,d bytes: %.5f of %s %,d", what, bytes, ratio(), ofWhat, of);
         }
     }
 
