@@ -178,6 +178,7 @@ public record MaterializedView(
      * @param droppedColumns how many it had lost in its life
      * @param partitions by id, the last commit that the view has taken in
      * @param followed whether each of its partitions bears on one partition of the view alone
+     * @param skipped the ids of the partitions whose changes were left pending, as they lay outside the view's window
      */
     public record Input(
             long tableId,
@@ -187,7 +188,12 @@ public record MaterializedView(
             int schemaVersion,
             int droppedColumns,
             @Nullable Map<Long, Long> partitions,
-            boolean followed) {}
+            boolean followed,
+            List<Long> skipped) {
+        public Input {
+            skipped = Objects.requireNonNullElse(skipped, List.of());
+        }
+    }
 
     @Override
     public List<Long> owners() {

@@ -13,6 +13,7 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
 import io.tagus.fe.catalog.stream.Streams;
 import java.nio.charset.StandardCharsets;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,7 @@ final class Baselines {
     private Baselines() {}
 
     /** @param partitions by id, the last commit that the view takes in */
-    static Input input(Table table, Map<Long, Long> partitions, boolean followed) {
+    static Input input(Table table, Map<Long, Long> partitions, boolean followed, List<Long> skipped) {
         long tso = partitions.values().stream().reduce(Partition.NO_TSO, Math::max);
         return new Input(
                 table.id(),
@@ -36,7 +37,8 @@ final class Baselines {
                 table.schema().version(),
                 droppedColumns(table),
                 partitions,
-                followed);
+                followed,
+                skipped);
     }
 
     /** By id, the last commit of each partition that has had one. */
@@ -89,7 +91,7 @@ final class Baselines {
 
     static boolean isUnchanged(CatalogState state, Input seen) {
         Table table = state.get(Table.class, seen.tableId());
-        Input now = input(table, written(state, table), seen.followed());
+        Input now = input(table, written(state, table), seen.followed(), List.of());
         return seen.partitions() == null
                 ? seen.tso() == now.tso() && seen.writtenPartitions() == now.writtenPartitions()
                 : seen.partitions().equals(now.partitions());
@@ -108,6 +110,16 @@ final class Baselines {
         }
         if (view.incremental() && !seen.followed() && lostPartition(state, view, table, seen)) {
             return Optional.of("A partition of table '%s' was truncated, dropped or replaced".formatted(table.name()));
+        }
+        // Deltas since may have joined or regrouped the skipped rows, so applying their changes late could count them
+        // twice.
+        if (!seen.skipped().isEmpty()
+                && !Collections.disjoint(
+                        seen.skipped(),
+                        PartitionWindow.of(
+                                state, table, ViewOptions.of(view.definition().properties())))) {
+            return Optional.of(
+                    "A partition of table '%s' with skipped changes came back into its window".formatted(table.name()));
         }
         return Optional.empty();
     }

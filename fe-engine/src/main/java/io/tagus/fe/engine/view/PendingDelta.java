@@ -1,7 +1,5 @@
 package io.tagus.fe.engine.view;
 
-import com.google.common.collect.Comparators;
-import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
@@ -19,14 +17,12 @@ import io.tagus.fe.planner.stream.StreamRange;
 import io.tagus.fe.planner.view.StoredRows;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
-import org.jspecify.annotations.Nullable;
 
 /** What a view's streams have pending for its valid partitions, and the rows that this makes. */
 final class PendingDelta {
@@ -50,7 +46,7 @@ final class PendingDelta {
         Set<Long> needed = ViewPartition.sourceIds(valid);
         for (Table input : plan.inputs()) {
             Stream stream = Streams.internal(state, storage.id(), input.id()).orElseThrow();
-            Set<Long> window = window(state, input);
+            Set<Long> window = PartitionWindow.of(state, input, query.options());
             boolean followed = query.follows(input);
             List<Partition> read = new ArrayList<>();
             for (Partition partition : state.partitions(input)) {
@@ -144,27 +140,5 @@ final class PendingDelta {
         RelNode within = query.within(valid);
         IncrementalPlan narrowed = within.equals(query.resolved().rel()) ? plan : query.incrementalPlan(within);
         return StoredRows.routable(narrowed.delta(shown.state(), reads, storage, sure), storage);
-    }
-
-    /** The ids of a table's last partitions, in the order of their bounds. */
-    private Set<Long> window(CatalogState state, Table table) {
-        List<Partition> partitions = new ArrayList<>(state.partitions(table));
-        int outside = Math.max(0, partitions.size() - query.options().window(state, table));
-        if (outside > 0) {
-            List<Column> columns = table.schema().columnsOf(table.partitioning().fieldIds());
-            partitions.sort(Comparator.comparing(
-                    partition -> firstValues(partition.bounds(), columns),
-                    Comparators.lexicographical(Comparator.nullsFirst(Values::compare))));
-        }
-        return partitions.stream().skip(outside).map(Partition::id).collect(Collectors.toSet());
-    }
-
-    private static List<@Nullable Object> firstValues(Bounds bounds, List<Column> columns) {
-        if (bounds instanceof Bounds.Range range) {
-            return new ArrayList<>(Bounds.typed(range.lower(), columns));
-        }
-        return bounds instanceof Bounds.Listed listed
-                ? Bounds.typedTuple(listed.tuples().get(0), columns)
-                : List.of();
     }
 }

@@ -106,7 +106,11 @@ final class Staleness {
                                 .orElse(null));
             }
             all.putAll(read);
-            inputs.add(Baselines.input(table, read, query.follows(table)));
+            List<Long> skipped = Baselines.written(state, table).entrySet().stream()
+                    .filter(last -> !last.getValue().equals(read.get(last.getKey())))
+                    .map(Map.Entry::getKey)
+                    .toList();
+            inputs.add(Baselines.input(table, read, query.follows(table), skipped));
         }
         Map<String, List<Long>> built = new TreeMap<>();
         if (view.definition().partitionBy() != null) {

@@ -223,6 +223,18 @@ class PartitionedViewTest {
     }
 
     @Test
+    void aPartitionThatComesBackIntoItsWindowIsNotCountedTwice() {
+        build("INCREMENTAL", "day", ", 'ivm_partition_window_limit'='sales:1'", JOINED);
+        server.execute("INSERT INTO sales VALUES ('2027-01-20', 4, 3, 5)", "INSERT INTO shops VALUES (3, 'braga')");
+        views.refresh("mv", "INCREMENTAL");
+
+        server.execute("ALTER TABLE sales DROP PARTITION feb");
+
+        assertThat(info()).isEqualTo("SCHEMA_CHANGE|0");
+        assertThat(refresh("INCREMENTAL", JOINED)).startsWith("COMPLETE|COMPLETE");
+    }
+
+    @Test
     void aWindowLeavesOlderChangesPending() {
         build("INCREMENTAL", "day", ", 'ivm_partition_window_limit'='sales:1'", DAILY);
         server.execute("UPDATE sales SET v = v + 1 WHERE id > 0");
