@@ -23,7 +23,7 @@ import org.apache.calcite.tools.RelBuilder;
 record DeltaPlanner(Shape shape, Map<Long, PendingRead> pending, RelNode stored) {
     /** @param sure whether to pass over the way that can run short of rows for a limit */
     RelNode statement(boolean sure) {
-        if (!Source.changes(bound(new Images(pending), shape.rows()))) {
+        if (!new Images(pending).anyChanged(shape.rows())) {
             RelNode none = Rows.filter(stored, List.of(Rows.builder(stored).makeLiteral(false)));
             return shape.identity() == 0 ? none : Rows.tagged(none, 0);
         }

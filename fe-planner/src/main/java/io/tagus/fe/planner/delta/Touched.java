@@ -108,7 +108,7 @@ final class Touched {
                 .toList());
     }
 
-    private RelNode ofLeaf(RelNode leaf, List<RexNode> keys, Scope scope) {
+    private RelNode ofLeaf(RelNode leaf, List<RexNode> keys, Scope scope) { images.countRead();
         List<RelNode> parts = new ArrayList<>();
         if (scope == Scope.EVER) {
             parts.add(leaf);
