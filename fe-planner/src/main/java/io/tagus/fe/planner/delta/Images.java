@@ -28,8 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the tables of one refresh: their rows now, their rows at the last refresh, and the changes between. */
 final class Images {
-/** Each nested full or outer join multiplies the reads of a delta. Past this, planning them costs more than they save. */
-private static final int MOST_READS = 200;
+    /** Each nested full or outer join multiplies the reads of a delta. Past this, planning them costs more than they save. */
+    private static final int MOST_READS = 200;
+
     private record Subject(long tableId, List<Long> partitionIds, List<Match> matches) {
         static Subject of(TabletScan scan, List<Match> matches) {
             return new Subject(
@@ -43,30 +44,37 @@ private static final int MOST_READS = 200;
     private final List<RelNode> definitions = new ArrayList<>();
     private final Map<Subject, RelNode> changes = new HashMap<>();
     private final Map<Subject, RelNode> narrowed = new HashMap<>();
-private int reads;
+    private int reads;
 
     Images(Map<Long, PendingRead> pending) {
         this.pending = pending;
     }
 
     boolean anyChanged(RelNode query) {
-return Leaves.of(query, TabletScan.class).stream().anyMatch(scan -> pendingOf(scan).isPresent()); }
+        return Leaves.of(query, TabletScan.class).stream()
+                .anyMatch(scan -> pendingOf(scan).isPresent());
+    }
 
-/**
- * Counts one more mention of a table by a rule.
- *
- * @throws Unbounded if there have been too many
- */
-void countRead() {
-if (++reads > MOST_READS) { throw new Unbounded(); } }
+    /**
+     * Counts one more mention of a table by a rule.
+     *
+     * @throws Unbounded if there have been too many
+     */
+    void countRead() {
+        if (++reads > MOST_READS) {
+            throw new Unbounded();
+        }
+    }
 
-/** A query with a {@link Source} in place of each scan. */
-RelNode bind(RelNode query) {
-return Leaves.replace(query, leaf -> {
-countRead();
-return leaf instanceof TabletScan scan
-? new Source(scan, pendingOf(scan).isPresent() ? Source.Image.CHANGED : Source.Image.UNCHANGED)
-: leaf; }); }
+    /** A query with a {@link Source} in place of each scan. */
+    RelNode bind(RelNode query) {
+        return Leaves.replace(query, leaf -> {
+            countRead();
+            return leaf instanceof TabletScan scan
+                    ? new Source(scan, pendingOf(scan).isPresent() ? Source.Image.CHANGED : Source.Image.UNCHANGED)
+                    : leaf;
+        });
+    }
 
     /** A table's rows that came or went, each with a last column of 1 or -1. */
     RelNode changes(Source source) {
@@ -121,7 +129,10 @@ return leaf instanceof TabletScan scan
     }
 
     private RelNode scans(RelNode rows) {
-        return Source.replace(rows, source -> { countRead(); return source.image() == Source.Image.BEFORE ? before(source) : now(source); });
+        return Source.replace(rows, source -> {
+            countRead();
+            return source.image() == Source.Image.BEFORE ? before(source) : now(source);
+        });
     }
 
     private RelNode now(Source source) {

@@ -108,7 +108,8 @@ final class Touched {
                 .toList());
     }
 
-    private RelNode ofLeaf(RelNode leaf, List<RexNode> keys, Scope scope) { images.countRead();
+    private RelNode ofLeaf(RelNode leaf, List<RexNode> keys, Scope scope) {
+        images.countRead();
         List<RelNode> parts = new ArrayList<>();
         if (scope == Scope.EVER) {
             parts.add(leaf);

@@ -2,6 +2,7 @@ package io.tagus.fe.server.view;
 
 import java.util.List;
 import java.util.Random;
+import java.util.stream.Stream;
 
 /**
  * Makes queries of any shape whose answers are determined. Every query has the columns {@code a} and {@code c}, which
@@ -9,15 +10,17 @@ import java.util.Random;
  */
 record RandomQueries(Random random) {
     static final List<String> TABLES = List.of("keyed", "nullkeyed", "parted", "logged");
+    private static final List<String> INPUTS =
+            Stream.concat(TABLES.stream(), Stream.of("stored", "plain")).toList();
 
     String query(int depth) {
         if (depth == 0) {
             return random.nextInt(12) == 0
                     ? "SELECT 1 AS a, 'a' AS b, 2 AS c"
-                    : "SELECT a, b, c FROM " + TABLES.get(random.nextInt(TABLES.size()));
+                    : "SELECT a, b, c FROM " + INPUTS.get(random.nextInt(INPUTS.size()));
         }
         String x = from(depth - 1, "x");
-        return switch (random.nextInt(13)) {
+        return switch (random.nextInt(14)) {
             case 0 ->
                 "SELECT %s AS a, %s AS b, c FROM %s WHERE %s"
                         .formatted(
@@ -25,7 +28,10 @@ record RandomQueries(Random random) {
                                 pick("b", "CONCAT(b, 'a')"),
                                 x,
                                 predicate("x"));
-            case 1, 2, 3 -> join(x, from(random.nextInt(depth), "y"));
+            case 1, 2 -> join(x, from(random.nextInt(depth), "y"));
+            case 3 ->
+                "SELECT a, x.b, y.c FROM %s %s JOIN %s USING (a)"
+                        .formatted(x, pick("INNER", "RIGHT", "FULL"), from(0, "y"));
             case 4 ->
                 "SELECT x.a, y.b, z.c FROM %s, %s, %s WHERE x.a = y.a AND %s"
                         .formatted(
@@ -49,6 +55,13 @@ record RandomQueries(Random random) {
                                 query(random.nextInt(depth)));
             case 9 -> "SELECT a, b, c FROM %s WHERE %s".formatted(x, subqueryTest(from(random.nextInt(depth), "y")));
             case 10 -> "SELECT a, b, %s AS c FROM %s".formatted(scalar(from(random.nextInt(depth), "y")), x);
+            case 12 ->
+                "SELECT x.a, x.b, x.c FROM %s %s JOIN %s %s"
+                        .formatted(
+                                x,
+                                pick("LEFT SEMI", "LEFT ANTI", "LEFT"),
+                                from(0, "y"),
+                                pick("ON " + correlation(), "ON x.a = y.a AND y.c IN (SELECT c FROM keyed)"));
             case 11 -> "SELECT a, b, %s AS c FROM %s".formatted(window(), x);
             default ->
                 random.nextBoolean()
@@ -61,7 +74,7 @@ record RandomQueries(Random random) {
 
     private String from(int depth, String alias) {
         return depth == 0 && random.nextBoolean()
-                ? TABLES.get(random.nextInt(TABLES.size())) + " " + alias
+                ? INPUTS.get(random.nextInt(INPUTS.size())) + " " + alias
                 : "(" + query(depth) + ") " + alias;
     }
 
@@ -98,10 +111,12 @@ record RandomQueries(Random random) {
                 "MAX(c)",
                 "COUNT(DISTINCT b)",
                 "SUM(DISTINCT c)",
-                "GROUP_BIT_OR(c)",
+                "GROUP_BIT_OR(CAST(c AS INT))",
+                "100 * AVG(c)",
                 "SUM(CAST(c AS DOUBLE))");
         String c = "CAST(" + value + " AS BIGINT) AS c";
-        String having = pick("", "", " HAVING COUNT(*) > 1", " HAVING MAX(c) >= 2");
+        String having = pick(
+                "", "", " HAVING COUNT(*) > 1", " HAVING MAX(c) >= 2", " HAVING COUNT(*) IN (SELECT c FROM parted)");
         return switch (random.nextInt(7)) {
             case 0 -> "SELECT MIN(a) AS a, MAX(b) AS b, %s FROM %s".formatted(c, x);
             case 1 -> "SELECT DISTINCT a, b, c FROM " + x;
@@ -124,7 +139,10 @@ record RandomQueries(Random random) {
     private String subqueryTest(String y) {
         String not = pick("", "NOT ");
         return switch (random.nextInt(5)) {
-            case 0, 1 -> "%sEXISTS (SELECT 1 FROM %s WHERE %s)".formatted(not, y, correlation());
+            case 0 ->
+                "%sEXISTS (SELECT 1 FROM %s WHERE %s AND EXISTS (SELECT 1 FROM %s WHERE z.a = y.c AND z.b = %s.b))"
+                        .formatted(not, y, correlation(), from(0, "z"), pick("x", "y"));
+            case 1 -> "%sEXISTS (SELECT 1 FROM %s WHERE %s)".formatted(not, y, correlation());
             case 2 ->
                 "x.a %sIN (SELECT y.c FROM %s%s)%s"
                         .formatted(not, y, pick("", " WHERE " + correlation()), pick("", " OR x.c = 1"));

@@ -25,6 +25,9 @@ class RandomViewsTest {
     /** Pairs of these collide if an identity confuses NULL with text, or loses the boundary between columns. */
     private static final List<String> TEXTS = List.of("NULL", "''", "'a'", "'aa'", "'NULL'");
 
+    /** The query of a view that the others may read. */
+    private static final String STORED = "SELECT a, b, SUM(c) AS c FROM keyed GROUP BY a, b";
+
     private Random random;
 
     static IntStream seeds() {
@@ -43,6 +46,7 @@ class RandomViewsTest {
             RandomQueries.TABLES.stream()
                     .filter(table -> random.nextInt(6) > 0)
                     .forEach(table -> server.execute(insert(table)));
+            views.refresh("stored", "COMPLETE");
             List<String> queries = Stream.generate(() -> new RandomQueries(random).query(1 + random.nextInt(3)))
                     .limit(VIEWS)
                     .toList();
@@ -62,6 +66,7 @@ class RandomViewsTest {
                     server.restart();
                     server.execute("USE " + database);
                 }
+                check(views, "stored", STORED);
                 for (int i = 0; i < VIEWS; i++) {
                     check(views, "v" + i, queries.get(i));
                 }
@@ -79,18 +84,21 @@ class RandomViewsTest {
     }
 
     private static void createTables(TestServer server) {
-        String columns = "(k INT NOT NULL, a INT, b VARCHAR(8), c INT) ";
+
         String buckets = " DISTRIBUTED BY HASH(k) BUCKETS 2 PROPERTIES (";
         server.execute(
                 "CREATE TABLE keyed (k INT NOT NULL, a INT NOT NULL, b VARCHAR(8), c INT) UNIQUE KEY(k)" + buckets
                         + ViewServer.BEFORE_IMAGES + ")",
                 "CREATE TABLE nullkeyed (a INT, b VARCHAR(8), k INT, c INT) UNIQUE KEY(a, b) DISTRIBUTED BY HASH(a) BUCKETS 2 PROPERTIES ("
                         + ViewServer.BEFORE_IMAGES + ")",
-                "CREATE TABLE parted " + columns
-                        + "UNIQUE KEY(k) PARTITION BY RANGE(k) (PARTITION p0 VALUES LESS THAN ('4'), "
+                "CREATE TABLE parted (k INT NOT NULL, a INT, b VARCHAR(8), c DECIMAL(5,2)) UNIQUE KEY(k) PARTITION BY RANGE(k) (PARTITION p0 VALUES LESS THAN ('4'), "
                         + "PARTITION p1 VALUES LESS THAN ('8'), PARTITION p2 VALUES LESS THAN ('99'))" + buckets
                         + ViewServer.BEFORE_IMAGES + ")",
-                "CREATE TABLE logged " + columns + "DUPLICATE KEY(k)" + buckets + ViewServer.CHANGELOG + ")");
+                "CREATE TABLE logged (k INT NOT NULL, a BIGINT, b CHAR(4), c SMALLINT) DUPLICATE KEY(k)" + buckets
+                        + ViewServer.CHANGELOG + ")",
+                "CREATE VIEW plain AS SELECT c AS a, b, a AS c FROM nullkeyed WHERE k > 0",
+                "CREATE MATERIALIZED VIEW stored BUILD DEFERRED REFRESH INCREMENTAL DISTRIBUTED BY RANDOM BUCKETS 1 PROPERTIES ("
+                        + ViewServer.CHANGELOG + ") AS " + STORED);
     }
 
     /** Only keep-alive then lets a strict refresh succeed. */
