@@ -21,6 +21,11 @@ public record BackendStatus(
         List<String> damagedFiles,
         Cache cache) {
 
+    /** The free disk space that the cache will never take. It does not change as the cache fills. */
+    public long roomForReplicas() {
+        return Math.max(0, diskFreeBytes - (cache.totalBytes() - cache.usedBytes()));
+    }
+
     /**
      * The block cache. The counts are since the backend started.
      *

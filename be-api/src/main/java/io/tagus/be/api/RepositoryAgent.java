@@ -4,6 +4,7 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.be.api.repository.StoredObject;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -28,4 +29,11 @@ public interface RepositoryAgent {
 
     /** Deletes objects, and what interrupted writes left behind. Nothing may be writing to the repository. */
     void deleteObjects(Authority authority, RepositoryLocation repository, List<String> keys);
+
+    /**
+     * Frees the cached blocks of tablets that are no longer mounted, unless another tablet has the same file.
+     *
+     * @param mountedFiles for the id of each file that is still mounted, a tablet that has it
+     */
+    void uncache(Authority authority, List<Long> tabletIds, Map<String, Long> mountedFiles);
 }

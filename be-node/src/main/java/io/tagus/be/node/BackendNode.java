@@ -43,6 +43,7 @@ import java.nio.file.Path;
 import java.time.Clock;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -322,6 +323,13 @@ public final class BackendNode implements Backend, AutoCloseable {
         identity.authorize(authority);
         repositories.at(repository).discardUnfinished();
         repositories.at(repository).delete(keys);
+    }
+
+    @Override
+    public void uncache(Authority authority, List<Long> tabletIds, Map<String, Long> mountedFiles) {
+        checkRunning();
+        identity.authorize(authority);
+        cache.release(Set.copyOf(tabletIds), mountedFiles);
     }
 
     /** Interrupts all work. Every later call fails with BACKEND_FAILED. */

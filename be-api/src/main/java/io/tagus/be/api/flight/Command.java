@@ -87,6 +87,10 @@ public final class Command<Q, A> {
             "delete-objects",
             RepositoryMessages.Remove.class,
             (backend, remove) -> backend.deleteObjects(remove.authority(), remove.repository(), remove.keys()));
+    static final Command<RepositoryMessages.Uncache, Nothing> UNCACHE = order(
+            "uncache",
+            RepositoryMessages.Uncache.class,
+            (backend, order) -> backend.uncache(order.authority(), order.tabletIds(), order.mountedFiles()));
 
     private static final List<Command<?, ?>> ALL = List.of(
             PING,
@@ -106,7 +110,8 @@ public final class Command<Q, A> {
             FIND_OBJECT,
             WRITE_OBJECT,
             LIST_OBJECTS,
-            DELETE_OBJECTS);
+            DELETE_OBJECTS,
+            UNCACHE);
 
     private final String name;
     private final Class<Q> request;

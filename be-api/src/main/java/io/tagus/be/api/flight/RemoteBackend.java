@@ -19,6 +19,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
@@ -147,6 +148,11 @@ record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator,
     @Override
     public void deleteObjects(Authority authority, RepositoryLocation repository, List<String> keys) {
         send(Command.DELETE_OBJECTS, new RepositoryMessages.Remove(authority, repository, keys));
+    }
+
+    @Override
+    public void uncache(Authority authority, List<Long> tabletIds, Map<String, Long> mountedFiles) {
+        send(Command.UNCACHE, new RepositoryMessages.Uncache(authority, tabletIds, mountedFiles));
     }
 
     private <Q, A> A send(Command<Q, A> command, Q request) {

@@ -5,6 +5,7 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.be.api.repository.StoredObject;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The requests and answers of a {@link io.tagus.be.api.RepositoryAgent}. None is ever compared. */
@@ -23,4 +24,6 @@ final class RepositoryMessages {
     record Listed(List<StoredObject> objects) {}
 
     record Remove(Authority authority, RepositoryLocation repository, List<String> keys) {}
+
+    record Uncache(Authority authority, List<Long> tabletIds, Map<String, Long> mountedFiles) {}
 }

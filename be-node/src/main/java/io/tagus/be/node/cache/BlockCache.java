@@ -14,7 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -103,6 +105,20 @@ public final class BlockCache {
         space.heldFiles().stream()
                 .filter(file -> error.contains(file.path().getFileName().toString()))
                 .forEach(CacheFile::distrust);
+    }
+
+    /** Drops the files that count toward these tablets, or hands them to the mounted tablet that shares them. */
+    public void release(Set<Long> tabletIds, Map<String, Long> mountedFiles) {
+        for (CacheFile file : space.listedFiles()) {
+            if (tabletIds.contains(file.tabletId())) {
+                Long heir = mountedFiles.get(RemoteFile.fileIdOf(file.key()));
+                if (heir == null) {
+                    space.retire(file);
+                } else {
+                    file.countToward(heir);
+                }
+            }
+        }
     }
 
     public BackendStatus.Cache status() {

@@ -18,4 +18,8 @@ public record RemoteFile(RepositoryLocation repository, long tabletId, DataFile 
         }
         return file.id() + "-" + Long.toHexString(file.checksum());
     }
+
+    static String fileIdOf(String cacheKey) {
+        return cacheKey.substring(0, Math.max(0, cacheKey.lastIndexOf('-')));
+    }
 }

@@ -168,6 +168,10 @@ final class Space {
         }
     }
 
+    synchronized List<CacheFile> listedFiles() {
+        return listed.values().stream().flatMap(List::stream).toList();
+    }
+
     synchronized List<CacheFile> heldFiles() {
         return List.copyOf(held.keySet());
     }

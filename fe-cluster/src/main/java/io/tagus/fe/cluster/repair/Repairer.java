@@ -127,7 +127,7 @@ public final class Repairer {
             inputs.add(
                     status == null || !health.isAlive()
                             ? -1
-                            : status.diskFreeBytes() * 1000 / Math.max(1, status.diskTotalBytes()));
+                            : status.roomForReplicas() * 1000 / Math.max(1, status.diskTotalBytes()));
         }
         return inputs;
     }

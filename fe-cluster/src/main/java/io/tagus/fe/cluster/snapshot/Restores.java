@@ -29,6 +29,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -48,13 +49,15 @@ public record Restores(
     /** The cluster's TSOs jump past a snapshot's, and changelogs expire by them. */
     private static final Duration MOST_AHEAD = Duration.ofHours(1);
 
+    /** @param authorize throws if the user may not define that view */
     public record Request(
             String database,
             String snapshot,
             String repository,
             Selection selection,
             RestoreOptions options,
-            Access access) {}
+            Access access,
+            Consumer<View> authorize) {}
 
     /** Returns once the job is recorded. What would refuse its commit now refuses the statement. */
     public void start(Request request) {
@@ -67,7 +70,10 @@ public record Restores(
         request.access().check(Grant.Privilege.SELECT, manifest.database());
         checkTime(manifest, request.options().timestamp());
         Restoration restoration = resolve(request, repository, manifest, database);
-        sequencer.suppose(sequencer.current(), change(restoration, creator::place));
+        CatalogState planned = sequencer.suppose(sequencer.current(), change(restoration, creator::place));
+        restoration
+                .views()
+                .forEach(view -> request.authorize().accept((View) planned.relation(database.name(), view.name())));
         SnapshotJob.Order order = new SnapshotJob.Order(
                 SnapshotJob.Kind.RESTORE,
                 repository.id(),

@@ -132,7 +132,7 @@ public final class ReplicaPlacer {
                     seen.isAlive() ? null : seen.error(),
                     cluster.deadMillis(node.id()),
                     status == null ? 0 : status.diskTotalBytes(),
-                    status == null ? 0 : status.diskFreeBytes(),
+                    status == null ? 0 : status.roomForReplicas(),
                     catalog.localReplicaCount(node.id())));
         }
         return new ClusterState(nodes);

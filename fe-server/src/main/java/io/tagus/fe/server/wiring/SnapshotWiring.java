@@ -4,6 +4,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.repair.WritePath;
 import io.tagus.fe.cluster.snapshot.Backups;
+import io.tagus.fe.cluster.snapshot.CacheSweeper;
 import io.tagus.fe.cluster.snapshot.Mounter;
 import io.tagus.fe.cluster.snapshot.Repositories;
 import io.tagus.fe.cluster.snapshot.Restores;
@@ -29,6 +30,7 @@ final class SnapshotWiring {
         SnapshotJobs jobs = new SnapshotJobs(
                 sequencer, repositories, core.jobs().executor("snapshot"), core.clock(), core.jobs()::isStopping);
         core.jobs().every("snapshots", () -> Duration.ofSeconds(1), jobs::settle);
+        core.jobs().every("caches", () -> Duration.ofSeconds(1), new CacheSweeper(sequencer, cluster)::sweep);
         ReplicaPlacer placer = new ReplicaPlacer(cluster, core.settings());
         TableCreator creator = new TableCreator(placer, core.settings());
         Mounter mounter = new TableMounter(placer, cluster, core.settings());

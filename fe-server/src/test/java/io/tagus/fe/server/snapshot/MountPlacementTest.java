@@ -7,17 +7,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.reflect.Reflection;
 import io.tagus.be.api.Backend;
+import io.tagus.be.api.BackendStatus;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.cluster.allocator.model.NodeState;
 import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.server.TestServer;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -152,6 +157,71 @@ class MountPlacementTest {
     }
 
     @Test
+    void aDropFreesTheCachedBlocksThatNoOtherMountShares() {
+        try (TestServer server = start("default=1", "default=1")) {
+            String cache = "SELECT USED_BYTES, FETCHED_BYTES FROM information_schema.file_cache";
+            mount(server, "s", "t AS m", ONE);
+            mount(server, "s", "t AS twin", ONE);
+            server.value("SELECT SUM(n) FROM twin");
+            run(server, "heartbeat");
+            List<String> warm = server.rows(cache);
+            assertThat(warm.get(0)).doesNotStartWith("0|");
+
+            server.execute("DROP TABLE twin");
+            run(server, "caches", "heartbeat", "caches");
+            assertThat(searchCalls).containsOnlyOnce("uncache");
+            assertThat(server.value(SUM)).isEqualTo("180300");
+            run(server, "heartbeat");
+            assertThat(server.rows(cache)).isEqualTo(warm);
+
+            server.execute("DROP TABLE m");
+            run(server, "caches", "heartbeat");
+            assertThat(server.value(cache)).isEqualTo("0");
+            assertThat(folder.resolve("backends/search-default-1/cache")).isEmptyDirectory();
+        }
+    }
+
+    @Test
+    void aCacheThatFillsBesideLocalReplicasMovesNone() {
+        AtomicLong cachedGigabytes = new AtomicLong();
+        try (TestServer server = builder("default=2", "default=1")
+                .wrapBackends((name, backend) -> name.equals("data-default-1")
+                        ? withDisk(backend, 60, 35, cachedGigabytes)
+                        : withDisk(backend, 60, 0, new AtomicLong()))
+                .start()) {
+            MountFixture.prepare(server);
+            run(server, "heartbeat", "repair");
+            List<String> local = holders(server, "t");
+
+            cachedGigabytes.set(35);
+            run(server, "heartbeat", "repair");
+
+            assertThat(holders(server, "t")).isEqualTo(local);
+        }
+    }
+
+    /** A backend that reports a disk of 100 GB, of which other files and its cache take a part. */
+    private static Backend withDisk(Backend backend, long others, long cacheSize, AtomicLong cached) {
+        return Reflection.newProxy(Backend.class, (proxy, method, arguments) -> {
+            Object answer = call(backend, method, arguments);
+            if (!(answer instanceof BackendStatus real)) {
+                return answer;
+            }
+            return new BackendStatus(
+                    real.startedAtMillis(),
+                    100L << 30,
+                    (100 - others - cached.get()) << 30,
+                    real.cpuCores(),
+                    real.memoryLimitBytes(),
+                    real.runningTasks(),
+                    real.counters(),
+                    real.run(),
+                    real.damagedFiles(),
+                    new BackendStatus.Cache(cacheSize << 30, cached.get() << 30, 0, 0, 0, 0, 0, Map.of()));
+        });
+    }
+
+    @Test
     void theRatioBoundsAllMountsTogether() {
         try (TestServer server =
                 builder("default=1", "default=1").set("file_cache_size_mb", "1").start()) {
@@ -205,11 +275,15 @@ class MountPlacementTest {
             if (name.startsWith("search")) {
                 searchCalls.add(method.getName());
             }
-            try {
-                return method.invoke(backend, arguments);
-            } catch (InvocationTargetException e) {
-                throw e.getCause();
-            }
+            return call(backend, method, arguments);
         });
+    }
+
+    private static Object call(Backend backend, Method method, @Nullable Object[] arguments) throws Throwable {
+        try {
+            return method.invoke(backend, arguments);
+        } catch (InvocationTargetException e) {
+            throw e.getCause();
+        }
     }
 }

@@ -8,6 +8,10 @@ import io.tagus.be.api.repository.StoredObject;
 import io.tagus.be.node.repository.Repositories;
 import io.tagus.be.node.repository.Repository;
 import io.tagus.fe.server.TestServer;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
@@ -15,6 +19,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -27,6 +32,7 @@ import org.junit.jupiter.api.io.TempDir;
 @SuppressWarnings("NullAway.Init")
 abstract class RepositoryFlows {
     private static final String ROWS = "SELECT * FROM %s ORDER BY id";
+    private static final int IN_FIRST_CHUNK = 5;
 
     Path folder;
     TestServer server;
@@ -90,7 +96,7 @@ abstract class RepositoryFlows {
 
     @Test
     void aMountReadsTheSnapshotInPlace() {
-        jobs.finish("RESTORE SNAPSHOT s FROM " + name + " ON (t AS m) PROPERTIES ('storage_type' = 'remote_snapshot')");
+        mount("s");
 
         assertThat(server.rows(ROWS.formatted("m"))).containsExactly("1|a|7", "3|C|7", "4|d|7");
         assertThat(server.error("DROP SNAPSHOT s ON " + name).getMessage()).contains("in use");
@@ -100,6 +106,60 @@ abstract class RepositoryFlows {
                 .contains("already exists");
         assertThat(server.error("BACKUP SNAPSHOT s2 TO " + name + " ON (m)").getMessage())
                 .contains("mounted");
+    }
+
+    @Test
+    void aMountJoinsLocalTablesRefusesWritesAndOutlivesAnotherSnapshot() {
+        server.execute("INSERT INTO t VALUES (5, 'e', 5)");
+        jobs.finish("BACKUP SNAPSHOT s2 TO " + name);
+        mount("s2");
+        server.execute("UPDATE t SET n = 0 WHERE id > 3", "DROP SNAPSHOT s ON " + name);
+
+        for (String change : List.of(
+                "INSERT INTO m VALUES (6, 'f', 6)", "DELETE FROM m WHERE id = 1", "ALTER TABLE m ADD COLUMN c INT")) {
+            assertThat(server.error(change).getMessage()).contains("read-only");
+        }
+        assertThat(server.rows("SELECT m.id, m.n, t.n FROM m JOIN t ON t.id = m.id ORDER BY 1"))
+                .containsExactly("1|7|7", "3|7|7", "4|7|0", "5|5|0");
+
+        server.execute("DROP TABLE m");
+        assertThat(server.column("SHOW SNAPSHOT ON " + name, "Snapshot")).containsExactly("s2");
+        server.execute("DROP SNAPSHOT s2 ON " + name, "DROP REPOSITORY " + name);
+    }
+
+    @Test
+    void aDamagedObjectFailsAMountsQueryByNameUntilItIsMended() {
+        mount("s");
+        Repository objects = objects();
+        String id = keys(ObjectKeys.DATA).get(0).substring(ObjectKeys.DATA.length());
+        for (String key : List.of(ObjectKeys.blocks(id), ObjectKeys.data(id))) {
+            byte[] whole = objects.find(key).orElseThrow();
+            for (byte[] damaged :
+                    List.of(new byte[0], Arrays.copyOf(whole, whole.length - 1), flipped(whole, IN_FIRST_CHUNK))) {
+                objects.put(key, damaged);
+                assertThat(server.error(ROWS.formatted("m")).getMessage()).contains(key, name);
+            }
+            objects.delete(List.of(key));
+            assertThat(server.error(ROWS.formatted("m")).getMessage()).contains(key, name, "missing");
+            objects.put(key, whole);
+        }
+        assertThat(server.rows(ROWS.formatted("m"))).containsExactly("1|a|7", "3|C|7", "4|d|7");
+    }
+
+    @Test
+    void aManifestOfANewerFormatIsRefusedAndKeepsItsFiles() throws IOException {
+        jobs.finish("BACKUP SNAPSHOT s2 TO " + name);
+        ByteArrayOutputStream newer = new ByteArrayOutputStream();
+        try (OutputStream zipped = new GZIPOutputStream(newer)) {
+            zipped.write("{\"version\": 2, \"body\": {}}".getBytes(StandardCharsets.UTF_8));
+        }
+        objects().put("snapshots/s", newer.toByteArray());
+        List<String> files = keys(ObjectKeys.DATA);
+
+        assertThat(server.error("RESTORE SNAPSHOT s FROM " + name).getMessage())
+                .contains("'snapshots/s'", "format version 2");
+        server.execute("DROP SNAPSHOT s2 ON " + name);
+        assertThat(keys(ObjectKeys.DATA)).isEqualTo(files);
     }
 
     @Test
@@ -178,7 +238,12 @@ abstract class RepositoryFlows {
 
     @Test
     void aRepositoryThatIsDownIsNamedAndWorksWhenItIsBack() throws Exception {
+        mount("s");
+        String warm = "SELECT id FROM m ORDER BY id";
+        server.execute(warm);
         whileDown(() -> {
+            assertThat(server.rows(warm)).containsExactly("1", "3", "4");
+            assertThat(server.error(ROWS.formatted("m")).getMessage()).contains("'" + name + "'");
             for (String statement : List.of(
                     "SHOW SNAPSHOT ON ", "BACKUP SNAPSHOT s2 TO ", "RESTORE SNAPSHOT s FROM ", "DROP SNAPSHOT s ON ")) {
                 assertThat(server.error(statement + name).getMessage()).contains("Repository '" + name + "'");
@@ -187,6 +252,7 @@ abstract class RepositoryFlows {
                             .get(0))
                     .contains(name);
         });
+        assertThat(server.rows(ROWS.formatted("m"))).containsExactly("1|a|7", "3|C|7", "4|d|7");
         jobs.finish("RESTORE SNAPSHOT s FROM " + name);
     }
 
@@ -219,6 +285,11 @@ abstract class RepositoryFlows {
         return objects().list(objectFolder).stream().map(StoredObject::key).toList();
     }
 
+    private void mount(String snapshot) {
+        jobs.finish("RESTORE SNAPSHOT %s FROM %s ON (t AS m) PROPERTIES (%s)"
+                .formatted(snapshot, name, MountFixture.REMOTE));
+    }
+
     private TestServer.Builder builder(String cluster) {
         return TestServer.builder(folder.resolve(cluster))
                 .manualJobs()
@@ -226,8 +297,12 @@ abstract class RepositoryFlows {
     }
 
     private static byte[] flipped(byte[] bytes) {
+        return flipped(bytes, bytes.length / 2);
+    }
+
+    private static byte[] flipped(byte[] bytes, int position) {
         byte[] copy = bytes.clone();
-        copy[copy.length / 2] ^= 1;
+        copy[position] ^= 1;
         return copy;
     }
 }

@@ -13,10 +13,14 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.InstantSource;
+import java.time.ZoneOffset;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -30,6 +34,7 @@ import org.junit.jupiter.api.io.TempDir;
 @SuppressWarnings("NullAway.Init")
 class SnapshotJobsTest {
     private final BackendTaps taps = new BackendTaps();
+    private final AtomicLong skippedSeconds = new AtomicLong();
     private Path folder;
     private TestServer server;
     private SnapshotSql jobs;
@@ -59,9 +64,11 @@ class SnapshotJobsTest {
     @BeforeAll
     void startServer(@TempDir Path temporary) {
         folder = temporary;
+        InstantSource time = () -> Instant.now().plusSeconds(skippedSeconds.get());
         server = TestServer.builder(folder)
                 .backends("default=1,spare=1")
                 .manualJobs()
+                .clock(time.withZone(ZoneOffset.UTC))
                 .wrapBackends((backendName, backend) -> taps.wrap(backend))
                 .start();
         jobs = new SnapshotSql(server);
@@ -151,6 +158,21 @@ class SnapshotJobsTest {
         assertThat(server.rows("SHOW SNAPSHOT ON " + name)).isEmpty();
         assertThat(server.rows("SHOW TABLES")).containsExactly("a", "b");
         assertThat(folder.resolve("repositories").resolve(name).resolve("data")).isEmptyDirectory();
+    }
+
+    @Test
+    void aJobThatOutlastsItsTimeoutLeavesNoSnapshotAndNoTable() {
+        String timeout = " PROPERTIES ('timeout' = '60')";
+        jobs.finish("BACKUP SNAPSHOT s TO " + name + " ON (b)" + timeout);
+
+        taps.afterNext("backUp", () -> skippedSeconds.addAndGet(61));
+        assertThat(jobs.run("BACKUP SNAPSHOT s2 TO " + name + timeout)).contains("timeout of 60 s");
+        taps.afterNext("restore", () -> skippedSeconds.addAndGet(61));
+        assertThat(jobs.run("RESTORE SNAPSHOT s FROM " + name + " ON (b AS c)" + timeout))
+                .contains("timeout of 60 s");
+
+        assertThat(server.column("SHOW SNAPSHOT ON " + name, "Snapshot")).containsExactly("s");
+        assertThat(server.rows("SHOW TABLES")).containsExactly("a", "b");
     }
 
     @Test

@@ -72,7 +72,8 @@ public record SnapshotHandlers(Repositories repositories, Backups backups, Resto
                 statement.repository(),
                 selection(statement.tables()),
                 RestoreOptions.of(statement.properties()),
-                execution.access()));
+                execution.access(),
+                view -> new ViewRights(execution.access(), view).check()));
         return Result.ok();
     }
 
