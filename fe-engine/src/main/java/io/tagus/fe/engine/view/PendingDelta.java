@@ -77,6 +77,10 @@ final class PendingDelta {
         return pending.values();
     }
 
+    IncrementalPlan plan() {
+        return plan;
+    }
+
     boolean isEmpty() {
         return reads().stream().allMatch(PendingRead::isEmpty);
     }
@@ -91,12 +95,12 @@ final class PendingDelta {
     }
 
     /**
-     * @param sure as {@link IncrementalPlan#delta} takes it
+     * @param whole as {@link IncrementalPlan#delta} takes it
      * @throws TagusException CHANGELOG_EXPIRED, if a stream's start has
      */
-    RelNode rows(boolean sure) {
+    RelNode rows(boolean whole) {
         reads().forEach(PendingRead::checkNotExpired);
-        return rows(pending, sure);
+        return rows(pending, whole);
     }
 
     /** The rows as they would be planned if each partition had changes. For EXPLAIN only. */
@@ -131,7 +135,7 @@ final class PendingDelta {
     }
 
     /** The rules are shown neither the sources nor the stored rows of the other partitions. */
-    private RelNode rows(Map<Long, PendingRead> reads, boolean sure) {
+    private RelNode rows(Map<Long, PendingRead> reads, boolean whole) {
         Draft shown = new Draft(query.state(), 0, 0);
         Set<Bounds> kept = valid.stream().map(ViewPartition::bounds).collect(Collectors.toSet());
         query.state().partitions(storage).stream()
@@ -139,6 +143,6 @@ final class PendingDelta {
                 .forEach(shown::remove);
         RelNode within = query.within(valid);
         IncrementalPlan narrowed = within.equals(query.resolved().rel()) ? plan : query.incrementalPlan(within);
-        return StoredRows.routable(narrowed.delta(shown.state(), reads, storage, sure), storage);
+        return StoredRows.routable(narrowed.delta(shown.state(), reads, storage, whole), storage);
     }
 }

@@ -132,7 +132,7 @@ final class Refresh {
             try {
                 transaction.stage(execution, target, plan(delta.rows(false)));
             } catch (TagusException e) {
-                if (!IncrementalPlan.ranShort(e)) {
+                if (!delta.plan().wholeMaySucceed(e)) {
                     throw e;
                 }
                 transaction.stage(execution, target, plan(delta.rows(true)));

@@ -43,7 +43,7 @@ public record RefreshPreview(Sessions sessions, Queries queries) {
                     execution.warn(
                             "The rows of partitions that would be rebuilt are left out: " + names(delta.invalid()));
                 }
-                rows = delta.rows(true);
+                rows = delta.rows(delta.plan().endsInLimit());
             }
             QueryPlan plan = queries.plan(execution, StoredRows.page(rows, offset, limit), PlanOptions.READ);
             List<Column> columns = PendingDelta.columns(storage);

@@ -78,9 +78,10 @@ public final class Sources {
             find(state, source).ifPresent(table -> {
                 Schema schema = table.schema();
                 List<Column> kept = schema.columns().stream()
-                        .filter(column -> isKept(table, column, source))
+                        .filter(column -> isKnown(column, source) || placesRows(table, column))
+                        .map(column -> isKnown(column, source) ? column : hidden(column))
                         .toList();
-                if (kept.size() < schema.columns().size()) {
+                if (!kept.equals(schema.columns())) {
                     Schema narrow =
                             new Schema(schema.model(), kept, schema.keyCount(), schema.lastFieldId(), schema.version());
                     draft.put(StorageLayout.reshaped(
@@ -91,10 +92,25 @@ public final class Sources {
         return draft.state();
     }
 
-    private static boolean isKept(Table table, Column column, Source source) {
-        return source.columns().stream().anyMatch(column.name()::equalsIgnoreCase)
-                || column.hidden()
-                || table.schema().keys().contains(column)
+    private static boolean isKnown(Column column, Source source) {
+        return column.hidden() || source.columns().stream().anyMatch(column.name()::equalsIgnoreCase);
+    }
+
+    private static Column hidden(Column column) {
+        return new Column(
+                column.fieldId(),
+                column.name(),
+                column.type(),
+                column.nullable(),
+                column.defaultText(),
+                column.defaultsToNow(),
+                true,
+                column.comment());
+    }
+
+    /** The table cannot be shown without such a column, so it is hidden instead. */
+    private static boolean placesRows(Table table, Column column) {
+        return table.schema().keys().contains(column)
                 || table.partitioning().fieldIds().contains(column.fieldId())
                 || table.distribution().hashFieldIds().contains(column.fieldId());
     }

@@ -21,20 +21,29 @@ import org.apache.calcite.tools.RelBuilder;
  * @param stored the view's rows, as {@link Shape#rows} has them
  */
 record DeltaPlanner(Shape shape, Map<Long, PendingRead> pending, RelNode stored) {
-    /** @param sure whether to pass over the way that can run short of rows for a limit */
-    RelNode statement(boolean sure) {
-        if (!new Images(pending).anyChanged(shape.rows())) {
+    /** Each nested join multiplies the reads of a delta. Past this, planning them costs more than they save. */
+    private static final int MOST_READS = 200;
+    /** @param whole whether to run the whole query. The view must then have an identity */
+    RelNode statement(boolean whole) {
+        if (!new Images(pending, MOST_READS).anyChanged(shape.rows())) {
             RelNode none = Rows.filter(stored, List.of(Rows.builder(stored).makeLiteral(false)));
             return shape.identity() == 0 ? none : Rows.tagged(none, 0);
         }
+        if (whole) {
+            return fromAllRows();
+        }
+        if (shape.identity() == 0) {
+            // Rows with no identity cannot be compared with the stored ones, so there is no other way.
+            Images images = new Images(pending, Integer.MAX_VALUE);
+            return images.statement(fromChanges(images));
+        }
         return attempt(this::fromChanges)
-                .or(() -> sure && shape.limit() != null ? Optional.empty() : attempt(this::fromTouchedKeys))
-                .or(() -> attempt(this::fromAllRows))
-                .orElseThrow();
+                .or(() -> attempt(this::fromTouchedKeys))
+                .orElseGet(this::fromAllRows);
     }
 
     private Optional<RelNode> attempt(Function<Images, RelNode> way) {
-        Images images = new Images(pending);
+        Images images = new Images(pending, MOST_READS);
         try {
             return Optional.of(images.statement(way.apply(images)));
         } catch (Unbounded e) {
@@ -68,7 +77,7 @@ record DeltaPlanner(Shape shape, Map<Long, PendingRead> pending, RelNode stored)
     }
 
     /** For a change that may bear on every row, such as one of a scalar subquery. Only the rows that differ are written. */
-    private RelNode fromAllRows(Images images) {
+    private RelNode fromAllRows() {
         TopN limit = shape.limit();
         return replacing(stored, limit == null ? shape.rows() : limit.limited(shape.rows()));
     }

@@ -28,8 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the tables of one refresh: their rows now, their rows at the last refresh, and the changes between. */
 final class Images {
-    /** Each nested full or outer join multiplies the reads of a delta. Past this, planning them costs more than they save. */
-    private static final int MOST_READS = 200;
 
     private record Subject(long tableId, List<Long> partitionIds, List<Match> matches) {
         static Subject of(TabletScan scan, List<Match> matches) {
@@ -41,13 +39,15 @@ final class Images {
     }
 
     private final Map<Long, PendingRead> pending;
+    private final int mostReads;
     private final List<RelNode> definitions = new ArrayList<>();
     private final Map<Subject, RelNode> changes = new HashMap<>();
     private final Map<Subject, RelNode> narrowed = new HashMap<>();
     private int reads;
 
-    Images(Map<Long, PendingRead> pending) {
+    Images(Map<Long, PendingRead> pending, int mostReads) {
         this.pending = pending;
+        this.mostReads = mostReads;
     }
 
     boolean anyChanged(RelNode query) {
@@ -61,7 +61,7 @@ final class Images {
      * @throws Unbounded if there have been too many
      */
     void countRead() {
-        if (++reads > MOST_READS) {
+        if (++reads > mostReads) {
             throw new Unbounded();
         }
     }

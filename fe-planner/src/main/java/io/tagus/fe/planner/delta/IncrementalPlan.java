@@ -29,6 +29,9 @@ public final class IncrementalPlan {
         public static final Options NONE = new Options(Set.of(), null);
     }
 
+    private static final Set<ErrorCode> ROW_ERRORS =
+            Set.of(ErrorCode.OUT_OF_RANGE, ErrorCode.BAD_VALUE, ErrorCode.SUBQUERY_ROWS);
+
     private final Shape shape;
     private final Options options;
 
@@ -74,16 +77,25 @@ public final class IncrementalPlan {
      * The rows to write to the storage. If it has an identity, a last column is 1 where a row is to be deleted.
      *
      * @param pending by table id; a table that is absent has not changed
-     * @param sure false for a cheaper statement, which may fail in the way that {@link #ranShort} tells
+     * @param whole whether to compare all of the query with the storage: see {@link #wholeMaySucceed}
      */
-    public RelNode delta(CatalogState state, Map<Long, PendingRead> pending, Table storage, boolean sure) {
+    public RelNode delta(CatalogState state, Map<Long, PendingRead> pending, Table storage, boolean whole) {
         RelNode scan = TabletScan.live(shape.rows().getCluster(), state, storage, state.partitions(storage));
         RelNode stored = Rows.project(scan, Rows.fields(scan, 0, Rows.width(shape.rows())));
-        return new DeltaPlanner(shape, pending, stored).statement(sure);
+        return new DeltaPlanner(shape, pending, stored).statement(whole);
     }
 
-    /** Whether a delta failed only because rows left the view's LIMIT, and those that follow them are not stored. */
-    public static boolean ranShort(TagusException error) {
-        return error.code() == ErrorCode.CONFLICT && error.getMessage().contains(TopN.RAN_SHORT);
+    public boolean endsInLimit() {
+        return shape.limit() != null;
+    }
+
+    /**
+     * Whether a delta may have failed where the whole query would not. Rows can leave a LIMIT whose next rows are not
+     * stored. And a delta evaluates rows that the query never sees, such as a bad one that was written and then corrected.
+     */
+    public boolean wholeMaySucceed(TagusException error) {
+        boolean ranShort =
+                error.code() == ErrorCode.CONFLICT && error.getMessage().contains(TopN.RAN_SHORT);
+        return shape.identity() > 0 && (ranShort || ROW_ERRORS.contains(error.code()));
     }
 }

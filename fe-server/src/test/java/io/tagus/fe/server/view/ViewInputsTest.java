@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -130,6 +131,55 @@ class ViewInputsTest {
 
         server.execute("ALTER TABLE t DROP COLUMN v");
         assertThat(error("REFRESH MATERIALIZED VIEW mv COMPLETE SYNC")).contains("mismatch");
+    }
+
+    @Test
+    void anAddedKeyDoesNotWidenAStar() {
+        server.execute(
+                "CREATE TABLE log (k INT, v INT) DUPLICATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES ("
+                        + ViewServer.CHANGELOG + ")",
+                "INSERT INTO log VALUES (1, 1)");
+        build("mv", "", "", "SELECT * FROM log");
+        build("keyed", "", "", "SELECT * FROM t");
+
+        server.execute(
+                "ALTER TABLE log ADD COLUMN day INT KEY AFTER k",
+                "INSERT INTO log VALUES (2, 3, 4)",
+                "ALTER TABLE t ADD COLUMN day INT KEY AFTER k",
+                "INSERT INTO t VALUES (1, 2, 'c', 3)");
+
+        assertRefresh("mv", INCREMENTAL, "SELECT k, v FROM log");
+        assertThat(views.refresh("keyed", "AUTO")).isEqualTo("SUCCESS|COMPLETE|PLAN_SIGNATURE_MISMATCH");
+        server.execute("DELETE FROM t WHERE day = 2");
+        assertRefresh("keyed", INCREMENTAL, "SELECT k, g, v FROM t");
+    }
+
+    @Test
+    void aBadRowStopsRefreshesOnlyUntilItIsCorrected() {
+        String query = "SELECT k, v * 4611686018427387904 AS big FROM t WHERE k > 100";
+        build("mv", "", "", query);
+
+        server.execute("INSERT INTO t VALUES (101, 'a', 3)");
+        assertThat(error("REFRESH MATERIALIZED VIEW mv INCREMENTAL SYNC")).contains("out of range");
+
+        server.execute("UPDATE t SET v = 1 WHERE k = 101");
+        assertRefresh("mv", INCREMENTAL, query);
+    }
+
+    @Test
+    void anAppendedViewTakesADeltaOfAnySize() {
+        server.execute(
+                "CREATE TABLE log (k INT) DUPLICATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES ("
+                        + ViewServer.CHANGELOG + ")",
+                "INSERT INTO log VALUES (1)");
+        String query = String.join(
+                " UNION ALL ",
+                Collections.nCopies(24, "SELECT a.k FROM log a JOIN log b ON a.k = b.k JOIN log c ON b.k = c.k"));
+        build("mv", "", "", query);
+
+        server.execute("INSERT INTO log VALUES (2)");
+
+        assertRefresh("mv", INCREMENTAL, query);
     }
 
     @Test
