@@ -39,9 +39,6 @@ final class Maintainable {
 
     private static void checkScan(TabletScan scan, Demand demand, Set<Long> excluded) {
         Table table = scan.table();
-        if (scan.isChanges()) {
-            throw refusal("plan node: scan of the changes of table '" + table.name() + "'");
-        }
         if (excluded.contains(table.id())) {
             return;
         }

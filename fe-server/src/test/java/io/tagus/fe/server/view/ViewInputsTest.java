@@ -213,12 +213,6 @@ class ViewInputsTest {
     }
 
     @Test
-    void aViewOfThePastIsNotIncremental() {
-        assertThat(error(createView("mv", "INCREMENTAL", "SELECT k FROM t@incr()")))
-                .contains("IVM does not support");
-    }
-
-    @Test
     void aPreviewShowsTheDeltaAndChangesNothing() {
         build("mv", "", "", "SELECT k, v FROM t");
         server.execute("DELETE FROM t WHERE k = 1", "INSERT INTO t VALUES (3, 'c', 30)", "USE information_schema");
