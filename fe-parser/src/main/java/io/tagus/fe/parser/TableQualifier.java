@@ -43,7 +43,7 @@ final class TableQualifier {
                 List<CommonTableContext> all = query.commonTable();
                 List<CommonTableContext> inScope =
                         inner instanceof CommonTableContext own ? all.subList(0, all.indexOf(own)) : all;
-                if (inScope.stream().map(Syntax::name).anyMatch(name::equalsIgnoreCase)) {
+                if (inScope.stream().map(Syntax::name).anyMatch(name::equals)) {
                     return false;
                 }
             }

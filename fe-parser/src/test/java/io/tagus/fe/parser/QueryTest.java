@@ -87,6 +87,8 @@ class QueryTest {
 
         assertThat(parser.qualifyTables(query, "d`"))
                 .isEqualTo(query.replace("FROM t)", "FROM `d```.t)").replace("`v`", "`d```.`v`"));
+        assertThat(parser.qualifyTables("WITH T AS (SELECT 1) SELECT * FROM t", "d"))
+                .endsWith("`d`.t");
     }
 
     private TableReference from(String item) {

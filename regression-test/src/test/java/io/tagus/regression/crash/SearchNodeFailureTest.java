@@ -48,6 +48,10 @@ class SearchNodeFailureTest {
             search.start();
             eventually(() -> sql.rows(HOLDERS).equals(List.of("2 8")));
             assertThat(sql.rows(QUERY)).containsExactly("40 60.00");
+
+            sql.update("DROP TABLE d.m");
+            eventually(() -> sql.rows("SELECT USED_BYTES FROM information_schema.file_cache")
+                    .equals(List.of("0", "0")));
         } finally {
             both.kill();
             search.kill();

@@ -31,6 +31,9 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
                         && schema.keyCount() == old.schema().keyCount()
                         && columns(table).equals(columns(old)),
                 "its columns or keys differ");
+        require(
+                fieldIds(table).equals(fieldIds(old)),
+                "its columns were added or dropped in another order, so the saved files number them differently");
         require(table.partitioning().equals(old.partitioning()), "it is partitioned differently");
         require(
                 table.distribution().hashFieldIds().equals(old.distribution().hashFieldIds()),
@@ -92,10 +95,15 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
         return Optional.ofNullable(table.changelog()).map(Table.Changelog::beforeImages);
     }
 
+    private static List<Integer> fieldIds(Table table) {
+        return table.schema().columns().stream().map(Column::fieldId).toList();
+    }
+
+    /** As a user sees them, but for their comments and the case of their names. */
     private static List<Column> columns(Table table) {
         return table.schema().columns().stream()
                 .map(column -> new Column(
-                        column.fieldId(),
+                        0,
                         column.name().toLowerCase(Locale.ROOT),
                         column.type(),
                         column.nullable(),

@@ -69,6 +69,21 @@ class RestoreTest {
     }
 
     @Test
+    void aTableThatOnlyLooksLikeTheSavedOneIsNotOverwritten() {
+        server.execute(
+                "CREATE DATABASE alike",
+                "USE alike",
+                "CREATE TABLE t (id INT, x INT, y INT) DUPLICATE KEY(id)",
+                "INSERT INTO t VALUES (1, 2, 3)",
+                "ALTER TABLE t DROP COLUMN x");
+        jobs.finish("BACKUP SNAPSHOT alike TO r");
+        server.execute("DROP TABLE t", "CREATE TABLE t (id INT, y INT) DUPLICATE KEY(id)");
+
+        assertThat(server.error("RESTORE SNAPSHOT alike FROM r").getMessage())
+                .contains("added or dropped in another order");
+    }
+
+    @Test
     void aViewIsRestoredOnlyByAUserWhoMayReadWhatItWouldRead() {
         server.execute(
                 "CREATE DATABASE own",
