@@ -11,41 +11,17 @@ import io.tagus.fe.catalog.model.StreamOffset;
 import io.tagus.fe.catalog.stream.KeepAlive;
 import io.tagus.fe.engine.view.KeepAliveJob;
 import io.tagus.fe.server.SqlClient;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
 /** Each test starts with a view that is level with its table, and a still clock. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class KeepAliveTest {
-    private static final String INCREMENTAL = "SUCCESS|INCREMENTAL|-";
-
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=1");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
-    }
+class KeepAliveTest extends ViewFixture {
 
     @BeforeEach
     void createView() {
-        database = views.freshDatabase();
         views.createPartitionedTable();
         server.execute(
                 "INSERT INTO t VALUES (1, 'a', 10)",

@@ -9,43 +9,23 @@ import io.tagus.fe.catalog.model.MaterializedView;
 import io.tagus.fe.catalog.model.RefreshTask;
 import io.tagus.fe.catalog.stream.RefreshTasks;
 import io.tagus.fe.server.SqlClient;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class MaterializedViewTest {
+class MaterializedViewTest extends ViewFixture {
     private static final String TOTALS = "SELECT g, COUNT(*) AS n, SUM(v) AS total FROM t GROUP BY g";
-    private static final String INCREMENTAL = "SUCCESS|INCREMENTAL|-";
-    private static final String REBUILT = "SUCCESS|COMPLETE|-";
 
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=1,batch=1");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
+    @Override
+    String backends() {
+        return "default=1,batch=1";
     }
 
     @BeforeEach
     void createTable() {
-        database = views.freshDatabase();
         views.createPartitionedTable();
         server.execute("INSERT INTO t VALUES (1, 'a', 10), (11, 'b', 20)");
     }

@@ -3,22 +3,15 @@ package io.tagus.fe.server.view;
 import static io.tagus.fe.server.view.ViewServer.BEFORE_IMAGES;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class PartitionedViewTest {
+class PartitionedViewTest extends ViewFixture {
     private static final String DAILY =
             "SELECT day, shop, COUNT(*) AS n, SUM(v) AS total FROM sales GROUP BY day, shop";
     private static final String JOINED =
@@ -27,24 +20,8 @@ class PartitionedViewTest {
     private static final String LATE = "p_20270115_20270201";
     private static final String FEBRUARY = "p_20270201_20270301";
 
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=1");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
-    }
-
     @BeforeEach
     void createTables() {
-        database = views.freshDatabase();
         server.execute(
                 "CREATE TABLE sales (day DATE NOT NULL, id INT NOT NULL, shop INT, v INT) UNIQUE KEY(day, id) PARTITION BY RANGE(day) ("
                         + "PARTITION early VALUES [('2027-01-01'), ('2027-01-15')), PARTITION late VALUES [('2027-01-15'), ('2027-02-01')), "

@@ -5,38 +5,20 @@ import static io.tagus.fe.server.view.ViewServer.TTL_SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagus.fe.server.SqlClient;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class StreamTest {
+class StreamTest extends ViewFixture {
     private static final String CONSUME = "INSERT INTO sink SELECT * FROM s";
 
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=2");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
+    @Override
+    String backends() {
+        return "default=2";
     }
 
     @BeforeEach
     void createTables() {
-        database = views.freshDatabase();
         views.createPartitionedTable();
         server.execute("CREATE TABLE sink (k INT, g VARCHAR(8), v INT) DUPLICATE KEY(k) "
                 + "DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES (" + CHANGELOG + ")");

@@ -6,45 +6,20 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.server.SqlClient;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Several inputs, views as inputs, excluded ones, changes to them, and previews of a refresh. */
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ViewInputsTest {
+class ViewInputsTest extends ViewFixture {
     private static final String TOTALS = "SELECT g, SUM(v) AS total FROM t GROUP BY g";
     private static final String JOINED = "SELECT k, label FROM t JOIN labels USING (g)";
-    private static final String INCREMENTAL = "SUCCESS|INCREMENTAL|-";
-    private static final String REBUILT = "SUCCESS|COMPLETE|-";
-
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=1");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
-    }
 
     @BeforeEach
     void createTables() {
-        database = views.freshDatabase();
         views.createUniqueTable();
         server.execute(
                 "CREATE TABLE labels (g VARCHAR(8), label VARCHAR(8)) UNIQUE KEY(g) DISTRIBUTED BY HASH(g) BUCKETS 1 PROPERTIES ("

@@ -7,39 +7,16 @@ import static org.awaitility.Awaitility.await;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.RefreshTask;
 import io.tagus.fe.engine.view.ViewTriggers;
-import io.tagus.fe.server.TestServer;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestInstance;
-import org.junit.jupiter.api.io.TempDir;
 
-@TestInstance(TestInstance.Lifecycle.PER_CLASS)
-class ViewTriggersTest {
+class ViewTriggersTest extends ViewFixture {
     private static final String TOTAL = "SELECT SUM(v) AS total FROM t";
-
-    private ViewServer views;
-    private TestServer server;
-    private String database;
-
-    @BeforeAll
-    void start(@TempDir Path folder) {
-        views = new ViewServer(folder, "default=1");
-        server = views.sql();
-    }
-
-    @AfterAll
-    void stop() {
-        views.close();
-    }
 
     @BeforeEach
     void createTable() {
-        database = views.freshDatabase();
         views.createUniqueTable();
     }
 
