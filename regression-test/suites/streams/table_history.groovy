@@ -1,5 +1,6 @@
 suite('table_history') {
-    createTable 'moorings', '''(berth INT NOT NULL, boat VARCHAR(12)) UNIQUE KEY(berth) DISTRIBUTED BY HASH(berth) BUCKETS 2
+    createTable 'moorings', '''(berth INT NOT NULL, boat VARCHAR(12)) UNIQUE KEY(berth)
+        DISTRIBUTED BY HASH(berth) BUCKETS 2
             PROPERTIES ('changelog.enable' = 'true', 'changelog.need_historical_value' = 'true')'''
     sql "INSERT INTO moorings VALUES (1, 'Gaivota'), (2, 'Sereia')"
     String first = sql('SELECT MAX(__DORIS_COMMIT_TSO_COL__) FROM moorings')[0][0]

@@ -16,5 +16,6 @@ suite('triggers') {
 
     sql 'PAUSE MATERIALIZED VIEW JOB ON tally_doubled'
     assert sql("""SELECT RecurringStrategy, Status FROM jobs('type' = 'mv')
-            WHERE MvDatabaseName = '${context.dbName}' AND MvName = 'tally_doubled'""") == [['EVERY 1 SECOND', 'PAUSED']]
+            WHERE MvDatabaseName = '${context.dbName}'
+            AND MvName = 'tally_doubled'""") == [['EVERY 1 SECOND', 'PAUSED']]
 }
