@@ -84,7 +84,7 @@
   </build>
 
   <profiles>
-    <!-- Needs `mariadb` on the PATH, MySQL 9's client in $MYSQL9, and PyMySQL in /usr/bin/python3. -->
+    <!-- Needs `mariadb` on the PATH, /usr/sbin/mariadbd, MySQL 9's client in $MYSQL9, and PyMySQL in /usr/bin/python3. -->
     <profile>
       <id>clients</id>
       <properties>

@@ -33,6 +33,7 @@ final class CallBuilder {
     private static final Set<String> FIELDS = Set.of("DAYOFWEEK", "DAYOFYEAR", "DAYOFMONTH");
     private static final Set<String> ADDING = Set.of("DATE_ADD", "ADDDATE");
     private static final Set<String> SUBTRACTING = Set.of("DATE_SUB", "SUBDATE");
+    private static final Set<String> ROUNDING = Set.of("DATE_FLOOR", "DATE_CEIL");
     private static final Set<SqlKind> DIRECTIONS = Set.of(SqlKind.DESCENDING, SqlKind.NULLS_FIRST, SqlKind.NULLS_LAST);
 
     private final ExpressionBuilder expressions;
@@ -113,6 +114,15 @@ final class CallBuilder {
         if (plain && listed.size() == 2 && (ADDING.contains(name) || SUBTRACTING.contains(name))) {
             return dateArithmetic(listed.get(0), listed.get(1), ADDING.contains(name), position);
         }
+        if (plain
+                && listed.size() == 2
+                && ROUNDING.contains(name)
+                && innermost(listed.get(1)) instanceof IntervalContext period) {
+            return Nodes.function(
+                    name.replace("DATE", unit(period.unit)),
+                    position,
+                    List.of(expressions.build(listed.get(0)), expressions.build(period.value())));
+        }
         if (plain && listed.size() == 3 && (name.equals("TIMESTAMPADD") || name.equals("TIMESTAMPDIFF"))) {
             String function = unit(listed.get(0)) + (name.equals("TIMESTAMPADD") ? "S_ADD" : "S_DIFF");
             return Nodes.function(function, position, expressions.all(List.of(listed.get(2), listed.get(1))));
@@ -157,13 +167,13 @@ final class CallBuilder {
     /** The second argument is an interval, or a number of days. */
     private SqlNode dateArithmetic(
             ExpressionContext date, ExpressionContext amount, boolean add, SqlParserPos position) {
-        ParseTree inner = amount;
-        while (inner.getChildCount() == 1) {
-            inner = inner.getChild(0);
-        }
-        return inner instanceof IntervalContext interval
+        return innermost(amount) instanceof IntervalContext interval
                 ? shift(expressions.build(date), interval, add)
                 : Nodes.function(add ? "DAYS_ADD" : "DAYS_SUB", position, expressions.all(List.of(date, amount)));
+    }
+
+    private static ParseTree innermost(ParseTree tree) {
+        return tree.getChildCount() == 1 ? innermost(tree.getChild(0)) : tree;
     }
 
     private SqlNode withFrom(

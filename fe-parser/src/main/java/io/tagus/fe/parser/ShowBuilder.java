@@ -164,6 +164,7 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
                 .map(word -> word.getText().toUpperCase(Locale.ROOT))
                 .collect(Collectors.joining("_"));
         return switch (words) {
+            case "BUILTIN_FUNCTIONS" -> Kind.FUNCTIONS;
             case "CHARACTER_SET" -> Kind.CHARSET;
             case "FIELDS" -> Kind.COLUMNS;
             case "FUNCTION_STATUS", "PROCEDURE_STATUS" -> Kind.ROUTINE_STATUS;

@@ -3,6 +3,8 @@ package io.tagus.fe.planner;
 import com.google.common.base.Suppliers;
 import io.tagus.be.api.query.Input;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.Spelling;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.change.Partitions;
 import io.tagus.fe.catalog.model.Column;
@@ -26,6 +28,7 @@ import io.tagus.fe.planner.scan.TabletScan;
 import io.tagus.fe.planner.stream.ChangelogFunction;
 import io.tagus.fe.planner.stream.IncrementalRead;
 import io.tagus.fe.planner.stream.TimeTravel;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,7 +86,7 @@ final class CatalogResolver implements TableResolver {
         if (!throughView && (readsHistory || !isChangedTable(database, name))) {
             reader.access().check(Privilege.SELECT, database, name);
         }
-        Relation relation = state.relation(database, name);
+        Relation relation = state.findRelation(database, name).orElseThrow(() -> noSuchTable(database, name));
         relations.put(relation.id(), relation);
         if (relation instanceof View view) {
             return view(database, view, reference);
@@ -92,6 +95,19 @@ final class CatalogResolver implements TableResolver {
         return relation instanceof Table table
                 ? table(database, table, reference, showsHidden)
                 : stream(database, (Stream) relation, reference, showsHidden);
+    }
+
+    private TagusException noSuchTable(String database, String name) {
+        List<String> visible = state.ownedBy(state.database(database).id(), Relation.class).stream()
+                .map(Relation::name)
+                .filter(other -> reader.access().canSee(database, other))
+                .toList();
+        return noSuchTable(database, name, visible);
+    }
+
+    private static TagusException noSuchTable(String database, String name, Collection<String> visible) {
+        return ErrorCode.NO_SUCH_TABLE.error(
+                "Table '%s.%s' does not exist%s", database, name, Spelling.hint(name, visible));
     }
 
     private static String database(@Nullable String written, @Nullable String defaultDatabase, String name) {
@@ -188,8 +204,8 @@ final class CatalogResolver implements TableResolver {
         String name = reference.name().name();
         SystemTable table = systemTables
                 .table(name)
-                .orElseThrow(
-                        () -> ErrorCode.NO_SUCH_TABLE.error("Table '%s.%s' does not exist", SystemTables.SCHEMA, name));
+                .orElseThrow(() -> noSuchTable(
+                        SystemTables.SCHEMA, name, systemTables.tables().keySet()));
         refuseClauses(reference, "system table");
         return systemRows(SystemTables.SCHEMA, name, SystemTables.SCHEMA + "." + name.toLowerCase(Locale.ROOT), table);
     }

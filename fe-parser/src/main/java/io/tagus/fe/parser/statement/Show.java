@@ -44,6 +44,7 @@ public record Show(
         ERRORS,
         EVENTS,
         FRONTEND_CONFIG,
+        FUNCTIONS,
         GLOBAL_STATUS,
         GLOBAL_VARIABLES,
         GRANTS,

@@ -25,6 +25,10 @@ final class Correlation {
         this.enclosing = place.scope();
     }
 
+    Scope enclosing() {
+        return enclosing;
+    }
+
     /** Whether a query around the subquery has such a column. */
     boolean hasColumn(List<String> name) {
         Correlation outer = enclosing.environment().outer();

@@ -1,7 +1,9 @@
 package io.tagus.fe.planner.analysis;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.Spelling;
 import io.tagus.common.TagusException;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.calcite.sql.SqlNode;
 import org.jspecify.annotations.Nullable;
@@ -31,9 +33,24 @@ record Scope(Relation from, Environment environment) {
     SqlNode column(List<String> name, String clause) {
         SqlNode term = find(name, clause);
         if (term == null) {
-            throw unknown(name, clause);
+            throw ErrorCode.UNKNOWN_COLUMN.error(
+                    "Unknown column '%s' in '%s'%s",
+                    String.join(".", name),
+                    clause,
+                    Spelling.hint(name.get(name.size() - 1), namesUnder(name.subList(0, name.size() - 1))));
         }
         return term;
+    }
+
+    /** The names of the columns, here and in the queries around, that are not hidden. */
+    List<String> namesUnder(List<String> qualifier) {
+        Correlation outer = environment.outer();
+        List<String> names =
+                new ArrayList<>(outer == null ? List.of() : outer.enclosing().namesUnder(qualifier));
+        from.fields().stream()
+                .filter(field -> field.isUnder(qualifier) && field.visibility() != Field.Visibility.HIDDEN)
+                .forEach(field -> names.add(field.name()));
+        return names;
     }
 
     static TagusException unknown(List<String> name, String clause) {

@@ -21,6 +21,8 @@ final class Repeatability {
             "bit_and",
             "bit_or",
             "bit_xor",
+            "bool_and",
+            "bool_or",
             "median",
             "quantile_cont",
             "rank",

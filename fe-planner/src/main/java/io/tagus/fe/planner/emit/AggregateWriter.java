@@ -97,7 +97,9 @@ final class AggregateWriter {
                             LEAD -> parts.callOf(function.getKind().lowerName);
                     default -> {
                         if (function instanceof DuckDbAggregate own) {
-                            yield withSetting(own, parts).callOf(own.duckDbName());
+                            yield Templates.fill(
+                                    own.result(),
+                                    List.of(withSetting(own, parts).callOf(own.duckDbName())));
                         }
                         throw new IllegalArgumentException("No SQL is known for " + function.getName());
                     }

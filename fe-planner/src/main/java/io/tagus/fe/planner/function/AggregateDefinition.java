@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * A row of the table of aggregate and window functions.
  *
+ * @param result SQL that makes the dialect's answer of DuckDB's, which is {@code $1}
  * @param standard Calcite's own operator, if it means the same; the planner can split those over several backends
  */
 public record AggregateDefinition(
         String name,
         String duckDbName,
+        String result,
         Use use,
         Signature signature,
         SqlReturnTypeInference returns,

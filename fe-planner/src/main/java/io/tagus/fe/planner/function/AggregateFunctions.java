@@ -13,6 +13,7 @@ import static io.tagus.fe.planner.function.Signature.takes;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.function.AggregateDefinition.Use;
+import io.tagus.fe.planner.function.Description.Topic;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
 import java.util.List;
@@ -27,76 +28,148 @@ import org.apache.calcite.sql.type.SqlTypeTransforms;
 final class AggregateFunctions {
     private static final SqlReturnTypeInference LIKE_FIRST = ReturnTypes.ARG0_FORCE_NULLABLE;
     private static final SqlReturnTypeInference REAL = nullable(ColumnType.DOUBLE);
+    private static final String AS_IS = "$1";
+    private static final String FINITE = "CASE WHEN isfinite($1) THEN $1 END";
     private static final SqlReturnTypeInference COUNT = ReturnTypes.BIGINT;
 
     private final List<AggregateDefinition> rows = new ArrayList<>();
 
-    private AggregateFunctions() {}
+    private final List<Description> descriptions;
 
-    static List<AggregateDefinition> all() {
-        AggregateFunctions table = new AggregateFunctions();
+    private AggregateFunctions(List<Description> descriptions) {
+        this.descriptions = descriptions;
+    }
+
+    /** Adds to the descriptions. */
+    static List<AggregateDefinition> all(List<Description> descriptions) {
+        AggregateFunctions table = new AggregateFunctions(descriptions);
         table.aggregates();
+        table.logic();
         table.windows();
         return table.rows;
     }
 
     private void aggregates() {
-        standard("COUNT", SqlStdOperatorTable.COUNT, COUNT, Signature.repeating(1, ANY));
-        standard("COUNT_IF", SqlStdOperatorTable.COUNT, COUNT, takes(TRUE_OR_NULL));
-        standard("SUM", SqlStdOperatorTable.SUM, forceNullable(ReturnTypes.AGG_SUM), takes(NUMBER));
-        standard("AVG", SqlStdOperatorTable.AVG, forceNullable(ReturnTypes.AVG_AGG_FUNCTION), takes(NUMBER));
-        standard("MIN", SqlStdOperatorTable.MIN, LIKE_FIRST, takes(ANY));
-        standard("MAX", SqlStdOperatorTable.MAX, LIKE_FIRST, takes(ANY));
-        aggregate("ANY_VALUE", "any_value", LIKE_FIRST, takes(ANY));
-        aggregate("MIN_BY", "arg_min_null", LIKE_FIRST, takes(ANY, ANY));
-        aggregate("MAX_BY", "arg_max_null", LIKE_FIRST, takes(ANY, ANY));
-        aggregate("APPROX_COUNT_DISTINCT NDV", "approx_count_distinct", COUNT, takes(ANY));
+        standard("COUNT", SqlStdOperatorTable.COUNT, COUNT, Signature.repeating(1, ANY))
+                .means(
+                        "x, ...",
+                        "The rows where none is NULL, or with a star all rows. `COUNT(DISTINCT a, b)` counts pairs");
+        standard("COUNT_IF", SqlStdOperatorTable.COUNT, COUNT, takes(TRUE_OR_NULL))
+                .means("condition", "The rows where it is true");
+        standard("SUM", SqlStdOperatorTable.SUM, forceNullable(ReturnTypes.AGG_SUM), takes(NUMBER))
+                .means("x", "The total");
+        standard("AVG", SqlStdOperatorTable.AVG, forceNullable(ReturnTypes.AVG_AGG_FUNCTION), takes(NUMBER))
+                .means("x", "The mean");
+        standard("MIN", SqlStdOperatorTable.MIN, LIKE_FIRST, takes(ANY)).means("x", "The least");
+        standard("MAX", SqlStdOperatorTable.MAX, LIKE_FIRST, takes(ANY)).means("x", "The greatest");
+        aggregate("ANY_VALUE", "any_value", LIKE_FIRST, takes(ANY)).means("x", "One of the values");
+        aggregate("MIN_BY", "arg_min_null", LIKE_FIRST, takes(ANY, ANY))
+                .means("x, key", "x in the row with the least key");
+        aggregate("MAX_BY", "arg_max_null", LIKE_FIRST, takes(ANY, ANY))
+                .means("x, key", "x in the row with the greatest key");
+        aggregate("APPROX_COUNT_DISTINCT NDV", "approx_count_distinct", COUNT, takes(ANY))
+                .means("x", "An estimate of the number of distinct values");
         aggregate(
-                "GROUP_CONCAT",
-                "string_agg",
-                nullable(ColumnType.STRING),
-                takes(PRINTABLE, SEPARATOR).needing(1));
-        aggregate("STDDEV STDDEV_POP STD", "stddev_pop", REAL, takes(DOUBLE));
-        aggregate("STDDEV_SAMP", "stddev_samp", REAL, takes(DOUBLE));
-        aggregate("VARIANCE VAR_POP VARIANCE_POP", "var_pop", REAL, takes(DOUBLE));
-        aggregate("VAR_SAMP VARIANCE_SAMP", "var_samp", REAL, takes(DOUBLE));
-        aggregate("COVAR COVAR_POP", "covar_pop", REAL, takes(DOUBLE, DOUBLE));
-        aggregate("COVAR_SAMP", "covar_samp", REAL, takes(DOUBLE, DOUBLE));
-        aggregate("MEDIAN", "median", REAL, takes(DOUBLE));
-        aggregate("PERCENTILE", "quantile_cont", REAL, takes(DOUBLE, FRACTION));
-        aggregate("GROUP_BIT_AND", "bit_and", nullable(ColumnType.BIGINT), takes(INTEGER));
-        aggregate("GROUP_BIT_OR", "bit_or", nullable(ColumnType.BIGINT), takes(INTEGER));
-        aggregate("GROUP_BIT_XOR", "bit_xor", nullable(ColumnType.BIGINT), takes(INTEGER));
+                        "GROUP_CONCAT",
+                        "string_agg",
+                        nullable(ColumnType.STRING),
+                        takes(PRINTABLE, SEPARATOR).needing(1))
+                .means(
+                        "x [, separator*] [ORDER BY ...]",
+                        "Also with `SEPARATOR`; a comma by default. With DISTINCT, order only by x");
+        aggregate("STDDEV STDDEV_POP STD", "stddev_pop", REAL, takes(DOUBLE))
+                .means("x", "The standard deviation of the population");
+        aggregate("STDDEV_SAMP", "stddev_samp", REAL, takes(DOUBLE)).means("x", "That of a sample");
+        aggregate("VARIANCE VAR_POP VARIANCE_POP", "var_pop", REAL, takes(DOUBLE))
+                .means("x", "The variance of the population");
+        aggregate("VAR_SAMP VARIANCE_SAMP", "var_samp", REAL, takes(DOUBLE)).means("x", "That of a sample");
+        aggregate("COVAR COVAR_POP", "covar_pop", REAL, takes(DOUBLE, DOUBLE))
+                .means("x, y", "The covariance of the population");
+        aggregate("COVAR_SAMP", "covar_samp", REAL, takes(DOUBLE, DOUBLE)).means("x, y", "That of a sample");
+        aggregate("CORR", "corr", "CASE WHEN isnan($1) THEN 0 ELSE $1 END", REAL, takes(DOUBLE, DOUBLE))
+                .means("x, y", "Pearson's correlation; 0 if either does not vary");
+        aggregate("REGR_SLOPE", "regr_slope", FINITE, REAL, takes(DOUBLE, DOUBLE))
+                .means("y, x", "The slope of the least-squares line; NULL if x does not vary");
+        aggregate("REGR_INTERCEPT", "regr_intercept", FINITE, REAL, takes(DOUBLE, DOUBLE))
+                .means("y, x", "Its value where x is 0");
+        aggregate("KURT KURT_POP KURTOSIS", "kurtosis_pop", FINITE, REAL, takes(DOUBLE))
+                .means("x", "The excess kurtosis of the population");
+        aggregate("MEDIAN", "median", REAL, takes(DOUBLE)).means("x", "Exact, interpolated");
+        aggregate("PERCENTILE PERCENTILE_CONT PERCENTILE_APPROX", "quantile_cont", REAL, takes(DOUBLE, FRACTION))
+                .means("x, fraction*", "Exact, interpolated");
+    }
+
+    private void logic() {
+        aggregate("BOOL_AND BOOLAND_AGG", "bool_and", nullable(ColumnType.BOOLEAN), takes(Parameter.TRUTH))
+                .means("condition", "Whether all are true");
+        aggregate("BOOL_OR BOOLOR_AGG", "bool_or", nullable(ColumnType.BOOLEAN), takes(Parameter.TRUTH))
+                .means("condition", "Whether any is true");
+        aggregate("BIT_AND", "bit_and", "coalesce($1, -1)", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "GROUP_BIT_AND, but -1 for no values");
+        aggregate("BIT_OR", "bit_or", "coalesce($1, 0)", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "GROUP_BIT_OR, but 0 for no values");
+        aggregate("BIT_XOR", "bit_xor", "coalesce($1, 0)", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "GROUP_BIT_XOR, but 0 for no values");
+        row("GROUPING GROUPING_ID", Topic.AGGREGATES)
+                .means("key, ...", "A bit for each key, which is 1 in the rows where a grouping set leaves it out");
+        aggregate("GROUP_BIT_AND", "bit_and", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "The bits that are set in all");
+        aggregate("GROUP_BIT_OR", "bit_or", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "The bits that are set in any");
+        aggregate("GROUP_BIT_XOR", "bit_xor", nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "The bits that are set an odd number of times");
     }
 
     private void windows() {
-        window("ROW_NUMBER RANK DENSE_RANK", Use.UNFRAMED_WINDOW, COUNT, takes());
-        window("PERCENT_RANK CUME_DIST", Use.UNFRAMED_WINDOW, REAL, takes());
-        window("NTILE", Use.UNFRAMED_WINDOW, nullable(ColumnType.BIGINT), takes(INTEGER));
+        window("ROW_NUMBER RANK DENSE_RANK", Use.UNFRAMED_WINDOW, COUNT, takes())
+                .means("", "The row's place, from 1. Peers share a rank, after which only RANK leaves a gap");
+        window("PERCENT_RANK CUME_DIST", Use.UNFRAMED_WINDOW, REAL, takes())
+                .means("", "The rank from 0 to 1; the share of rows up to the last peer");
+        window("NTILE", Use.UNFRAMED_WINDOW, nullable(ColumnType.BIGINT), takes(INTEGER))
+                .means("n", "Which of n even groups holds the row");
         window(
-                "LAG LEAD",
-                Use.UNFRAMED_WINDOW,
-                LIKE_FIRST,
-                takes(COMMON, INTEGER, COMMON).needing(1));
-        window("FIRST_VALUE LAST_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY));
-        window("NTH_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY, INTEGER));
+                        "LAG LEAD",
+                        Use.UNFRAMED_WINDOW,
+                        LIKE_FIRST,
+                        takes(COMMON, INTEGER, COMMON).needing(1))
+                .means("x [, offset [, default]]", "x so many rows before, or after");
+        window("FIRST_VALUE LAST_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY))
+                .means("x", "x in the frame's first row, or its last");
+        window("NTH_VALUE", Use.FRAMED_WINDOW, LIKE_FIRST, takes(ANY, INTEGER))
+                .means("x, n", "x in the frame's nth row");
     }
 
-    private void standard(String name, SqlAggFunction operator, SqlReturnTypeInference returns, Signature signature) {
+    private Description.Row standard(
+            String name, SqlAggFunction operator, SqlReturnTypeInference returns, Signature signature) {
         String duckDbName = operator.getName().toLowerCase(Locale.ROOT);
-        rows.add(new AggregateDefinition(name, duckDbName, Use.AGGREGATE, signature, returns, operator));
+        rows.add(new AggregateDefinition(name, duckDbName, AS_IS, Use.AGGREGATE, signature, returns, operator));
+        return row(name, Topic.AGGREGATES);
     }
 
-    private void aggregate(String names, String duckDbName, SqlReturnTypeInference returns, Signature signature) {
-        for (String name : FunctionTable.split(names)) {
-            rows.add(new AggregateDefinition(name, duckDbName, Use.AGGREGATE, signature, returns, null));
-        }
+    private Description.Row aggregate(
+            String names, String duckDbName, SqlReturnTypeInference returns, Signature signature) {
+        return aggregate(names, duckDbName, AS_IS, returns, signature);
     }
 
-    private void window(String names, Use use, SqlReturnTypeInference returns, Signature signature) {
+    private Description.Row aggregate(
+            String names, String duckDbName, String result, SqlReturnTypeInference returns, Signature signature) {
         for (String name : FunctionTable.split(names)) {
-            rows.add(new AggregateDefinition(name, name.toLowerCase(Locale.ROOT), use, signature, returns, null));
+            rows.add(new AggregateDefinition(name, duckDbName, result, Use.AGGREGATE, signature, returns, null));
         }
+        return row(names, Topic.AGGREGATES);
+    }
+
+    private Description.Row window(String names, Use use, SqlReturnTypeInference returns, Signature signature) {
+        for (String name : FunctionTable.split(names)) {
+            rows.add(
+                    new AggregateDefinition(name, name.toLowerCase(Locale.ROOT), AS_IS, use, signature, returns, null));
+        }
+        return row(names, Topic.WINDOWS);
+    }
+
+    private Description.Row row(String names, Topic topic) {
+        return (arguments, meaning) ->
+                descriptions.add(new Description(topic, FunctionTable.split(names), arguments, meaning, true));
     }
 
     private static SqlReturnTypeInference nullable(ColumnType type) {

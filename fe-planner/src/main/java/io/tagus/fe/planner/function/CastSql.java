@@ -10,7 +10,12 @@ public final class CastSql {
     private static final String INTEGER_IN_TEXT = "regexp_extract($1, '^\\s*([+-]?\\d+)(\\.\\d*)?\\s*$', 1)";
     private static final String NUMBER_IN_TEXT =
             "regexp_extract($1, '^\\s*([+-]?(\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?)\\s*$', 1)";
-    private static final String HAS_OFFSET = "regexp_matches($1, '^\\s*\\d{4}-.*:[\\d.]+(Z|[+-][\\d:]+)$')";
+    private static final String HAS_OFFSET = "regexp_matches($1, '^\\s*\\d{4}-.*:[\\d.]+\\s*(Z|[+-][\\d:]+)\\s*$')";
+
+    /** DuckDB takes no space around an offset, and needs two digits for its hours. */
+    private static final String WITH_PLAIN_OFFSET = """
+            regexp_replace(regexp_replace($1, '\\s*(Z|[+-][\\d:]+)\\s*$', '\\1'), '([+-])(\\d(:\\d\\d)?)$', '\\10\\2')""";
+
     private static final String PLAIN_TIME = """
             WHEN regexp_matches($1, '^\\s*\\d{4}([-/]\\d\\d?){2}([ T]+([01]?\\d|2[0-3]):[\\d:.]+)?\\s*$') \
             THEN TRY_CAST($1 AS TIMESTAMP) \
@@ -99,7 +104,8 @@ public final class CastSql {
         if (from.kind().isTemporal()) {
             return "CAST($1 AS TIMESTAMP)";
         }
-        String withOffset = ZoneSql.fromUtc("timezone('UTC', TRY_CAST($1 AS TIMESTAMPTZ))", zone);
+        String withOffset =
+                ZoneSql.fromUtc("timezone('UTC', TRY_CAST(" + WITH_PLAIN_OFFSET + " AS TIMESTAMPTZ))", zone);
         return ("CASE WHEN " + HAS_OFFSET + " THEN " + withOffset + " " + PLAIN_TIME + " END")
                 .replace("$1", text(from));
     }

@@ -21,17 +21,29 @@ final class ClockFunctions {
     private ClockFunctions() {}
 
     static void define(Definitions table) {
-        table.add("HOUR", takes(ANY), call -> call.as("abs($1) // 3600", ColumnType.INT, timeOfDay(call)));
-        table.add("MINUTE", takes(ANY), call -> call.as("abs($1) // 60 % 60", ColumnType.TINYINT, timeOfDay(call)));
-        table.add("SECOND", takes(ANY), call -> call.as("abs($1) % 60", ColumnType.TINYINT, timeOfDay(call)));
-        table.add("TIME_TO_SEC", takes(ANY), ClockFunctions::timeOfDay);
-        table.add("TIME", takes(ANY), call -> text(call, timeOfDay(call)));
-        table.add("SEC_TO_TIME", takes(INTEGER), call -> text(call, call.argument(0)));
+        table.add("HOUR", takes(ANY), call -> call.as("abs($1) // 3600", ColumnType.INT, timeOfDay(call)))
+                .means("t", "The hours of a time, or of a span such as `'25:02:03'`");
+        table.add("MINUTE", takes(ANY), call -> call.as("abs($1) // 60 % 60", ColumnType.TINYINT, timeOfDay(call)))
+                .means("t", "0 to 59");
+        table.add("SECOND", takes(ANY), call -> call.as("abs($1) % 60", ColumnType.TINYINT, timeOfDay(call)))
+                .means("t", "0 to 59");
+        table.add("TIME_TO_SEC", takes(ANY), ClockFunctions::timeOfDay)
+                .means("t", "The whole seconds of a time of day or a span");
+        table.add("TIME", takes(ANY), call -> text(call, timeOfDay(call)))
+                .means("t", "The time of day, in whole seconds");
+        table.add("SEC_TO_TIME", takes(INTEGER), call -> text(call, call.argument(0)))
+                .means("n", "So many seconds as a span");
+        table.addText(
+                        "MAKETIME",
+                        takes(INTEGER, INTEGER, INTEGER),
+                        "CASE WHEN $2 BETWEEN 0 AND 59 AND $3 BETWEEN 0 AND 59 THEN CASE WHEN $1 < 0 THEN '-' ELSE '' END || printf('%02d:%02d:%02d', abs($1), $2, $3) END")
+                .means("hours, minutes, seconds", "A span; NULL unless the last two are from 0 to 59");
         table.add("TIMEDIFF", takes(ANY, ANY), call -> {
-            RexNode from = seconds(call, call.argument(1), SINCE_EPOCH);
-            RexNode to = seconds(call, call.argument(0), SINCE_EPOCH);
-            return text(call, call.as("$1 - $2", ColumnType.BIGINT, to, from));
-        });
+                    RexNode from = seconds(call, call.argument(1), SINCE_EPOCH);
+                    RexNode to = seconds(call, call.argument(0), SINCE_EPOCH);
+                    return text(call, call.as("$1 - $2", ColumnType.BIGINT, to, from));
+                })
+                .means("to, from", "The span between them, in whole seconds");
     }
 
     private static RexNode timeOfDay(Call call) {

@@ -5,6 +5,8 @@ import io.tagus.common.type.TypeKind;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.calcite.rex.RexLiteral;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlOperator;
@@ -34,6 +36,30 @@ public final class Comparisons {
         }
         RexNode fittedRight = fit(right, Types.of(left));
         return convert(fit(left, Types.of(fittedRight)), fittedRight);
+    }
+
+    /** Gives values one type in which they compare as they do in pairs. */
+    List<RexNode> alignAll(List<RexNode> values) {
+        boolean anyDate =
+                values.stream().anyMatch(value -> Types.of(value).kind().isTemporal());
+        boolean allText =
+                values.stream().allMatch(value -> Types.of(value).kind().isText());
+        List<RexNode> read = new ArrayList<>();
+        for (RexNode value : values) {
+            boolean isText = Types.of(value).kind().isText();
+            if (allText) {
+                read.add(value);
+            } else if (isText && RexLiteral.isNullLiteral(value)) {
+                read.add(expressions.literal(null));
+            } else if (anyDate) {
+                read.add(expressions.casts().toTemporal(value));
+            } else if (value instanceof RexLiteral literal && Literals.value(literal) instanceof String text) {
+                read.add(number(text, expressions.casts().toNumber(value)));
+            } else {
+                read.add(isText ? expressions.casts().toNumber(value) : value);
+            }
+        }
+        return Signature.repeating(1, Parameter.COMMON).convert(expressions, read);
     }
 
     private Sides convert(RexNode left, RexNode right) {

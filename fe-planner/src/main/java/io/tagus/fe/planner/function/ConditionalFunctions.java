@@ -21,18 +21,28 @@ final class ConditionalFunctions {
     private ConditionalFunctions() {}
 
     static void define(Definitions table) {
-        table.add("IF", takes(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()));
-        table.add("IFNULL NVL", takes(COMMON, COMMON), ConditionalFunctions::coalesce);
-        table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce);
-        table.add("NULLIF", takes(ANY, ANY), ConditionalFunctions::nullIf);
+        table.add("IF", takes(TRUTH, COMMON, COMMON), call -> call.expressions().choose(call.arguments()))
+                .means("condition, a, b", "a if the condition is true, otherwise b");
+        table.add("IFNULL NVL", takes(COMMON, COMMON), ConditionalFunctions::coalesce)
+                .means("a, b", "b if a is NULL, otherwise a");
+        table.add("COALESCE", repeating(1, COMMON), ConditionalFunctions::coalesce)
+                .means("a, ...", "The first that is not NULL");
+        table.add("NULLIF", takes(ANY, ANY), ConditionalFunctions::nullIf)
+                .means("a, b", "NULL if they are equal, otherwise a");
         table.add(
-                "ISNULL",
-                takes(ANY),
-                call -> call.expressions().builder().makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()));
-        table.add("XOR", takes(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2");
-        table.add("GREATEST", repeating(1, COMMON), call -> extreme(call, "greatest"));
-        table.add("LEAST", repeating(1, COMMON), call -> extreme(call, "least"));
-        table.add("FIELD", repeating(2, ANY), ConditionalFunctions::field);
+                        "ISNULL",
+                        takes(ANY),
+                        call -> call.expressions().builder().makeCall(SqlStdOperatorTable.IS_NULL, call.arguments()))
+                .means("x", "Whether x is NULL");
+        table.add("XOR", takes(TRUTH, TRUTH), ColumnType.BOOLEAN, "$1 <> $2")
+                .means("a, b", "Written `a XOR b`: whether just one is true");
+        table.add("GREATEST", repeating(1, ANY), call -> extreme(call, "greatest"))
+                .means(
+                        "a, ...",
+                        "The greatest; NULL if any is NULL. Mixed arguments are read as dates if one is a date, else as numbers if one is a number");
+        table.add("LEAST", repeating(1, ANY), call -> extreme(call, "least")).means("a, ...", "The least, likewise");
+        table.add("FIELD", repeating(2, ANY), ConditionalFunctions::field)
+                .means("x, a, ...", "The place of x among the others, or 0");
     }
 
     private static RexNode coalesce(Call call) {
@@ -58,7 +68,13 @@ final class ConditionalFunctions {
         String anyNull = IntStream.rangeClosed(1, call.size())
                 .mapToObj(position -> "$" + position + " IS NULL")
                 .collect(Collectors.joining(" OR "));
-        return call.as("CASE WHEN " + anyNull + " THEN NULL ELSE " + function + "($*) END", call.type(0));
+        List<RexNode> values = new Comparisons(call.expressions()).alignAll(call.arguments());
+        return call.expressions()
+                .duckDb(
+                        call.name(),
+                        "CASE WHEN " + anyNull + " THEN NULL ELSE " + function + "($*) END",
+                        Types.of(values.get(0)),
+                        values);
     }
 
     private static RexNode field(Call call) {

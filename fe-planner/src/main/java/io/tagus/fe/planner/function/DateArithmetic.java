@@ -12,7 +12,9 @@ import io.tagus.fe.planner.types.Types;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import org.apache.calcite.rex.RexNode;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +28,7 @@ final class DateArithmetic {
             + " + epoch_us($1) - epoch_us(date_trunc('month', $1)))";
 
     /** A unit is some months or some microseconds. */
-    private enum Unit {
+    enum Unit {
         YEARS(12, 0),
         QUARTERS(3, 0),
         MONTHS(1, 0),
@@ -38,8 +40,8 @@ final class DateArithmetic {
         MILLISECONDS(0, 1_000),
         MICROSECONDS(0, 1);
 
-        private final int months;
-        private final long micros;
+        final int months;
+        final long micros;
 
         Unit(int months, long micros) {
             this.months = months;
@@ -68,8 +70,24 @@ final class DateArithmetic {
             table.add(unit + "_SUB", takes(TEMPORAL, INTEGER), call -> add(call, unit, -1));
             table.add(unit + "_DIFF", takes(DATETIME, DATETIME), ColumnType.BIGINT, difference(unit));
         }
-        table.add("ADD_MONTHS", takes(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1));
-        table.add("DATEDIFF", takes(DATE, DATE), ColumnType.INT, "$1 - $2");
+        table.family(forEachUnit("_ADD"))
+                .means(
+                        "d, n",
+                        "A count drops its fraction. A DATE stays a DATE for days and longer units. 31 January plus a month is February's last day");
+        table.family(forEachUnit("_SUB")).means("d, n", "The same, backwards");
+        table.family(forEachUnit("_DIFF")).means("to, from", "Whole units, towards zero");
+        table.family("DATE_ADD ADDDATE DATE_SUB SUBDATE")
+                .means("d, INTERVAL n unit", "Adds or subtracts. A bare number is days");
+        table.family("TIMESTAMPADD").means("unit, n, d", "Adds n units");
+        table.family("TIMESTAMPDIFF").means("unit, from, to", "Whole units, towards zero");
+        table.add("ADD_MONTHS", takes(TEMPORAL, INTEGER), call -> add(call, Unit.MONTHS, 1))
+                .means("d, n", "The same as MONTHS_ADD");
+        table.add("DATEDIFF", takes(DATE, DATE), ColumnType.INT, "$1 - $2")
+                .means("to, from", "Days between the dates, whatever the times");
+    }
+
+    private static String forEachUnit(String suffix) {
+        return Arrays.stream(Unit.values()).map(unit -> unit + suffix).collect(Collectors.joining(" "));
     }
 
     /** NULL for a date outside the calendar. */

@@ -22,15 +22,18 @@ final class DateFormats {
     private DateFormats() {}
 
     static void define(Definitions table) {
-        table.add("DATE_FORMAT", takes(DATETIME, TEXT), call -> format(call, call.argument(0), call.constant(1)));
+        table.add("DATE_FORMAT", takes(DATETIME, TEXT), call -> format(call, call.argument(0), call.constant(1)))
+                .means("d, format*", "By MySQL's codes: `%i` is the minute, `%M` the month's name");
         table.add("TIME_FORMAT", takes(TEXT, TEXT), call -> {
-            RexNode time = call.as(
-                    "DATE '1970-01-01' + TRY_CAST($1 AS TIME)",
-                    ColumnType.datetime(ColumnType.MAX_DATETIME_SCALE),
-                    call.argument(0));
-            return format(call, time, call.constant(1));
-        });
-        table.add("STR_TO_DATE", takes(TEXT, TEXT), DateFormats::parse);
+                    RexNode time = call.as(
+                            "DATE '1970-01-01' + TRY_CAST($1 AS TIME)",
+                            ColumnType.datetime(ColumnType.MAX_DATETIME_SCALE),
+                            call.argument(0));
+                    return format(call, time, call.constant(1));
+                })
+                .means("t, format*", "The same for a time of day");
+        table.add("STR_TO_DATE", takes(TEXT, TEXT), DateFormats::parse)
+                .means("s, format*", "Reads by those codes, except `%D`, `%u`, `%V` and `%X`");
     }
 
     /** The format's own text goes to DuckDB as operands, never as part of the template. */

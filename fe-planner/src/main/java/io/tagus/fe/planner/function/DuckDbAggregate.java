@@ -47,6 +47,11 @@ public final class DuckDbAggregate extends SqlAggFunction {
         return definition.duckDbName();
     }
 
+    /** See {@link AggregateDefinition#result}. */
+    public String result() {
+        return definition.result();
+    }
+
     /** Whether a value counts once however many rows have it, even without DISTINCT. */
     public boolean ignoresDuplicates() {
         return duckDbName().equals("approx_count_distinct");

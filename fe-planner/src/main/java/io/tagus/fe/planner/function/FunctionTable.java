@@ -1,7 +1,11 @@
 package io.tagus.fe.planner.function;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.Spelling;
 import io.tagus.common.TagusException;
+import io.tagus.fe.planner.function.Description.Topic;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -15,33 +19,46 @@ import org.jspecify.annotations.Nullable;
 public final class FunctionTable {
     private final Map<String, List<ScalarDefinition>> scalars;
     private final Map<String, AggregateDefinition> aggregates;
+    private final List<Description> descriptions = new ArrayList<>();
 
     public FunctionTable() {
-        Definitions table = new Definitions();
-        ConditionalFunctions.define(table);
-        NumberFunctions.define(table);
-        TextFunctions.define(table);
-        DateFunctions.define(table);
-        DateArithmetic.define(table);
-        ClockFunctions.define(table);
-        DateFormats.define(table);
-        TimeZoneFunctions.define(table);
-        SessionFunctions.define(table);
-        scalars = table.rows().stream().collect(Collectors.groupingBy(ScalarDefinition::name));
-        aggregates = AggregateFunctions.all().stream()
+        List<ScalarDefinition> rows = new ArrayList<>();
+        ConditionalFunctions.define(new Definitions(rows, descriptions, Topic.CONDITIONS));
+        NumberFunctions.define(new Definitions(rows, descriptions, Topic.NUMBERS));
+        TextFunctions.define(new Definitions(rows, descriptions, Topic.TEXT));
+        PatternFunctions.define(new Definitions(rows, descriptions, Topic.PATTERNS));
+        EncodingFunctions.define(new Definitions(rows, descriptions, Topic.ENCODINGS));
+        AddressFunctions.define(new Definitions(rows, descriptions, Topic.ADDRESSES));
+        Definitions dates = new Definitions(rows, descriptions, Topic.DATES);
+        DateFunctions.define(dates);
+        DateArithmetic.define(dates);
+        DateRounding.define(dates);
+        ClockFunctions.define(dates);
+        DateFormats.define(dates);
+        TimeZoneFunctions.define(dates);
+        SessionFunctions.define(new Definitions(rows, descriptions, Topic.SESSION));
+        scalars = rows.stream().collect(Collectors.groupingBy(ScalarDefinition::name));
+        aggregates = AggregateFunctions.all(descriptions).stream()
                 .collect(Collectors.toMap(AggregateDefinition::name, Function.identity()));
     }
 
+    /** Sorted. Some are spellings that the parser turns into calls of others. */
     public Set<String> names() {
         Set<String> names = new TreeSet<>(scalars.keySet());
         names.addAll(aggregates.keySet());
+        descriptions.forEach(description -> names.addAll(description.names()));
         return names;
+    }
+
+    /** In the order of the manual. */
+    public List<Description> descriptions() {
+        return Collections.unmodifiableList(descriptions);
     }
 
     public ScalarDefinition scalar(String name, int argumentCount) {
         List<ScalarDefinition> rows = scalars.get(name);
         if (rows == null) {
-            throw ErrorCode.UNKNOWN_FUNCTION.error("FUNCTION %s does not exist", name.toLowerCase(Locale.ROOT));
+            throw unknown(name);
         }
         return rows.stream()
                 .filter(row -> row.signature().accepts(argumentCount))
@@ -67,6 +84,19 @@ public final class FunctionTable {
 
     static List<String> split(String names) {
         return List.of(names.split(" ", -1));
+    }
+
+    /** The parser leaves a special spelling as it is if its arguments have the wrong form. */
+    private TagusException unknown(String name) {
+        for (Description spelling : descriptions) {
+            if (spelling.names().contains(name)) {
+                return ErrorCode.WRONG_ARGUMENTS.error(
+                        "Incorrect arguments to %s: it takes (%s)",
+                        name, spelling.arguments().replace("*", ""));
+            }
+        }
+        return ErrorCode.UNKNOWN_FUNCTION.error(
+                "FUNCTION %s does not exist%s", name.toLowerCase(Locale.ROOT), Spelling.hint(name, names()));
     }
 
     private static TagusException wrongCount(String name, List<Signature> signatures, int count) {

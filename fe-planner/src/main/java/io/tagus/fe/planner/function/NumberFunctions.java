@@ -23,60 +23,116 @@ final class NumberFunctions {
     private NumberFunctions() {}
 
     static void define(Definitions table) {
-        table.add("ADD", takes(NUMBER, NUMBER), Arithmetic::add);
-        table.add("SUBTRACT", takes(NUMBER, NUMBER), Arithmetic::subtract);
-        table.add("MULTIPLY", takes(NUMBER, NUMBER), Arithmetic::multiply);
-        table.add("DIVIDE", takes(NUMBER, NUMBER), Arithmetic::divide);
+        table.add("ADD", takes(NUMBER, NUMBER), Arithmetic::add).means("a, b", "`a + b`");
+        table.add("SUBTRACT", takes(NUMBER, NUMBER), Arithmetic::subtract).means("a, b", "`a - b`");
+        table.add("MULTIPLY", takes(NUMBER, NUMBER), Arithmetic::multiply).means("a, b", "`a * b`");
+        table.add("DIVIDE", takes(NUMBER, NUMBER), Arithmetic::divide).means("a, b", "`a / b`");
         table.add("DIV", takes(NUMBER, NUMBER), Arithmetic::divideWhole);
-        table.add("MOD", takes(NUMBER, NUMBER), Arithmetic::remainder);
-        table.add("NEGATIVE", takes(NUMBER), Arithmetic::negate);
-        table.add("POSITIVE", takes(NUMBER), call -> call.argument(0));
+        table.add("MOD FMOD", takes(NUMBER, NUMBER), Arithmetic::remainder)
+                .means("a, b", "`a % b`, with the sign of a");
+        table.add("NEGATIVE", takes(NUMBER), Arithmetic::negate).means("x", "`-x`");
+        table.family("DIV").means("a, b", "Written `a DIV b`: the quotient, towards zero");
+        table.add("POSITIVE", takes(NUMBER), call -> call.argument(0)).means("x", "x itself");
 
-        table.add("ABS", takes(NUMBER), NumberFunctions::absolute);
-        table.add("SIGN", takes(NUMBER), ColumnType.TINYINT, "sign($1)");
-        table.add("ROUND", takes(NUMBER, INTEGER).needing(1), call -> round(call, "round"));
-        table.add("TRUNCATE", takes(NUMBER, INTEGER).needing(1), call -> round(call, "trunc"));
-        table.add("CEIL CEILING", takes(NUMBER), call -> whole(call, "ceil"));
-        table.add("FLOOR", takes(NUMBER), call -> whole(call, "floor"));
+        table.add("ABS", takes(NUMBER), NumberFunctions::absolute).means("x", "x without its sign");
+        table.add("SIGN", takes(NUMBER), ColumnType.TINYINT, "sign($1)").means("x", "-1, 0 or 1");
+        table.add("ROUND DROUND", takes(NUMBER, INTEGER).needing(1), call -> round(call, "round"))
+                .means("x [, places*]", "Halves round away from zero. For a DOUBLE, the places may vary");
+        table.add("TRUNCATE", takes(NUMBER, INTEGER).needing(1), call -> round(call, "trunc"))
+                .means("x [, places*]", "Rounds towards zero");
+        table.add("CEIL CEILING DCEIL", takes(NUMBER), call -> whole(call, "ceil"))
+                .means("x", "Rounds up");
+        table.add("FLOOR DFLOOR", takes(NUMBER), call -> whole(call, "floor")).means("x", "Rounds down");
 
-        table.add("PI", takes(), REAL, "pi()");
-        table.add("E", takes(), REAL, "exp(1)");
-        table.add("EXP", takes(DOUBLE), REAL, finite("exp($1)"));
-        table.add("POW POWER", takes(DOUBLE, DOUBLE), REAL, finite("pow($1, $2)"));
-        table.add("SQRT", takes(DOUBLE), REAL, "CASE WHEN $1 >= 0 THEN sqrt($1) END");
-        table.add("CBRT", takes(DOUBLE), REAL, "cbrt($1)");
-        table.add("LN LOG", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN ln($1) END");
+        table.add("PMOD", takes(NUMBER, NUMBER), NumberFunctions::modulo)
+                .means("a, b", "The remainder with the sign of b");
+        table.add("GCD", takes(INTEGER, INTEGER), ColumnType.BIGINT, "gcd($1, $2)")
+                .means("a, b", "The greatest common divisor");
+        table.add("LCM", takes(INTEGER, INTEGER), ColumnType.BIGINT, "lcm($1, $2)")
+                .means("a, b", "The least common multiple");
         table.add(
-                "LOG", takes(DOUBLE, DOUBLE), REAL, "CASE WHEN $1 > 0 AND $1 <> 1 AND $2 > 0 THEN ln($2) / ln($1) END");
-        table.add("LOG2", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log2($1) END");
-        table.add("LOG10", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log10($1) END");
+                        "FACTORIAL",
+                        takes(INTEGER),
+                        ColumnType.BIGINT,
+                        "factorial(CAST(CASE WHEN $1 BETWEEN 0 AND 20 THEN $1 END AS INTEGER))")
+                .means("n", "For n from 0 to 20");
+        table.add("WIDTH_BUCKET", takes(DOUBLE, DOUBLE, DOUBLE, INTEGER), ColumnType.BIGINT, """
+                CASE WHEN $4 > 0 AND $2 < $3 THEN CASE WHEN $1 < $2 THEN 0 WHEN $1 >= $3 THEN $4 + 1 \
+                ELSE floor(($1 - $2) * $4 / ($3 - $2)) + 1 END END""")
+                .means("x, low, high, n", "Which of n equal ranges holds x, from 1; 0 below them and n + 1 above");
+        table.add("FORMAT", takes(NUMBER, INTEGER), NumberFunctions::format)
+                .means("x, places*", "Text with a comma between thousands, and up to 18 places");
+        table.add("MONEY_FORMAT", takes(NUMBER), call -> format(call, 2)).means("x", "FORMAT with two places");
+        defineAnalysis(table);
+        defineBits(table);
+    }
+
+    private static void defineAnalysis(Definitions table) {
+        table.add("PI", takes(), REAL, "pi()").means("", "3.14159...");
+        table.add("E", takes(), REAL, "exp(1)").means("", "2.71828...");
+        table.add("EXP DEXP", takes(DOUBLE), REAL, finite("exp($1)")).means("x", "e to the power of x");
+        table.add("POW POWER DPOW FPOW", takes(DOUBLE, DOUBLE), REAL, finite("pow($1, $2)"))
+                .means("x, y", "x to the power of y");
+        table.add("SQRT DSQRT", takes(DOUBLE), REAL, "CASE WHEN $1 >= 0 THEN sqrt($1) END")
+                .means("x", "The square root");
+        table.add("CBRT", takes(DOUBLE), REAL, "cbrt($1)").means("x", "The cube root");
+        table.add("LN LOG", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN ln($1) END")
+                .means("x", "The natural logarithm");
+        table.add(
+                        "LOG",
+                        takes(DOUBLE, DOUBLE),
+                        REAL,
+                        "CASE WHEN $1 > 0 AND $1 <> 1 AND $2 > 0 THEN ln($2) / ln($1) END")
+                .means("base, x", "The logarithm to a base");
+        table.add("LOG2", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log2($1) END")
+                .means("x", "The logarithm to base 2");
+        table.add("LOG10 DLOG10", takes(DOUBLE), REAL, "CASE WHEN $1 > 0 THEN log10($1) END")
+                .means("x", "The logarithm to base 10");
         for (String name : List.of("sin", "cos", "tan", "atan", "degrees", "radians")) {
             table.add(name.toUpperCase(Locale.ROOT), takes(DOUBLE), REAL, name + "($1)");
         }
-        table.add("COT", takes(DOUBLE), REAL, "1 / nullif(tan($1), 0)");
-        table.add("ASIN", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END");
-        table.add("ACOS", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END");
-        table.add("ATAN2", takes(DOUBLE, DOUBLE), REAL, "atan2($1, $2)");
+        table.family("SIN COS TAN ATAN").means("x", "Angles are in radians");
+        table.family("DEGREES RADIANS").means("x", "Converts an angle to this unit");
+        for (String name : List.of("sinh", "cosh", "tanh", "asinh")) {
+            table.add(name.toUpperCase(Locale.ROOT), takes(DOUBLE), REAL, finite(name + "($1)"));
+        }
+        table.add("ACOSH", takes(DOUBLE), REAL, "CASE WHEN $1 >= 1 THEN acosh($1) END");
+        table.add("ATANH", takes(DOUBLE), REAL, "CASE WHEN abs($1) < 1 THEN atanh($1) END");
+        table.family("SINH COSH TANH ASINH ACOSH ATANH").means("x", "The hyperbolic functions and their inverses");
+        table.add("SEC", takes(DOUBLE), REAL, "1 / cos($1)").means("x", "The secant");
+        table.add("CSC", takes(DOUBLE), REAL, "1 / nullif(sin($1), 0)").means("x", "The cosecant");
+        table.add("COT", takes(DOUBLE), REAL, "1 / nullif(tan($1), 0)").means("x", "The cotangent");
+        table.add("ASIN", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN asin($1) END")
+                .means("x", "The arc sine");
+        table.add("ACOS", takes(DOUBLE), REAL, "CASE WHEN abs($1) <= 1 THEN acos($1) END")
+                .means("x", "The arc cosine");
+        table.add("ATAN2 ATAN", takes(DOUBLE, DOUBLE), REAL, "atan2($1, $2)")
+                .means("y, x", "The angle of the point (x, y)");
         table.addVolatile(
-                "RAND RANDOM", takes(), call -> call.expressions().perRow("RAND", "random()", REAL, List.of()));
+                        "RAND RANDOM", takes(), call -> call.expressions().perRow("RAND", "random()", REAL, List.of()))
+                .means(
+                        "",
+                        "A number from 0 up to 1; it takes no seed. As the subject of BETWEEN or of a simple CASE, it is drawn for each comparison");
 
         table.addVolatile("RAND RANDOM", takes(INTEGER), call -> {
             throw ErrorCode.UNSUPPORTED.error("RAND with a seed is not supported");
         });
-        table.add("FORMAT", takes(NUMBER, INTEGER), NumberFunctions::format);
-
-        defineBits(table);
     }
 
     private static void defineBits(Definitions table) {
-        table.add("BITAND", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 & $2");
-        table.add("BITOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 | $2");
-        table.add("BITXOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "xor($1, $2)");
-        table.add("BITNOT", takes(INTEGER), ColumnType.BIGINT, "~ $1");
-        table.add("BIT_SHIFT_LEFT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"));
-        table.add("BIT_SHIFT_RIGHT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"));
-        table.add("BIT_COUNT", takes(INTEGER), ColumnType.TINYINT, "bit_count($1)");
-        table.addText("BIN", takes(INTEGER), "bin($1)");
+        table.add("BITAND", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 & $2")
+                .means("a, b", "`a & b`, on the 64 bits of a BIGINT");
+        table.add("BITOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "$1 | $2")
+                .means("a, b", "The bits that are set in either");
+        table.add("BITXOR", takes(INTEGER, INTEGER), ColumnType.BIGINT, "xor($1, $2)")
+                .means("a, b", "`a ^ b`");
+        table.add("BITNOT", takes(INTEGER), ColumnType.BIGINT, "~ $1").means("n", "`~n`");
+        table.add("BIT_SHIFT_LEFT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift("<<"))
+                .means("n, count", "`n << count`");
+        table.add("BIT_SHIFT_RIGHT", takes(INTEGER, INTEGER), ColumnType.BIGINT, shift(">>"))
+                .means("n, count", "`n >> count`, filling with zeros");
+        table.add("BIT_COUNT", takes(INTEGER), ColumnType.TINYINT, "bit_count($1)")
+                .means("n", "The number of bits that are set");
     }
 
     /** Shifts all 64 bits, filling with zeros. DuckDB refuses to shift a number's sign. */
@@ -123,11 +179,21 @@ final class NumberFunctions {
         return call.as(function + "($1, " + places + ")", result, value);
     }
 
-    /** Groups of three digits get a comma before them, from the right; hence the reversals. */
+    private static RexNode modulo(Call call) {
+        RexNode remainder = Arithmetic.remainder(call);
+        return call.as(
+                "CASE WHEN sign($1) * sign($2) < 0 THEN $1 + $2 ELSE $1 END",
+                Types.of(remainder),
+                remainder,
+                call.argument(1));
+    }
+
     private static RexNode format(Call call) {
-        if (!(call.constant(1) instanceof Long wanted)) {
-            return call.value(null, ColumnType.VARCHAR);
-        }
+        return call.constant(1) instanceof Long places ? format(call, places) : call.value(null, ColumnType.VARCHAR);
+    }
+
+    /** Groups of three digits get a comma before them, from the right; hence the reversals. */
+    private static RexNode format(Call call, long wanted) {
         int places = (int) Math.max(0, Math.min(wanted, MOST_FORMAT_PLACES));
         Expressions expressions = call.expressions();
         RexNode rounded =

@@ -20,46 +20,61 @@ final class SessionFunctions {
     private SessionFunctions() {}
 
     static void define(Definitions table) {
-        text(table, "DATABASE SCHEMA", SessionFacts::database);
-        text(table, "USER SESSION_USER SYSTEM_USER", SessionFacts::sessionUser);
-        text(table, "CURRENT_USER", SessionFacts::currentUser);
+        text(table, "DATABASE SCHEMA", SessionFacts::database).means("", "The current database");
+        text(table, "USER SESSION_USER SYSTEM_USER", SessionFacts::sessionUser)
+                .means("", "The user and the client's address");
+        text(table, "CURRENT_USER", SessionFacts::currentUser).means("", "The account");
         text(
-                table,
-                "VERSION",
-                session -> session.systemVariable("version", true).value());
+                        table,
+                        "VERSION",
+                        session -> session.systemVariable("version", true).value())
+                .means("", "The MySQL version that the server reports");
         text(
-                table,
-                "CURTIME CURRENT_TIME",
-                session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)));
+                        table,
+                        "CURTIME CURRENT_TIME",
+                        session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, session.timeZone(), 0)))
+                .means("", "The time of day in the session's `time_zone`");
         table.addVolatile(
-                "CONNECTION_ID", takes(), call -> call.value(call.session().connectionId(), ColumnType.BIGINT));
+                        "CONNECTION_ID",
+                        takes(),
+                        call -> call.value(call.session().connectionId(), ColumnType.BIGINT))
+                .means("", "The number that KILL takes");
         table.addVolatile(
-                "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
-                takes(INTEGER).needing(0),
-                call -> timestamp(call, call.session().timeZone()));
-        table.addVolatile("UTC_TIMESTAMP", takes(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC));
+                        "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
+                        takes(INTEGER).needing(0),
+                        call -> timestamp(call, call.session().timeZone()))
+                .means("[digits*]", "The date and time in the session's `time_zone`");
+        table.addVolatile("UTC_TIMESTAMP", takes(INTEGER).needing(0), call -> timestamp(call, ZoneOffset.UTC))
+                .means("[digits*]", "The date and time in UTC");
         table.addVolatile(
-                "CURDATE CURRENT_DATE",
-                takes(),
-                call -> date(call, call.session().timeZone()));
+                        "CURDATE CURRENT_DATE",
+                        takes(),
+                        call -> date(call, call.session().timeZone()))
+                .means("", "The date in the session's `time_zone`");
         table.addVolatile(
-                "SLEEP",
-                takes(Parameter.DOUBLE),
-                call -> call.expressions()
-                        .perRow(
-                                "SLEEP",
-                                "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1",
-                                ColumnType.TINYINT,
-                                call.arguments()));
-        table.addVolatile("UTC_DATE", takes(), call -> date(call, ZoneOffset.UTC));
+                        "SLEEP",
+                        takes(Parameter.DOUBLE),
+                        call -> call.expressions()
+                                .perRow(
+                                        "SLEEP",
+                                        "CAST(sleep_ms(CAST($1 * 1000 AS BIGINT)) IS NULL AS INTEGER) - 1",
+                                        ColumnType.TINYINT,
+                                        call.arguments()))
+                .means("seconds", "Waits, and gives 0");
+        text(table, "UTC_TIME", session -> DateTimeFormatter.ISO_LOCAL_TIME.format(now(session, ZoneOffset.UTC, 0)))
+                .means("", "The time of day in UTC");
+        table.addVolatile("UTC_DATE", takes(), call -> date(call, ZoneOffset.UTC))
+                .means("", "The date in UTC");
         table.addVolatile(
-                "UNIX_TIMESTAMP",
-                takes(),
-                call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT));
+                        "UNIX_TIMESTAMP",
+                        takes(),
+                        call -> call.value(call.session().now().getEpochSecond(), ColumnType.BIGINT))
+                .means("", "Seconds since 1970");
     }
 
-    private static void text(Definitions table, String names, Function<SessionFacts, @Nullable Object> fact) {
-        table.addVolatile(names, takes(), call -> call.value(fact.apply(call.session()), ColumnType.VARCHAR));
+    private static Description.Row text(
+            Definitions table, String names, Function<SessionFacts, @Nullable Object> fact) {
+        return table.addVolatile(names, takes(), call -> call.value(fact.apply(call.session()), ColumnType.VARCHAR));
     }
 
     private static RexNode date(Call call, ZoneId zone) {

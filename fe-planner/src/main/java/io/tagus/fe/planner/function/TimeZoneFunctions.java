@@ -21,13 +21,45 @@ final class TimeZoneFunctions {
     private TimeZoneFunctions() {}
 
     static void define(Definitions table) {
-        table.add("UNIX_TIMESTAMP", takes(DATETIME), TimeZoneFunctions::unixTimestamp);
-        table.add("FROM_UNIXTIME", takes(INTEGER), TimeZoneFunctions::fromUnixTime);
+        table.add("UNIX_TIMESTAMP", takes(DATETIME), TimeZoneFunctions::unixTimestamp)
+                .means("d", "Seconds since 1970 of a time in the session's `time_zone`; 0 for an earlier one");
+        table.add("FROM_UNIXTIME", takes(INTEGER), TimeZoneFunctions::fromUnixTime)
+                .means("seconds [, format*]", "The reverse");
         table.add(
                 "FROM_UNIXTIME",
                 takes(INTEGER, TEXT),
                 call -> DateFormats.format(call, fromUnixTime(call), call.constant(1)));
-        table.add("CONVERT_TZ", takes(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert);
+        defineCount(table, "SECOND", 0);
+        defineCount(table, "MILLISECOND", 3);
+        defineCount(table, "MICROSECOND", 6);
+        table.family("SECOND_TIMESTAMP MILLISECOND_TIMESTAMP MICROSECOND_TIMESTAMP")
+                .means("d", "Whole units since 1970 of a time in the session's `time_zone`");
+        table.family("FROM_SECOND FROM_MILLISECOND FROM_MICROSECOND").means("n", "The reverse; NULL if n is negative");
+        table.add("CONVERT_TZ", takes(DATETIME, TEXT, TEXT), TimeZoneFunctions::convert)
+                .means("d, from*, to*", "Between zone names or offsets; NULL for an unknown one");
+    }
+
+    /** @param digits those of a second's fraction that the unit has */
+    private static void defineCount(Definitions table, String unit, int digits) {
+        long micros = (long) Math.pow(10, ColumnType.MAX_DATETIME_SCALE - digits);
+        table.add(
+                unit + "_TIMESTAMP",
+                takes(DATETIME),
+                call -> call.as(
+                        "epoch_us($1) // " + micros,
+                        ColumnType.BIGINT,
+                        toUtc(call, call.argument(0), call.session().timeZone())));
+        String utc = "CASE WHEN $1 >= 0 AND $1 < %s THEN make_timestamp($1 * %s) END"
+                .formatted((LAST_SECOND + 1) * 1_000_000 / micros, micros);
+        table.add(
+                "FROM_" + unit,
+                takes(INTEGER),
+                call -> DateArithmetic.inRange(
+                        call,
+                        fromUtc(
+                                call,
+                                call.as(utc, ColumnType.datetime(digits)),
+                                call.session().timeZone())));
     }
 
     /** A time before 1970 gives 0. */

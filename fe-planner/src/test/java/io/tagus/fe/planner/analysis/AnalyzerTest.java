@@ -8,13 +8,9 @@ import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.context.OutputColumn.Origin;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
-import io.tagus.fe.planner.function.FunctionTable;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
-import java.io.IOException;
 import java.math.BigDecimal;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.util.ArrayList;
@@ -151,13 +147,9 @@ class AnalyzerTest {
     }
 
     @Test
-    void documentsEveryFunction() throws IOException {
-        List<String> words =
-                List.of(Files.readString(Path.of("../docs/queries.md")).split("\\W+", -1));
-
-        assertThat(new FunctionTable().names())
-                .filteredOn(name -> !name.matches("[A-Z]+S_(ADD|SUB|DIFF)"))
-                .isSubsetOf(words);
+    void suggestsNoHiddenColumn() {
+        assertThatThrownBy(() -> shop.analyze("SELECT __row_ FROM customers"))
+                .hasMessage("Unknown column '__row_' in 'field list'");
     }
 
     private void assertComparesBareColumnWith(String condition, Object value) {

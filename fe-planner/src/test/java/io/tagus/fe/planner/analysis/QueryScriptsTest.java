@@ -51,8 +51,8 @@ class QueryScriptsTest {
     @TestFactory
     List<DynamicTest> scripts() throws IOException {
         List<DynamicTest> tests = new ArrayList<>();
-        for (String script :
-                List.of("select", "joins", "grouping", "windows", "subqueries", "numbers", "text", "dates")) {
+        for (String script : List.of(
+                "select", "joins", "grouping", "windows", "subqueries", "numbers", "text", "dates", "functions")) {
             for (String line : cases(script)) {
                 String[] parts = line.split(" =>", 2);
                 String sql = parts[0].matches("(SELECT|WITH|\\(SELECT.*\\) (UNION|ORDER)) .*")

@@ -10,6 +10,7 @@ import io.tagus.fe.engine.system.Described;
 import io.tagus.fe.engine.system.ServerFacts;
 import io.tagus.fe.parser.statement.Show;
 import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.function.FunctionTable;
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
@@ -19,6 +20,7 @@ public record ServerListings(Settings settings) {
     private static final Pattern SECRET_NAME = Pattern.compile("(token|password|secret|_key)$");
 
     public void register(Listings listings) {
+        listings.register(Show.Kind.FUNCTIONS, new FunctionListing(new FunctionTable()));
         listings.register(Show.Kind.FRONTEND_CONFIG, (show, execution) -> config(execution));
         listings.register(
                 Show.Kind.CATALOGS,
