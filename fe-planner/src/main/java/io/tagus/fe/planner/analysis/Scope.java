@@ -44,6 +44,10 @@ record Scope(Relation from, Environment environment) {
 
     /** The names of the columns, here and in the queries around, that are not hidden. */
     List<String> namesUnder(List<String> qualifier) {
+        if (!environment.views().isEmpty()) {
+            // The reader of a view may have no right to its tables.
+            return List.of();
+        }
         Correlation outer = environment.outer();
         List<String> names =
                 new ArrayList<>(outer == null ? List.of() : outer.enclosing().namesUnder(qualifier));

@@ -19,7 +19,7 @@ class FunctionsPageTest {
 
             An argument with a star must be a literal, a parameter or a variable. The others are [converted](queries.md#conversions) to
             what the function takes. A scalar function gives NULL for a NULL argument, unless it is conditional or its row says
-            otherwise. A materialized view refuses the functions marked *volatile*. There are no JSON, array or map functions.
+            otherwise. An incremental view refuses the functions marked *volatile*. There are no JSON, array or map functions.
             """;
 
     private final FunctionTable table = new FunctionTable();
