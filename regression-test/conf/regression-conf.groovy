@@ -7,6 +7,8 @@ jdbcUrl = 'jdbc:mysql://127.0.0.1:9030/?useLocalSessionState=true&allowLoadLocal
 jdbcUser = 'root'
 jdbcPassword = ''
 
+feHttpAddress = '127.0.0.1:8030'
+
 suitePath = 'suites'
 dataPath = 'data'
 realDataPath = 'target/actual'

@@ -105,7 +105,7 @@ class LanguageTest {
 
     @Test
     void whatIsLeftOutFailsByName() {
-        workspace.fails('streamLoad { table "t" }', 'streamLoad is not supported')
+        workspace.fails('httpTest { }', 'httpTest is not supported')
         workspace.fails('try_docker { }', 'docker is not supported')
         workspace.fails('try_sqll "SELECT 1"', 'sqll')
     }

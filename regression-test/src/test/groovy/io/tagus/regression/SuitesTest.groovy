@@ -16,7 +16,8 @@ import org.junit.jupiter.api.extension.ExtendWith
 class SuitesTest {
     @TestFactory
     List<DynamicTest> suites(ServerProcess server) {
-        Flags flags = Flags.parse(['-c', server.url()] + System.getProperty('regression.flags', '').tokenize())
+        Flags flags = Flags.parse(['-c', server.url(), '-ha', server.httpAddress()] +
+                System.getProperty('regression.flags', '').tokenize())
         Config config = Config.load(new File(System.getProperty('basedir', '.')), flags)
         return new Runner(config, new PrintWriter(System.out, true)).run().collect { Outcome outcome ->
             dynamicTest(outcome.title) {

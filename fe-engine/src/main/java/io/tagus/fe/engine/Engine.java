@@ -12,6 +12,7 @@ import io.tagus.fe.engine.session.SystemVariable;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.engine.session.Variables;
 import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.write.StreamLoad;
 import io.tagus.fe.engine.system.LikePattern;
 import io.tagus.fe.engine.system.SqlText;
 import io.tagus.fe.parser.SqlParser;
@@ -73,6 +74,13 @@ public final class Engine {
             limitTime(statement, execution);
             return handlers.execute(statement, execution);
         });
+    }
+
+    /** Runs a Stream Load, whose bytes are the file of the session's client. It throws unless the load commits. */
+    public void load(Session session, StreamLoad load) {
+        Execution execution =
+                session.start("STREAM LOAD INTO " + SqlText.name(load.database()) + "." + SqlText.name(load.table()));
+        Answer.of(execution, () -> handlers.execute(load, execution)).close();
     }
 
     /** Checks a statement and finds its columns, without running it. */

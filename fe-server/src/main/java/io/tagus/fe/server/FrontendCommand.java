@@ -13,8 +13,10 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import org.apache.logging.log4j.LogManager;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -25,6 +27,8 @@ import picocli.CommandLine.Option;
                 + "are added with ALTER SYSTEM ADD BACKEND.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
 class FrontendCommand extends ServerCommand {
+    private static final int DEFAULT_HTTP_PORT = 8030;
+
     @Option(
             names = "--data-dir",
             paramLabel = "DIR",
@@ -42,9 +46,10 @@ class FrontendCommand extends ServerCommand {
     @Option(
             names = "--http-port",
             paramLabel = "PORT",
-            defaultValue = "8030",
-            description = "Reserved. This release has no HTTP interface, and nothing listens there.")
-    int httpPort;
+            description = "The port for Stream Load; 0 takes a free one. Default: " + DEFAULT_HTTP_PORT
+                    + ", or a free one with --port 0.")
+    @Nullable
+    Integer httpPort;
 
     @Option(
             names = "--bind",
@@ -65,13 +70,17 @@ class FrontendCommand extends ServerCommand {
 
     @Override
     final List<Integer> ports() {
-        return List.of(port, httpPort);
+        return List.of(port, httpPort());
+    }
+
+    private int httpPort() {
+        return Objects.requireNonNullElse(httpPort, port == 0 ? 0 : DEFAULT_HTTP_PORT);
     }
 
     @Override
     final Started start(Path folder) {
         ServerOptions options = options(folder, new InetSocketAddress(bind, port), settings("be.conf", "fe.conf"));
-        Frontend frontend = Frontend.start(options, Surroundings.real());
+        Frontend frontend = Frontend.start(options.withHttpPort(httpPort()), Surroundings.real());
         LogManager.getLogger(FrontendCommand.class).info("Listening on {}", frontend.address());
         return new Started(frontend::close, announcement(frontend, folder));
     }
@@ -92,6 +101,7 @@ class FrontendCommand extends ServerCommand {
                                 cluster.health(node.id()).error())));
         InetAddress address = frontend.address().getAddress();
         String host = NetUtil.toAddressString(address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address);
+        lines.add("  Stream Load:   http://" + NetUtil.toSocketAddressString(host, frontend.httpPort()));
         lines.add(
                 "  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
         return lines;

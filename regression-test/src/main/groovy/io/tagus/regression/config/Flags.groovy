@@ -53,7 +53,7 @@ class Flags {
     String jdbcPassword
     @Option(names = '-db', paramLabel = 'NAME', description = 'Prefix of the databases that suites run in.')
     String defaultDb
-    @Option(names = '-ha', paramLabel = 'HOST:PORT', description = 'HTTP address, for suites to read.')
+    @Option(names = '-ha', paramLabel = 'HOST:PORT', description = 'HTTP address, for streamLoad.')
     String feHttpAddress
     @Option(names = '-hu', paramLabel = 'USER', description = 'HTTP user, likewise.')
     String feHttpUser

@@ -82,6 +82,12 @@ abstract class SqlActions {
         action.run({ String statement -> answerTo(statement) }, within(this, action.customCheck))
     }
 
+    void streamLoad(@DelegatesTo(StreamLoadAction) Closure block) {
+        StreamLoadAction action = new StreamLoadAction(context)
+        within(action, block).call()
+        action.run(within(this, action.customCheck))
+    }
+
     void explain(@DelegatesTo(ExplainAction) Closure block) {
         ExplainAction action = new ExplainAction()
         within(action, block).call()

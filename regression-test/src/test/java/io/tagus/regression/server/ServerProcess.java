@@ -11,6 +11,7 @@ import java.util.regex.Pattern;
 /** A Tagus server in a JVM of its own, started from the test class path on a free loopback port. */
 public final class ServerProcess implements AutoCloseable {
     private static final Pattern CONNECT_HINT = Pattern.compile(" -P ?(\\d+)\\s");
+    private static final Pattern HTTP_HINT = Pattern.compile("Stream Load: +http://\\S+:(\\d+)\\s");
 
     private final Jvm jvm;
     private final int port;
@@ -28,6 +29,10 @@ public final class ServerProcess implements AutoCloseable {
     /** The same, with no embedded backends. */
     public static ServerProcess frontend(Path folder, String... flags) throws IOException {
         return new ServerProcess(new Jvm(folder, "frontend", 0, List.of(flags)));
+    }
+
+    public String httpAddress() {
+        return "127.0.0.1:" + jvm.awaitPort(HTTP_HINT);
     }
 
     public String url() {

@@ -48,5 +48,9 @@ public sealed interface Input {
      * starts on, from 1, skipped lines included. Blank lines are no records, and a record may end with a separator. One
      * with another number of fields fails the fragment.
      */
-    record Text(String fileId, int fieldCount, TextFormat format) implements Input {}
+    record Text(String fileId, int fieldCount, TextFormat format, TextReading reading) implements Input {
+        public Text(String fileId, int fieldCount, TextFormat format) {
+            this(fileId, fieldCount, format, TextReading.PLAIN);
+        }
+    }
 }

@@ -3,6 +3,7 @@ package io.tagus.be.api.write;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.query.Fragment;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param deleteSign the fragment's column that, where it is not 0 or NULL, makes a row a deletion of its key. Such keys
  *     go to the key file, and their other columns are not checked
  * @param recordNumber the fragment's column that numbers the records of a loaded file
+ * @param maxFilterRatio if present, bad rows are counted and left out instead. If their share is larger, nothing is written
  */
 public record StageRequest(
         String queryId,
@@ -27,7 +29,33 @@ public record StageRequest(
         boolean unique,
         OptionalInt deleteSign,
         OptionalInt recordNumber,
-        Routing routing) {
+        Routing routing,
+        OptionalDouble maxFilterRatio) {
+    /** A request that fails at its first bad row. */
+    public StageRequest(
+            String queryId,
+            String operationId,
+            Fragment rows,
+            String table,
+            List<Column> columns,
+            int keyCount,
+            boolean unique,
+            OptionalInt deleteSign,
+            OptionalInt recordNumber,
+            Routing routing) {
+        this(
+                queryId,
+                operationId,
+                rows,
+                table,
+                columns,
+                keyCount,
+                unique,
+                deleteSign,
+                recordNumber,
+                routing,
+                OptionalDouble.empty());
+    }
 
     /** A column of the table, and where its values come from. */
     public record Column(String name, Field.Stored field, boolean nullable, Source source) {}

@@ -5,6 +5,7 @@ import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.scan.RemoteScans;
 import io.tagus.be.node.scan.ScanSql;
+import io.tagus.be.node.text.RecordCounts;
 import io.tagus.be.node.text.TextSql;
 import java.util.concurrent.atomic.AtomicLong;
 
@@ -25,9 +26,14 @@ public final class Fragments {
 
     /** Gathers the inputs that need it, and returns a SELECT for the task, with the columns {@code c0, c1, ...}. */
     public String select(Task task, Fragment fragment) {
+        return select(task, fragment, new RecordCounts(false));
+    }
+
+    /** The same, counting the records of a loaded file. */
+    public String select(Task task, Fragment fragment, RecordCounts counts) {
         task.checkCancelled();
         count.incrementAndGet();
-        return FragmentSql.select(fragment, input -> select(task, input));
+        return FragmentSql.select(fragment, input -> select(task, input, counts));
     }
 
     /** How many fragments have been readied. */
@@ -35,7 +41,7 @@ public final class Fragments {
         return count.get();
     }
 
-    private String select(Task task, Input input) {
+    private String select(Task task, Input input, RecordCounts counts) {
         if (input instanceof Input.Scan scan) {
             return scans.liveRows(scan);
         }
@@ -49,8 +55,8 @@ public final class Fragments {
             return RowTables.select(task, rows);
         }
         if (input instanceof Input.Text text) {
-            return texts.select(task, text);
+            return texts.select(task, text, counts);
         }
-        return exchanges.select(task, (Input.Exchange) input, source -> select(task, source));
+        return exchanges.select(task, (Input.Exchange) input, source -> select(task, source, counts));
     }
 }

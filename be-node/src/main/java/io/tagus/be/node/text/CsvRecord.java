@@ -6,12 +6,18 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.CharsetDecoder;
 import java.nio.charset.StandardCharsets;
+import java.time.DateTimeException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /** One record as it is being rewritten to standard CSV: every value in double quotes, and NULL as nothing. */
 final class CsvRecord {
     private static final byte QUOTE = '"';
+    private static final int SHORTEST_ZONED = "2000-01-01T00:00Z".length();
+    private static final int LONGEST_DATETIME = "2000-01-01T00:00:00.000000000+00:00".length();
 
     private final CharsetDecoder utf8 = StandardCharsets.UTF_8.newDecoder();
     private byte[] bytes = new byte[1024];
@@ -58,6 +64,35 @@ final class CsvRecord {
         }
         put((byte) ',');
         fields++;
+    }
+
+    /** If the open field is a datetime that ends in Z or an offset, makes it that moment's time in the zone. */
+    void moveToZone(ZoneId zone) {
+        int length = size - fieldStart - 1;
+        if (length > LONGEST_DATETIME || length < SHORTEST_ZONED || !mayEndInZone()) {
+            return;
+        }
+        String text = new String(bytes, fieldStart + 1, length, StandardCharsets.US_ASCII);
+        try {
+            byte[] local = OffsetDateTime.parse(text.replace(' ', 'T'))
+                    .atZoneSameInstant(zone)
+                    .format(DateTimeFormatter.ISO_LOCAL_DATE_TIME)
+                    .replace('T', ' ')
+                    .getBytes(StandardCharsets.US_ASCII);
+            size = fieldStart + 1;
+            append(local, 0, local.length);
+        } catch (DateTimeException e) {
+            // It stays as written, and its conversion reports it with its line and column.
+        }
+    }
+
+    /** As in {@code Z}, {@code +01} and {@code -01:30}. */
+    private boolean mayEndInZone() {
+        return bytes[size - 1] == 'Z' || bytes[size - 1] == 'z' || isSign(bytes[size - 3]) || isSign(bytes[size - 6]);
+    }
+
+    private static boolean isSign(byte value) {
+        return value == '+' || value == '-';
     }
 
     /** Whether the last field had no bytes at all, not even quotes. */

@@ -1,12 +1,16 @@
 package io.tagus.be.node.text;
 
+import io.tagus.be.api.query.Input;
 import io.tagus.be.api.query.TextFormat;
+import io.tagus.be.api.query.TextReading;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
@@ -17,8 +21,7 @@ import java.util.Objects;
  * <p>DuckDB's reader takes no line delimiter of the user's choice, no separator over four bytes, no mix of LF and CRLF
  * and no trailing separator, and it numbers records only on one thread. After this pass it needs none of that.
  */
-final class CsvRewriter {
-    static final int LONGEST_RECORD_BYTES = 16 << 20;
+final class CsvRewriter implements Rewriter {
 
     private static final byte[] BYTE_ORDER_MARK = HexFormat.of().parseHex("efbbbf");
     private static final byte[] GZIP = HexFormat.of().parseHex("1f8b");
@@ -34,6 +37,13 @@ final class CsvRewriter {
     private final Lookahead in;
     private final int fieldCount;
     private final TextFormat format;
+    private final TextReading reading;
+    private final RecordCounts counts;
+    private final Header header;
+    private final ZoneId zone;
+    /** By place in the file. */
+    private final boolean[] datetimes;
+
     private final byte[] separator;
     private final byte[] lineDelimiter;
     private final boolean acceptsCrlf;
@@ -52,10 +62,15 @@ final class CsvRewriter {
     private boolean fieldHasEscape;
     private boolean recordHasBareLineBreak;
 
-    CsvRewriter(InputStream in, int fieldCount, TextFormat format) {
+    CsvRewriter(InputStream in, Input.Text text, RecordCounts counts) {
         this.in = new Lookahead(in);
-        this.fieldCount = fieldCount;
-        this.format = format;
+        this.fieldCount = text.fieldCount();
+        this.format = text.format();
+        this.counts = counts;
+        this.header = new Header(text);
+        this.reading = text.reading();
+        this.zone = ZoneId.of(reading.zone());
+        this.datetimes = new boolean[fieldCount];
         this.separator = delimiter("column separator", format.columnSeparator());
         this.lineDelimiter = delimiter("line delimiter", format.lineDelimiter());
         this.acceptsCrlf = format.lineDelimiter().equals("\n");
@@ -73,12 +88,13 @@ final class CsvRewriter {
         stops['\n'] = true;
     }
 
-    /** Rewrites the whole file. {@code checkpoint} runs now and then, and may throw to stop it. */
-    void rewrite(OutputStream out, Runnable checkpoint) throws IOException {
+    @Override
+    public void rewrite(OutputStream out, Runnable checkpoint) throws IOException {
         checkEncoding();
         while (line <= format.skipLines() && !in.atEnd()) {
             ignoreLine();
         }
+        reading.datetimeFields().forEach(field -> datetimes[header.order().get(field)] = true);
         for (long records = 0; !in.atEnd(); records++) {
             if (records % RECORDS_BETWEEN_CHECKS == 0) {
                 checkpoint.run();
@@ -90,18 +106,25 @@ final class CsvRewriter {
         }
     }
 
-    /** The bytes of the longest record written; 0 if there was none. */
-    int longestRecord() {
+    @Override
+    public int longestRecord() {
         return longestRecord;
     }
 
-    boolean sawLineBreakInValue() {
+    @Override
+    public List<Integer> fieldOrder() {
+        return header.order();
+    }
+
+    @Override
+    public boolean sawLineBreakInValue() {
         return sawLineBreakInValue;
     }
 
     private void checkEncoding() throws IOException {
         if (in.startsWith(GZIP)) {
-            throw ErrorCode.BAD_VALUE.error("The file is compressed with gzip. Decompress it, and load the result.");
+            throw ErrorCode.BAD_VALUE.error(
+                    "The file is compressed with gzip. Decompress it, or set compress_type to gz.");
         }
         if (in.startsWith(UTF_16_LITTLE) || in.startsWith(UTF_16_BIG)) {
             throw ErrorCode.BAD_VALUE.error("The file is encoded in UTF-16. Convert it to UTF-8, and load the result.");
@@ -114,20 +137,26 @@ final class CsvRewriter {
         recordLine = line;
         boolean afterBreak = false;
         boolean severalLines = false;
+        ByteArrayOutputStream start = new ByteArrayOutputStream();
         while (!skipLineEnd()) {
             if (in.atEnd()) {
                 if (severalLines) {
                     throw wrongLineDelimiter();
                 }
-                return;
+                break;
             }
-            boolean isBreak = isLineBreak(in.take());
+            byte next = in.take();
+            if (start.size() < Header.LONGEST_BYTES) {
+                start.write(next);
+            }
+            boolean isBreak = isLineBreak(next);
             severalLines |= afterBreak && !isBreak;
             afterBreak = isBreak;
         }
+        header.read(start.toString(StandardCharsets.UTF_8), recordLine);
     }
 
-    /** Returns false for a line of spaces that cannot be a record. */
+    /** Returns false for a line of spaces that cannot be a record, and for a record that is left out. */
     private boolean readRecord() throws IOException {
         record.clear();
         recordHasBareLineBreak = false;
@@ -138,29 +167,41 @@ final class CsvRewriter {
             fieldHasEscape = false;
             boolean enclosed = quote.length > 0 && in.skip(quote);
             more = enclosed ? readEnclosed() : readBare();
+            if (record.fields() < fieldCount && datetimes[record.fields()]) {
+                record.moveToZone(zone);
+            }
             record.endField(enclosed || fieldHasEscape);
         }
         if (fieldCount > 1 && record.isSpaces()) {
             return false;
         }
+        counts.read();
         if (record.fields() == fieldCount + 1 && record.endsBlank()) {
             record.dropLastField();
         }
         if (!record.isUtf8()) {
-            throw ErrorCode.BAD_VALUE.error(
+            return reject(ErrorCode.BAD_VALUE.error(
                     "The record on line %s is not valid UTF-8. Convert the file to UTF-8, for example with iconv.",
-                    recordLine);
+                    recordLine));
         }
         if (record.fields() != fieldCount) {
-            throw recordHasBareLineBreak ? wrongLineDelimiter() : wrongFieldCount();
+            if (recordHasBareLineBreak) {
+                throw wrongLineDelimiter();
+            }
+            return reject(wrongFieldCount());
         }
         if (fieldCount > 1 && record.isBlank()) {
-            throw ErrorCode.BAD_VALUE.error(
+            return reject(ErrorCode.BAD_VALUE.error(
                     "The record on line %s has only separators, as a spreadsheet saves an empty row. "
                             + "Delete the line, or write \\N in a field if it is a row.",
-                    recordLine);
+                    recordLine));
         }
         return true;
+    }
+
+    private boolean reject(TagusException fault) {
+        counts.reject(recordLine, fault);
+        return false;
     }
 
     /** Reads a field and what ends it. Returns whether another field follows. */
@@ -257,7 +298,7 @@ final class CsvRewriter {
         in.copyUntil(stops, record);
         if (record.size() > LONGEST_RECORD_BYTES) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
-                    "The record on line %s is longer than %s MB. Check LINES TERMINATED BY, and that its quotes close.",
+                    "The record on line %s is longer than %s MB. Check LINES TERMINATED BY or line_delimiter, and that its quotes close.",
                     recordLine, LONGEST_RECORD_BYTES >> 20);
         }
     }
@@ -284,16 +325,16 @@ final class CsvRewriter {
     private TagusException wrongLineDelimiter() {
         return ErrorCode.BAD_VALUE.error(
                 "Line %s runs on past line breaks that are not '%s'. Name the file's line ending in "
-                        + "LINES TERMINATED BY: '\\n' for LF and CRLF, or '\\r' for CR alone.",
+                        + "LINES TERMINATED BY or line_delimiter: '\\n' for LF and CRLF, or '\\r' for CR alone.",
                 recordLine, format.lineDelimiter().replace("\r", "\\r").replace("\n", "\\n"));
     }
 
     private TagusException wrongFieldCount() {
         String advice = record.fields() > fieldCount && quote.length == 0
-                ? "If values are in quotes, name the quote in the property \"enclose\"; to leave out fields, list the columns."
-                : "To load other fields than the table has, list the columns; to skip a header, add IGNORE 1 LINES.";
+                ? "If values are in quotes, name the quote in the option \"enclose\"; to leave out fields, list the columns."
+                : "To load other fields than the table has, list the columns; to skip a header, add IGNORE 1 LINES or skip_lines.";
         return ErrorCode.VALUE_COUNT.error(
-                "The record on line %s has %s %s, but the load expects %s. Check COLUMNS TERMINATED BY, which is '%s'. %s",
+                "The record on line %s has %s %s, but the load expects %s. Check column_separator or COLUMNS TERMINATED BY, which is '%s'. %s",
                 recordLine,
                 record.fields(),
                 record.fields() == 1 ? "field" : "fields",
@@ -304,7 +345,7 @@ final class CsvRewriter {
 
     private TagusException badQuote(String fault) {
         return ErrorCode.BAD_VALUE.error(
-                "The record on line %s %s. Check the properties \"enclose\" and \"escape\".", recordLine, fault);
+                "The record on line %s %s. Check the options \"enclose\" and \"escape\".", recordLine, fault);
     }
 
     private static byte[] delimiter(String what, String text) {

@@ -1,12 +1,15 @@
 package io.tagus.be.node.text;
 
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.JsonLayout;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.store.Disk;
 import io.tagus.be.node.store.FileStore;
+import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import java.io.BufferedOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,6 +18,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.ZipException;
 
 /** The SELECT that reads an uploaded text file. */
 public final class TextSql {
@@ -28,14 +33,21 @@ public final class TextSql {
     }
 
     /** Checks the whole file's shape and encoding first. The SELECT can be used until the task ends. */
-    public String select(Task task, Input.Text text) {
+    public String select(Task task, Input.Text text, RecordCounts counts) {
         Path csv = store.newScratchPath();
         task.onClose(() -> store.discard(csv));
-        CsvRewriter rewriter;
-        try (InputStream in = store.open(text.fileId());
+        JsonLayout json = text.reading().json();
+        Rewriter rewriter;
+        try (InputStream stored = store.open(text.fileId());
+                InputStream in = text.reading().gzip() ? new GZIPInputStream(stored, WRITE_BUFFER_BYTES) : stored;
                 OutputStream out = new BufferedOutputStream(Files.newOutputStream(csv), WRITE_BUFFER_BYTES)) {
-            rewriter = new CsvRewriter(in, text.fieldCount(), text.format());
+            rewriter = json == null
+                    ? new CsvRewriter(in, text, counts)
+                    : new JsonRewriter(in, json, text.reading(), counts);
             rewriter.rewrite(out, task::checkCancelled);
+        } catch (ZipException | EOFException e) {
+            throw ErrorCode.BAD_VALUE.causedBy(
+                    e, "The file is not gzip, or is damaged or cut short. Check the file, and compress_type.");
         } catch (IOException e) {
             throw Disk.failure("read the loaded file", e);
         }
@@ -44,13 +56,16 @@ public final class TextSql {
             types.add(ColumnType.BIGINT);
             return Sql.noRows(types);
         }
+        List<Integer> order = rewriter.fieldOrder();
         // Threads find their first record by looking for a line break, which one inside a value could mislead.
         boolean parallel = !rewriter.sawLineBreakInValue();
         return """
-                SELECT * FROM read_csv(%s, columns = {%s, c%s: 'BIGINT'}, max_line_size = %s, parallel = %s,
+                SELECT %s, c%s FROM read_csv(%s, columns = {%s, c%s: 'BIGINT'}, max_line_size = %s, parallel = %s,
                     auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
                     allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)
                 """.formatted(
+                        Sql.list(text.fieldCount(), i -> "c" + order.get(i) + " AS c" + i),
+                        text.fieldCount(),
                         Sql.path(csv),
                         Sql.list(text.fieldCount(), i -> "c" + i + ": 'VARCHAR'"),
                         text.fieldCount(),

@@ -38,9 +38,7 @@ final class ConversionSql {
     static String convert(String value, ColumnType from, ColumnType to, String place) {
         ConversionSql conversion = new ConversionSql(value, from, to);
         if (from.kind() == TypeKind.DATETIME && to.kind().isText()) {
-            // As clients see it: with as many fraction digits as its type has.
-            int length = WHOLE_SECONDS_LENGTH + (from.scale() == 0 ? 0 : from.scale() + 1);
-            return convert("left(" + conversion.text() + ", " + length + ")", ColumnType.STRING, to, place);
+            return convert(conversion.shownDatetime(), ColumnType.STRING, to, place);
         }
         if (conversion.alwaysFits()) {
             return Sql.cast(value, to);
@@ -50,6 +48,27 @@ final class ConversionSql {
                 .quick()
                 .map(quick -> "coalesce(%s, CASE WHEN %s IS NOT NULL THEN %s END)".formatted(quick, value, exact))
                 .orElse(exact);
+    }
+
+    /** An expression for the message with which {@link #convert} would fail, or NULL if it would not. */
+    static String fault(String value, ColumnType from, ColumnType to, String place) {
+        ConversionSql conversion = new ConversionSql(value, from, to);
+        if (from.kind() == TypeKind.DATETIME && to.kind().isText()) {
+            return fault(conversion.shownDatetime(), ColumnType.STRING, to, place);
+        }
+        if (conversion.alwaysFits()) {
+            return "NULL";
+        }
+        return when(
+                "%s IS NOT NULL AND (%s) IS NULL"
+                        .formatted(value, conversion.quick().orElse("NULL")),
+                ConvertFunction.fault(conversion.text(), from.kind(), to, place));
+    }
+
+    /** As clients see it: with as many fraction digits as its type has. */
+    private String shownDatetime() {
+        int length = WHOLE_SECONDS_LENGTH + (from.scale() == 0 ? 0 : from.scale() + 1);
+        return "left(" + text() + ", " + length + ")";
     }
 
     private boolean alwaysFits() {

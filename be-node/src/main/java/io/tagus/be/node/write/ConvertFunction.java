@@ -54,7 +54,18 @@ public final class ConvertFunction {
      * @param place SQL for the start of an error's message
      */
     static String call(String text, TypeKind from, ColumnType to, String place) {
-        return "%s(%s, '%s %s %s %s', %s)".formatted(MACRO, text, from, to.kind(), to.precision(), to.scale(), place);
+        return call(MACRO, text, from, to, place);
+    }
+
+    /** A call that yields the message with which {@link #call} would fail, or NULL. */
+    static String fault(String text, TypeKind from, ColumnType to, String place) {
+        return "nullif(regexp_extract(%s, '(?s)^%s%s[A-Z_]+:(.*)', 1), '')"
+                .formatted(call(NAME, text, from, to, place), REFUSED, DuckDbSql.RAISED);
+    }
+
+    private static String call(String function, String text, TypeKind from, ColumnType to, String place) {
+        return "%s(%s, '%s %s %s %s', %s)"
+                .formatted(function, text, from, to.kind(), to.precision(), to.scale(), place);
     }
 
     private static void apply(DuckDBDataChunkReader input, DuckDBWritableVector output) {

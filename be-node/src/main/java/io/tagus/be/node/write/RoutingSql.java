@@ -42,20 +42,19 @@ final class RoutingSql {
      * @param place SQL for the start of an error's message
      */
     String tabletNumber(String spread, String place) {
-        String tuple = routing.partitionColumns().isEmpty()
-                ? "''"
-                : "concat_ws(', ', %s)"
-                        .formatted(Sql.list(
-                                routing.partitionColumns(),
-                                column -> "coalesce(left(CAST(c" + column + " AS VARCHAR), 60), 'NULL')"));
-        String refusal = place + ", 'no partition for this tuple: (', " + tuple + ", ";
+        return "coalesce(%s, %s)"
+                .formatted(tabletNumberOrNull(spread), DuckDbSql.raise(ErrorCode.INVALID, refusal(place)));
+    }
+
+    /** Like {@link #tabletNumber}, but NULL for a row that no partition takes. */
+    String tabletNumberOrNull(String spread) {
         StringBuilder cases = new StringBuilder();
         int first = 0;
         for (Routing.Partition partition : routing.partitions()) {
             int buckets = partition.tabletIds().size();
             String number = buckets == 0 ? "NULL" : first + " + " + spread + " % " + buckets;
             if (routing.partitions().size() == 1 && partition.rule() instanceof Routing.Any && buckets > 0) {
-                return number;
+                return "(" + number + ")";
             }
             cases.append(" WHEN ")
                     .append(accepts(partition.rule()))
@@ -64,12 +63,22 @@ final class RoutingSql {
             first += buckets;
         }
         String found = cases.isEmpty() ? "NULL" : "CASE" + cases + " END";
+        return "CAST(" + found + " AS BIGINT)";
+    }
+
+    /** The parts of the message for a row that no partition takes, as a list of SQL arguments. */
+    String refusal(String place) {
+        String tuple = routing.partitionColumns().isEmpty()
+                ? "''"
+                : "concat_ws(', ', %s)"
+                        .formatted(Sql.list(
+                                routing.partitionColumns(),
+                                column -> "coalesce(left(CAST(c" + column + " AS VARCHAR), 60), 'NULL')"));
         String advice = routing.partitions().stream()
                         .anyMatch(partition -> partition.tabletIds().isEmpty())
                 ? "') is in none of the partitions that the statement names'"
                 : "'). Add a partition that holds it.'";
-        return "coalesce(CAST(%s AS BIGINT), %s)"
-                .formatted(found, DuckDbSql.raise(ErrorCode.INVALID, refusal + advice));
+        return place + ", 'no partition for this tuple: (', " + tuple + ", " + advice;
     }
 
     long tabletId(long tabletNumber) {

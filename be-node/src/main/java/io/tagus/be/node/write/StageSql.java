@@ -1,10 +1,12 @@
 package io.tagus.be.node.write;
 
 import io.tagus.be.api.query.DuckDbSql;
+import io.tagus.be.api.query.Input;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import java.util.ArrayList;
 import java.util.List;
 
 /** The SELECT that checks a write's rows, converts them to the table's columns, and routes them. */
@@ -31,23 +33,58 @@ final class StageSql {
      * @param firstRandomBucket where random distribution starts
      */
     String select(String rows, int firstRandomBucket) {
-        List<StageRequest.Column> columns = request.columns();
-        int width = request.rows().columns().size();
+        return route(numbered(rows), firstRandomBucket, routing.tabletNumber("spread", place(RECORD, "")), "");
+    }
+
+    /** The fragment's rows, each with a {@code fault}: why its values do not fit their columns, or NULL. */
+    String checked(String rows) {
+        List<String> faults = new ArrayList<>();
+        String deletion = "false";
+        if (request.deleteSign().isPresent()) {
+            int sign = request.deleteSign().getAsInt();
+            faults.add(fault(sign, ColumnType.BOOLEAN, true, place(RECORD, ", delete sign")));
+            deletion = deletion();
+        }
+        for (int i = 0; i < request.columns().size(); i++) {
+            String fault = fault(request.columns().get(i));
+            faults.add(ignoredInDeletions(i) ? "CASE WHEN NOT %s THEN %s END".formatted(deletion, fault) : fault);
+        }
+        return "SELECT *, CAST(coalesce(%s) AS VARCHAR) AS fault FROM (%s)"
+                .formatted(String.join(", ", faults), numbered(rows));
+    }
+
+    /** Like {@link #select}, for the sound rows in a table of {@link #checked} ones. A row that no partition takes has a {@code fault}. */
+    String routed(String checked, int firstRandomBucket) {
+        String number = routing.tabletNumberOrNull("spread");
+        String fault = ", CASE WHEN %s IS NULL THEN concat(%s) END AS fault"
+                .formatted(number, routing.refusal(place(RECORD, "")));
+        return route(
+                "SELECT * EXCLUDE (fault) FROM " + checked + " WHERE fault IS NULL", firstRandomBucket, number, fault);
+    }
+
+    private String numbered(String rows) {
         String record = isNumbered() ? "s" + request.recordNumber().getAsInt() : "0";
-        String signed = "SELECT *, %s AS %s, %s AS deletion FROM (%s) _rows(%s)"
-                .formatted(record, RECORD, deletion(record), rows, Sql.list(width, i -> "s" + i));
+        return "SELECT *, %s AS %s FROM (%s) _rows(%s)"
+                .formatted(
+                        record, RECORD, rows, Sql.list(request.rows().columns().size(), i -> "s" + i));
+    }
+
+    private String route(String numbered, int firstRandomBucket, String tabletNumber, String moreColumns) {
+        List<StageRequest.Column> columns = request.columns();
+        String signed = "SELECT *, %s AS deletion FROM (%s)".formatted(deletion(), numbered);
         String converted = "SELECT %s, %s, deletion FROM (%s)"
                 .formatted(Sql.list(columns.size(), i -> value(i) + " AS c" + i), RECORD, signed);
         String spread = routing.isRandom()
                 ? "%s + %s // %s"
                         .formatted(firstRandomBucket, isNumbered() ? RECORD : "row_number() OVER ()", RANDOM_RUN_ROWS)
                 : routing.hash();
-        return "SELECT %s, %s, CAST((%s) * 2 + CAST(deletion AS INTEGER) AS BIGINT) AS %s FROM (SELECT *, %s AS spread FROM (%s))"
+        return "SELECT %s, %s, CAST((%s) * 2 + CAST(deletion AS INTEGER) AS BIGINT) AS %s%s FROM (SELECT *, %s AS spread FROM (%s))"
                 .formatted(
                         Sql.list(columns.size(), i -> "c" + i),
                         RECORD,
-                        routing.tabletNumber("spread", place(RECORD, "")),
+                        tabletNumber,
                         ParquetWriter.SLOT,
+                        moreColumns,
                         spread,
                         converted);
     }
@@ -61,12 +98,12 @@ final class StageSql {
         return slot % 2 == 1;
     }
 
-    private String deletion(String record) {
+    private String deletion() {
         if (request.deleteSign().isEmpty()) {
             return "false";
         }
         String sign =
-                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(record, ", delete sign"));
+                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(RECORD, ", delete sign"));
         return "coalesce(" + sign + ", false)";
     }
 
@@ -82,15 +119,43 @@ final class StageSql {
                     .formatted(
                             value, DuckDbSql.raise(ErrorCode.NULL_NOT_ALLOWED, place + ", 'the value cannot be NULL'"));
         }
-        boolean ignoredInDeletions = request.deleteSign().isPresent()
+        return ignoredInDeletions(index) ? "CASE WHEN NOT deletion THEN " + value + " END" : value;
+    }
+
+    private boolean ignoredInDeletions(int index) {
+        return request.deleteSign().isPresent()
                 && index >= request.keyCount()
                 && !request.routing().partitionColumns().contains(index);
-        return ignoredInDeletions ? "CASE WHEN NOT deletion THEN " + value + " END" : value;
+    }
+
+    private String fault(StageRequest.Column column) {
+        String place = place(RECORD, ", column '" + column.name() + "'");
+        String missing = "concat(" + place + ", 'the value cannot be NULL')";
+        if (column.source() instanceof StageRequest.FromFragment source) {
+            String fault = fault(source.index(), column.field().type(), column.nullable(), place);
+            return column.nullable()
+                    ? fault
+                    : "CASE WHEN s%s IS NULL THEN %s ELSE %s END".formatted(source.index(), missing, fault);
+        }
+        return column.nullable() || ((StageRequest.Constant) column.source()).value() != null ? "NULL" : missing;
+    }
+
+    private String fault(int source, ColumnType to, boolean nullable, String place) {
+        return unlessEmpty(
+                source,
+                to,
+                nullable,
+                ConversionSql.fault("s" + source, request.rows().columns().get(source), to, place));
     }
 
     private String convert(int source, ColumnType to, boolean nullable, String place) {
         ColumnType from = request.rows().columns().get(source);
-        String converted = ConversionSql.convert("s" + source, from, to, place);
+        return unlessEmpty(source, to, nullable, ConversionSql.convert("s" + source, from, to, place));
+    }
+
+    /** In a loaded file, an empty field is NULL for a nullable column that is not text. */
+    private String unlessEmpty(int source, ColumnType to, boolean nullable, String converted) {
+        ColumnType from = request.rows().columns().get(source);
         boolean emptyIsNull =
                 isNumbered() && nullable && from.kind().isText() && !to.kind().isText();
         return emptyIsNull ? "CASE WHEN s" + source + " <> '' THEN " + converted + " END" : converted;
@@ -100,9 +165,18 @@ final class StageSql {
     private String place(String record, String column) {
         String where = "table '" + request.table() + "'" + column + ": ";
         return isNumbered()
-                ? "concat('Cannot load the record on line ', %s, %s)"
-                        .formatted(record, DuckDbSql.text(" into " + where))
+                ? "concat('Cannot load %s ', %s, %s)"
+                        .formatted(
+                                readsJson() ? "JSON record" : "the record on line",
+                                record,
+                                DuckDbSql.text(" into " + where))
                 : DuckDbSql.text("Insert has filtered data in strict mode: " + where);
+    }
+
+    private boolean readsJson() {
+        return request.rows().inputs().values().stream()
+                .anyMatch(input ->
+                        input instanceof Input.Text text && text.reading().json() != null);
     }
 
     private boolean isNumbered() {

@@ -5,10 +5,12 @@ import io.tagus.be.api.query.Input;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.Tally;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.query.Fragments;
 import io.tagus.be.node.scan.FileColumn;
+import io.tagus.be.node.text.RecordCounts;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -30,7 +32,43 @@ public final class Stager {
 
     public Staged stage(Task task, StageRequest request) {
         StageSql sql = new StageSql(request);
-        String rows = sql.select(fragments.select(task, request.rows()), random.nextInt(1 << 20));
+        RecordCounts counts = new RecordCounts(request.maxFilterRatio().isPresent());
+        String source = fragments.select(task, request.rows(), counts);
+        int firstBucket = random.nextInt(1 << 20);
+        if (request.maxFilterRatio().isEmpty()) {
+            Staged staged = stage(task, request, sql, sql.select(source, firstBucket));
+            return request.recordNumber().isEmpty()
+                    ? staged
+                    : new Staged(staged.rows(), staged.tablets(), counts.tally(staged.rows()));
+        }
+        String checked = task.newTableName();
+        task.run("CREATE TEMP TABLE " + checked + " AS " + sql.checked(source));
+        reject(task, checked, counts);
+        String routed = task.newTableName();
+        long converted = task.count("CREATE TEMP TABLE " + routed + " AS " + sql.routed(checked, firstBucket));
+        task.run("DROP TABLE " + checked);
+        Tally tally = counts.tally(converted - reject(task, routed, counts));
+        if (tally.exceeds(request.maxFilterRatio().getAsDouble())) {
+            return new Staged(0, List.of(), tally);
+        }
+        Staged staged = stage(task, request, sql, "SELECT * EXCLUDE (fault) FROM " + routed + " WHERE fault IS NULL");
+        return new Staged(staged.rows(), staged.tablets(), tally);
+    }
+
+    /** Notes the table's rows that have a fault, and returns how many they are. */
+    private static long reject(Task task, String table, RecordCounts counts) {
+        String faulty = " FROM " + table + " WHERE fault IS NOT NULL";
+        long count =
+                task.list("SELECT count(*)" + faulty, row -> row.getLong(1)).get(0);
+        counts.rejected(
+                count,
+                task.list(
+                        "SELECT %s, fault%s ORDER BY 1 LIMIT %s".formatted(StageSql.RECORD, faulty, Tally.MOST_REASONS),
+                        row -> Map.entry(row.getLong(1), row.getString(2))));
+        return count;
+    }
+
+    private Staged stage(Task task, StageRequest request, StageSql sql, String rows) {
         if (!request.unique() && !isMadeOfOneRow(request)) {
             SortedMap<Long, DataFile> files = write(task, request, rows);
             return new Staged(rowCount(files.values()), byTablet(files, sql));

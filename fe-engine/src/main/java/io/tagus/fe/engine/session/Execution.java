@@ -123,7 +123,10 @@ public final class Execution implements SessionFacts, AutoCloseable {
 
     /** Has the statement cancelled if it still runs after the time that a variable allows. Zero is no limit. */
     public void limitTime(Duration limit, SystemVariable variable) {
-        String reason = "timeout, it ran longer than " + variable.name() + " allows. Raise that with SET.";
+        limitTime(limit, "timeout, it ran longer than " + variable.name() + " allows. Raise that with SET.");
+    }
+
+    public void limitTime(Duration limit, String reason) {
         deadline = limit.isZero() ? null : new Deadline(System.nanoTime() + limit.toNanos(), reason);
     }
 

@@ -14,13 +14,19 @@ import io.tagus.fe.planner.QueryPlan;
 import io.tagus.fe.planner.context.Storage;
 import java.util.Comparator;
 import java.util.List;
+import java.util.OptionalDouble;
 import java.util.OptionalInt;
 
 /** Tells a backend how a query's rows become a table's: which column comes from where, and which tablet takes a row. */
 final class StageRequests {
     private StageRequests() {}
 
-    static StageRequest of(Execution execution, String operationId, WriteTarget target, QueryPlan plan) {
+    static StageRequest of(
+            Execution execution,
+            String operationId,
+            WriteTarget target,
+            QueryPlan plan,
+            OptionalDouble maxFilterRatio) {
         Table table = target.table();
         if (plan.columns().size() != target.columns().size()) {
             throw ErrorCode.VALUE_COUNT.error(
@@ -44,7 +50,8 @@ final class StageRequests {
                 schema.isUnique(),
                 place(target, WriteTarget.DELETE_SIGN),
                 place(target, WriteTarget.RECORD_NUMBER),
-                routing(execution.state(), target));
+                routing(execution.state(), target),
+                maxFilterRatio);
     }
 
     private static StageRequest.Source source(Execution execution, WriteTarget target, Column column) {

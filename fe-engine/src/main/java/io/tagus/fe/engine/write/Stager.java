@@ -3,6 +3,7 @@ package io.tagus.fe.engine.write;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.Tally;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
@@ -30,7 +31,7 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
     }
 
     /** A staged statement, and how many rows its query gave. */
-    record Statement(long rows, List<Part> parts) {}
+    record Statement(long rows, List<Part> parts, Tally tally) {}
 
     /** @param readsTarget whether the rows were made from the rows that they replace */
     Statement stage(
@@ -76,7 +77,7 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
             holders.add(root.id());
             parts.add(new Part(tablet, steps.get(i), holders, state));
         }
-        return new Statement(staged.rows(), parts);
+        return new Statement(staged.rows(), parts, staged.tally());
     }
 
     private Staged write(Execution execution, QueryPlan plan, BiFunction<Backend, QueryPlan, Staged> call) {

@@ -4,6 +4,7 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.Staged;
+import io.tagus.be.api.write.Tally;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
@@ -28,6 +29,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
@@ -74,7 +76,8 @@ public final class Transaction implements AutoCloseable {
     /** Stages a query's rows, and with them the offsets of any streams that it reads. Returns how many it gave. */
     public long stage(Execution execution, WriteTarget target, QueryPlan plan) {
         CatalogChange consumption = services.onStaged.apply(plan);
-        long rows = stageRows(execution, target, plan, false);
+        long rows = stageRows(execution, target, plan, false, OptionalDouble.empty())
+                .rows();
         others.add(consumption);
         if (target.overwrite()) {
             pending(target.table())
@@ -88,7 +91,17 @@ public final class Transaction implements AutoCloseable {
 
     /** Stages new versions of rows that the query read. The commit fails with CONFLICT if those change meanwhile. */
     public long stageUpdate(Execution execution, WriteTarget target, QueryPlan plan) {
-        return stageRows(execution, target, plan, true);
+        return stageRows(execution, target, plan, true, OptionalDouble.empty()).rows();
+    }
+
+    /** Stages a file's records. With a ratio, bad ones are left out; if the tally exceeds it, nothing has been staged. */
+    public Tally stageLoad(Execution execution, WriteTarget target, QueryPlan plan, OptionalDouble maxFilterRatio) {
+        CatalogChange consumption = services.onStaged.apply(plan);
+        Tally tally = stageRows(execution, target, plan, false, maxFilterRatio).tally();
+        if (!tally.exceeds(maxFilterRatio.orElse(0))) {
+            others.add(consumption);
+        }
+        return tally;
     }
 
     /** Stages the deletion of rows, each given once as (tablet id, TSO, LSN). It conflicts as an update does. */
@@ -96,7 +109,10 @@ public final class Transaction implements AutoCloseable {
         BiFunction<Backend, QueryPlan, Staged> call = (backend, placed) ->
                 backend.stageDeletion(new RowDeletion(execution.queryId(), operation.id(), placed.fragment()));
         return add(
-                execution.state(), table, services.stager.stage(execution, plan, call, steps, Step.ROW_IDENTITY, true));
+                        execution.state(),
+                        table,
+                        services.stager.stage(execution, plan, call, steps, Step.ROW_IDENTITY, true))
+                .rows();
     }
 
     /** The backend for a client's file. The file can be read only once, so the plan's root is first asked if it lives. */
@@ -196,9 +212,14 @@ public final class Transaction implements AutoCloseable {
         return state.find(Tablet.class, tabletId).map(Tablet::completeBackendIds);
     }
 
-    private long stageRows(Execution execution, WriteTarget target, QueryPlan plan, boolean readsTarget) {
-        BiFunction<Backend, QueryPlan, Staged> call =
-                (backend, placed) -> backend.stage(StageRequests.of(execution, operation.id(), target, placed));
+    private Stager.Statement stageRows(
+            Execution execution,
+            WriteTarget target,
+            QueryPlan plan,
+            boolean readsTarget,
+            OptionalDouble maxFilterRatio) {
+        BiFunction<Backend, QueryPlan, Staged> call = (backend, placed) ->
+                backend.stage(StageRequests.of(execution, operation.id(), target, placed, maxFilterRatio));
         Schema schema = target.table().schema();
         List<Field> key = schema.isUnique()
                 ? schema.keys().stream().<Field>map(Storage::field).toList()
@@ -209,13 +230,13 @@ public final class Transaction implements AutoCloseable {
                 services.stager.stage(execution, plan, call, steps, key, readsTarget));
     }
 
-    private long add(CatalogState state, Table table, Stager.Statement staged) {
+    private Stager.Statement add(CatalogState state, Table table, Stager.Statement staged) {
         for (Stager.Part part : staged.parts()) {
             Partition partition = state.get(Partition.class, part.tablet().partitionId());
             pending(table).add(partition, part);
         }
         steps++;
-        return staged.rows();
+        return staged;
     }
 
     private PendingTable pending(Table table) {

@@ -22,6 +22,7 @@ import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.show.Listings;
 import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.server.http.HttpServer;
 import io.tagus.fe.server.mysql.MysqlServer;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -29,8 +30,9 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** A running server: the catalog, the embedded backends, the engine and the MySQL port, built in that order. */
-public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddress address) implements AutoCloseable {
+/** A running server: the catalog, the embedded backends, the engine and the ports, built in that order. */
+public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddress address, int httpPort)
+        implements AutoCloseable {
 
     /** Returns once clients can connect. If it throws, all that it opened has been closed. */
     public static Frontend start(ServerOptions options, Surroundings outside) {
@@ -111,10 +113,15 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
                 .filter(node -> !node.isEmbedded() && !cluster.isAlive(node.id()))
                 .toList());
         InetSocketAddress address = mysql.listen(options.address());
+        HttpServer http = jobs.closeOnStop(new HttpServer(
+                engine,
+                () -> settings.get(MysqlServer.MAX_CONNECTIONS),
+                () -> Duration.ofSeconds(settings.get(MysqlServer.LOGIN_TIMEOUT))));
+        int httpPort = http.listen(new InetSocketAddress(address.getAddress(), options.httpPort()));
         if (outside.runsJobs()) {
             jobs.start();
         }
-        return new Frontend(core, queries, writes, address);
+        return new Frontend(core, queries, writes, address, httpPort);
     }
 
     private static List<Setting<?>> knownSettings() {

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param backends the embedded data nodes; null for those that the data folder has, or the defaults in a new one
  * @param searchNodes the same, for embedded search nodes
  * @param embeds false for a frontend whose backends are all separate
+ * @param httpPort the port for Stream Load, at the same address; 0 takes any free one
  */
 public record ServerOptions(
         Path dataFolder,
@@ -19,7 +20,8 @@ public record ServerOptions(
         @Nullable NodeCounts backends,
         @Nullable NodeCounts searchNodes,
         Map<String, String> settings,
-        boolean embeds) {
+        boolean embeds,
+        int httpPort) {
     /** A frontend with embedded backends. */
     public ServerOptions(
             Path dataFolder,
@@ -27,11 +29,15 @@ public record ServerOptions(
             @Nullable NodeCounts backends,
             @Nullable NodeCounts searchNodes,
             Map<String, String> settings) {
-        this(dataFolder, address, backends, searchNodes, settings, true);
+        this(dataFolder, address, backends, searchNodes, settings, true, 0);
     }
 
     public static ServerOptions frontendAlone(
             Path dataFolder, InetSocketAddress address, Map<String, String> settings) {
-        return new ServerOptions(dataFolder, address, null, null, settings, false);
+        return new ServerOptions(dataFolder, address, null, null, settings, false, 0);
+    }
+
+    public ServerOptions withHttpPort(int port) {
+        return new ServerOptions(dataFolder, address, backends, searchNodes, settings, embeds, port);
     }
 }

@@ -71,6 +71,16 @@ class LoadDataTest {
     }
 
     @Test
+    void aHeaderOrdersTheFieldsAndARatioAllowsBadRows() throws Exception {
+        String file = "Price\tID\tNote\n2\t1\ta\nfree\t2\tb\n";
+        assertThatThrownBy(() -> load(file, "IGNORE 1 LINES PROPERTIES ('max_filter_ratio' = '0.4')"))
+                .hasMessageContainingAll("too many filtered rows", "line 3", "price");
+        assertThat(load(file, "IGNORE 1 LINES PROPERTIES ('max_filter_ratio' = '0.5')"))
+                .isEqualTo(1);
+        assertThat(server.rows("SELECT * FROM t")).containsExactly("1|a|2.00");
+    }
+
+    @Test
     void aBadValueIsNamedAndNothingIsLoaded() {
         assertThatThrownBy(() -> load("1\ta\t2\n2\tb\t1,5\n", "")).hasMessageContainingAll("price", "1,5", "2");
         assertThat(server.rows("SELECT * FROM t")).isEmpty();
@@ -78,8 +88,8 @@ class LoadDataTest {
 
     @Test
     void whatIsNotHonouredIsRefusedByName() {
-        assertThatThrownBy(() -> load("", "PROPERTIES ('max_filter_ratio' = '0.5')"))
-                .hasMessageContainingAll("max_filter_ratio", "not supported");
+        assertThatThrownBy(() -> load("", "PROPERTIES ('strict_mode' = 'false')"))
+                .hasMessageContainingAll("strict_mode", "not supported");
         assertThatThrownBy(() -> load("", "(id, nite)")).hasMessageContaining("Unknown column 'nite'");
         assertThat(server.error("LOAD DATA INFILE 'rows.txt' INTO TABLE t").getMessage())
                 .contains("without LOCAL");

@@ -6,11 +6,11 @@ import io.tagus.fe.parser.statement.WriteStatement;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the clauses and properties of LOAD DATA that say how its file is laid out. */
-final class LoadFormat {
-    private LoadFormat() {}
-
-    static TextFormat of(WriteStatement.LoadData statement) {
+/** What a load's clauses and properties say of how its file is laid out, and how many bad rows it may have. */
+record LoadFormat(TextFormat text, boolean gzip, double maxFilterRatio) {
+    static LoadFormat of(WriteStatement.LoadData statement) {
+        boolean gzip = false;
+        double ratio = 0;
         String enclose = statement.enclose();
         String escape = statement.escape();
         for (var property : statement.properties().entrySet()) {
@@ -21,29 +21,49 @@ final class LoadFormat {
                 case "timeout", "exec_mem_limit" ->
                     require(value.matches("\\d+"), property.getKey(), value, "Give a number.");
                 case "strict_mode" ->
-                    require(value.equalsIgnoreCase("true"), "strict_mode", value, "A bad value always fails a load.");
-                case "max_filter_ratio" ->
-                    require(value.matches("0+(\\.0*)?"), "max_filter_ratio", value, "A bad row always fails a load.");
+                    require(
+                            value.equalsIgnoreCase("true"),
+                            "strict_mode",
+                            value,
+                            "A bad value never becomes NULL. To leave out bad rows, set max_filter_ratio.");
+                case "max_filter_ratio" -> ratio = ratio(value);
+                case "compress_type" -> {
+                    gzip = value.equalsIgnoreCase("gz") || value.equalsIgnoreCase("gzip");
+                    require(
+                            gzip || value.equalsIgnoreCase("plain"),
+                            "compress_type",
+                            value,
+                            "Use gz, or decompress the file.");
+                }
                 case "trim_double_quotes" ->
-                    require(value.equalsIgnoreCase("false"), "trim_double_quotes", value, "Use ENCLOSED BY '\"'.");
+                    require(value.equalsIgnoreCase("false"), "trim_double_quotes", value, "Set enclose to '\"'.");
                 case "timezone" -> require(false, "timezone", value, "Use SET time_zone before the load.");
                 default ->
                     throw ErrorCode.INVALID.error(
-                            "Unknown properties for LOAD DATA: '%s'. It takes enclose and escape.", property.getKey());
+                            "Unknown properties for LOAD DATA: '%s'. It takes enclose, escape, compress_type and max_filter_ratio.",
+                            property.getKey());
             }
         }
-        return new TextFormat(
+        TextFormat text = new TextFormat(
                 delimiter("COLUMNS", statement.columnSeparator(), "\t"),
                 delimiter("LINES", statement.lineDelimiter(), "\n"),
                 character("enclose", enclose),
                 character("escape", escape),
                 statement.skipLines());
+        return new LoadFormat(text, gzip, ratio);
+    }
+
+    private static double ratio(String value) {
+        if (!value.matches("(\\d+\\.?\\d*|\\.\\d+)([eE]-?\\d+)?") || Double.parseDouble(value) > 1) {
+            throw ErrorCode.INVALID.error("max_filter_ratio must be a number from 0 to 1, not '%s'", value);
+        }
+        return Double.parseDouble(value);
     }
 
     private static void require(boolean supported, String property, String value, String wayOut) {
         if (!supported) {
             throw ErrorCode.UNSUPPORTED.error(
-                    "LOAD DATA with \"%s\" = \"%s\" is not supported. %s", property, value, wayOut);
+                    "A load with \"%s\" = \"%s\" is not supported. %s", property, value, wayOut);
         }
     }
 
@@ -70,7 +90,7 @@ final class LoadFormat {
             return null;
         }
         if (written.length() > 1) {
-            throw ErrorCode.INVALID.error("LOAD DATA's %s must be one character, not '%s'", option, written);
+            throw ErrorCode.INVALID.error("A load's %s must be one character, not '%s'", option, written);
         }
         return written.charAt(0);
     }

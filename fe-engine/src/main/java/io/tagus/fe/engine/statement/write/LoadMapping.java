@@ -2,6 +2,7 @@ package io.tagus.fe.engine.statement.write;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import io.tagus.common.type.TypeKind;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.engine.session.Execution;
@@ -18,9 +19,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlShuttle;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the fields of a loaded file fill a table's columns.
@@ -29,11 +32,14 @@ import org.apache.calcite.sql.util.SqlShuttle;
  * @param values an expression over those for each column that is written
  */
 record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
-    static LoadMapping of(WriteStatement.LoadData statement, Table table, Execution execution) {
+    static LoadMapping of(
+            WriteStatement.LoadData statement, Table table, @Nullable SqlNode where, Execution execution) {
         List<String> names = statement.fields().isEmpty()
                 ? table.schema().visibleColumns().stream().map(Column::name).toList()
                 : statement.fields();
-        Set<String> usedBySet = identifiers(statement.assignments());
+        Set<String> usedBySet = identifiers(
+                Stream.concat(statement.assignments().stream().map(Assignment::value), Stream.ofNullable(where))
+                        .toList());
         Set<String> seen = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         List<OutputColumn> fields = new ArrayList<>();
         Map<Column, SqlNode> values = new LinkedHashMap<>();
@@ -67,6 +73,22 @@ record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
         return fields.size() - 1;
     }
 
+    List<String> fieldNames() {
+        return fields.subList(0, fieldCount()).stream().map(OutputColumn::name).toList();
+    }
+
+    /** The places of the fields that fill DATETIME columns as they are. */
+    List<Integer> datetimeFields() {
+        List<String> names = fieldNames();
+        return values.entrySet().stream()
+                .filter(value -> value.getKey().type().kind() == TypeKind.DATETIME)
+                .map(value -> value.getValue() instanceof SqlIdentifier field && field.isSimple()
+                        ? names.indexOf(field.getSimple())
+                        : -1)
+                .filter(place -> place >= 0)
+                .toList();
+    }
+
     List<Column> columns() {
         return List.copyOf(values.keySet());
     }
@@ -77,7 +99,7 @@ record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
         return items;
     }
 
-    private static Set<String> identifiers(List<Assignment> assignments) {
+    static Set<String> identifiers(List<SqlNode> expressions) {
         Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
         SqlShuttle collector = new SqlShuttle() {
             @Override
@@ -86,7 +108,7 @@ record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
                 return identifier;
             }
         };
-        assignments.forEach(assignment -> assignment.value().accept(collector));
+        expressions.forEach(expression -> expression.accept(collector));
         return names;
     }
 }

@@ -22,6 +22,7 @@ public final class WriteStatements {
         handlers.addWrite(WriteStatement.Delete.class, delete);
         queries.explanations().add(WriteStatement.Delete.class, delete::plan);
         handlers.addWrite(WriteStatement.LoadData.class, new LoadDataHandler(queries, scope));
+        handlers.addWrite(StreamLoad.class, new StreamLoadHandler(queries, writes));
         handlers.add(WriteStatement.Begin.class, new BeginHandler(scope));
         handlers.add(WriteStatement.Commit.class, (statement, execution) -> {
             execution.session().commit();

@@ -1,0 +1,174 @@
+package io.tagus.be.node.text;
+
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.cfg.JsonNodeFeature;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.tagus.be.api.query.JsonLayout;
+import io.tagus.be.api.query.TextReading;
+import io.tagus.common.ErrorCode;
+import java.io.CharConversionException;
+import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.charset.StandardCharsets;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads JSON one object at a time. Records are numbered by their place, since one line may hold them all. */
+final class JsonRewriter implements Rewriter {
+    private static final JsonMapper MAPPER = JsonMapper.builder()
+            .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+            .disable(JsonNodeFeature.STRIP_TRAILING_BIGDECIMAL_ZEROES)
+            .build();
+    /** Beyond this, a number keeps its exponent: a few bytes could spell millions of digits. */
+    private static final int LARGEST_PLAIN_SCALE = 40;
+
+    private final InputStream in;
+    private final JsonLayout layout;
+    private final TextReading reading;
+    private final ZoneId zone;
+    private final RecordCounts counts;
+    private final CsvRecord record = new CsvRecord();
+    private long number;
+    private long bytesSinceRecord;
+    private int longestRecord;
+    private boolean sawLineBreakInValue;
+
+    JsonRewriter(InputStream in, JsonLayout layout, TextReading reading, RecordCounts counts) {
+        this.in = in;
+        this.layout = layout;
+        this.reading = reading;
+        this.zone = ZoneId.of(reading.zone());
+        this.counts = counts;
+    }
+
+    @Override
+    public void rewrite(OutputStream out, Runnable checkpoint) throws IOException {
+        try (JsonParser parser = MAPPER.createParser(limited(checkpoint))) {
+            while (parser.nextToken() != null) {
+                if (parser.hasToken(JsonToken.START_ARRAY) != layout.inArrays()) {
+                    throw ErrorCode.BAD_VALUE.error(
+                            "The JSON on line %s is %s array. Set the header strip_outer_array to %s.",
+                            parser.currentTokenLocation().getLineNr(),
+                            layout.inArrays() ? "not an" : "an",
+                            !layout.inArrays());
+                }
+                if (layout.inArrays()) {
+                    while (parser.nextToken() != JsonToken.END_ARRAY) {
+                        copyRecord(parser, out);
+                    }
+                } else {
+                    copyRecord(parser, out);
+                }
+            }
+        } catch (JsonProcessingException e) {
+            JsonLocation at = e.getLocation();
+            throw ErrorCode.BAD_VALUE.causedBy(
+                    e,
+                    "The file is not valid JSON%s: %s",
+                    at == null ? "" : " at line " + at.getLineNr() + ", column " + at.getColumnNr(),
+                    e.getOriginalMessage());
+        } catch (CharConversionException | NumberFormatException e) {
+            throw ErrorCode.BAD_VALUE.causedBy(e, "The file is not valid JSON: %s", e.getMessage());
+        }
+    }
+
+    @Override
+    public int longestRecord() {
+        return longestRecord;
+    }
+
+    @Override
+    public List<Integer> fieldOrder() {
+        return IntStream.range(0, layout.fields().size()).boxed().toList();
+    }
+
+    @Override
+    public boolean sawLineBreakInValue() {
+        return sawLineBreakInValue;
+    }
+
+    private void copyRecord(JsonParser parser, OutputStream out) throws IOException {
+        JsonNode object = MAPPER.readTree(parser);
+        bytesSinceRecord = 0;
+        number++;
+        counts.read();
+        record.clear();
+        boolean found = false;
+        for (JsonLayout.Source source : layout.fields()) {
+            JsonNode value = source.isPointer() ? object.at(source.key()) : member(object, source.key());
+            found |= !value.isMissingNode();
+            addField(value.isMissingNode() ? source.whenAbsent() : text(value));
+        }
+        if (found) {
+            record.writeTo(out, number);
+            longestRecord = Math.max(longestRecord, record.size());
+        } else {
+            counts.reject(
+                    number,
+                    ErrorCode.BAD_VALUE.error(
+                            "JSON record %s has none of the load's fields. Name its keys in the header columns, or in jsonpaths.",
+                            number));
+        }
+    }
+
+    private void addField(@Nullable String text) {
+        record.startField();
+        for (byte next : (text == null ? "\\N" : text).getBytes(StandardCharsets.UTF_8)) {
+            sawLineBreakInValue |= next == '\n' || next == '\r';
+            record.append(next);
+        }
+        if (reading.datetimeFields().contains(record.fields())) {
+            record.moveToZone(zone);
+        }
+        record.endField(text != null);
+    }
+
+    private static JsonNode member(JsonNode object, String key) {
+        if (!object.has(key)) {
+            for (Map.Entry<String, JsonNode> member : object.properties()) {
+                if (member.getKey().equalsIgnoreCase(key)) {
+                    return member.getValue();
+                }
+            }
+        }
+        return object.path(key);
+    }
+
+    private static @Nullable String text(JsonNode value) {
+        if (value.isBigDecimal() && Math.abs((long) value.decimalValue().scale()) <= LARGEST_PLAIN_SCALE) {
+            return value.decimalValue().toPlainString();
+        }
+        if (value.isContainerNode()) {
+            return value.toString();
+        }
+        return value.isNull() ? null : value.asText();
+    }
+
+    /** The file, which fails before one record can fill the heap. */
+    private InputStream limited(Runnable checkpoint) {
+        return new FilterInputStream(in) {
+            @Override
+            public int read(byte[] target, int offset, int length) throws IOException {
+                checkpoint.run();
+                if (bytesSinceRecord > LONGEST_RECORD_BYTES) {
+                    throw ErrorCode.LIMIT_EXCEEDED.error(
+                            "JSON record %s is longer than %s MB. Send an object for each row.",
+                            number + 1, LONGEST_RECORD_BYTES >> 20);
+                }
+                int count = super.read(target, offset, length);
+                bytesSinceRecord += Math.max(0, count);
+                return count;
+            }
+        };
+    }
+}

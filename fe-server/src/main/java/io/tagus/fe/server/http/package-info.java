@@ -1,0 +1,2 @@
+/** The HTTP port, which serves Stream Load. */
+package io.tagus.fe.server.http;
