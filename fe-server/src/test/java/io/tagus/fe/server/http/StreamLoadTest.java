@@ -148,6 +148,15 @@ class StreamLoadTest {
     }
 
     @Test
+    void whereReadsEveryFormThatAColumnTakes() throws IOException {
+        String file =
+                "1e1,a,2024-01-05\n2e1,b,2024-01-05\n21,c, 2024-01-04 \n\u200322\t,d,\t2024-01-05 \n\u20033\t,e,20240105\n.5,f,2024/1/5\n";
+        assertThat(outcome(load(file, "where: id > 10 AND seen >= '2024-01-05'", "max_filter_ratio: 1")))
+                .startsWith("Success 6 2 ");
+        assertThat(server.rows("SELECT id FROM t ORDER BY id")).containsExactly("20", "22");
+    }
+
+    @Test
     void aDeleteSignWorksBesideRejectedRows() throws IOException {
         load(ROW + "2,b,\n");
         assertThat(outcome(load(

@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.statement.write;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.Defaults;
@@ -34,9 +35,7 @@ final class LoadCondition {
                 if (value == null) {
                     value = Nodes.literal(Defaults.of(column, execution));
                 }
-                String type =
-                        column.type().kind().isText() ? "STRING" : column.type().toString();
-                SqlNode cast = fill("CAST(v AS " + type + ")", Map.of("v", value));
+                SqlNode cast = fill(reading(column.type()), Map.of("v", value));
                 typed.put(name, cast);
                 unreadable.add(fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast, "v", value)));
             });
@@ -46,6 +45,17 @@ final class LoadCondition {
             condition = fill("a OR b", Map.of("a", condition, "b", bad));
         }
         return condition;
+    }
+
+    /** Must read all that a column takes, which is more than CAST does: white space around it, and exponents in integers. */
+    private static String reading(ColumnType type) {
+        if (type.kind().isText()) {
+            return "CAST(v AS STRING)";
+        }
+        String space = "[[:space:][:cntrl:]\\\\pZ]+";
+        String stripped = "regexp_replace(CAST(v AS STRING), '^%1$s|%1$s$', '')".formatted(space);
+        String lenient = type.kind().isInteger() ? "truncate(CAST(" + stripped + " AS DOUBLE), 0)" : stripped;
+        return "coalesce(CAST(v AS %1$s), CAST(%2$s AS %1$s))".formatted(type, lenient);
     }
 
     private static SqlNode fill(String template, Map<String, SqlNode> values) {
