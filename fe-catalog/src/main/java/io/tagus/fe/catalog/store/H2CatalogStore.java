@@ -13,7 +13,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
+import org.h2.engine.SessionLocal;
+import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
+import org.h2.mvstore.MVStore;
+import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the catalog in an H2 file: a header row, and a row of JSON for each entity. */
@@ -165,12 +169,26 @@ public final class H2CatalogStore implements CatalogStore {
         }
     }
 
-    /** H2 does not sync on commit. */
-    private static void commitDurably(Connection open) throws SQLException {
+    /**
+     * H2 does not sync on commit, and CHECKPOINT SYNC is not enough: if H2's background writer has just taken the commit,
+     * it finds nothing to write, and syncs the file before the commit is in it. So this waits for that writer.
+     */
+    static void commitDurably(Connection open) throws SQLException {
         open.commit();
-        try (Statement statement = open.createStatement()) {
-            statement.execute("CHECKPOINT SYNC");
+        MVStore pages = pagesOf(open);
+        try {
+            pages.commit();
+            pages.executeFilestoreOperation(pages::sync);
+        } catch (MVStoreException e) {
+            throw new SQLException(e.getMessage(), e);
         }
+    }
+
+    static MVStore pagesOf(Connection open) throws SQLException {
+        return ((SessionLocal) open.unwrap(JdbcConnection.class).getSession())
+                .getDatabase()
+                .getStore()
+                .getMvStore();
     }
 
     /** H2 puts the failed statement on later lines. */
