@@ -157,10 +157,11 @@
         <artifactId>protobuf-java</artifactId>
         <version>4.36.1</version>
       </dependency>
+      <!-- After a crash, 2.5.250 and 2.5.252 lose the last synced commits once they reuse space. H2CatalogStoreTest shows it. -->
       <dependency>
         <groupId>com.h2database</groupId>
         <artifactId>h2</artifactId>
-        <version>2.5.252</version>
+        <version>2.4.240</version>
       </dependency>
       <dependency>
         <groupId>com.mysql</groupId>

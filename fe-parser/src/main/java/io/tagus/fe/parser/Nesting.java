@@ -43,6 +43,13 @@ final class Nesting {
         }
     }
 
+    /** Rules with operators have the largest stack frames, and a level of parentheses takes a few of them. */
+    static void checkRecursion(int depth) {
+        if (depth > 2 * MAX_LEVELS) {
+            throw tooDeep();
+        }
+    }
+
     /** Joins the operands of an associative operator into a tree whose depth is the logarithm of their number. */
     static SqlNode balanced(SqlOperator operator, List<SqlNode> operands) {
         if (operands.size() == 1) {

@@ -36,6 +36,7 @@ final class Parsing {
     /** Stops at the first error, and before the stack runs out. */
     private static final class BoundedParser extends TagusSqlParser {
         private int depth;
+        private int expressions;
 
         BoundedParser(TokenStream tokens, PredictionMode mode) {
             super(tokens);
@@ -59,12 +60,14 @@ final class Parsing {
         @Override
         public void enterRecursionRule(ParserRuleContext context, int state, int rule, int precedence) {
             Nesting.checkRules(++depth);
+            Nesting.checkRecursion(++expressions);
             super.enterRecursionRule(context, state, rule, precedence);
         }
 
         @Override
         public void unrollRecursionContexts(ParserRuleContext parent) {
             depth--;
+            expressions--;
             super.unrollRecursionContexts(parent);
         }
     }

@@ -13,11 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import java.util.random.RandomGenerator;
-import org.h2.engine.SessionLocal;
-import org.h2.jdbc.JdbcConnection;
 import org.h2.jdbcx.JdbcDataSource;
-import org.h2.mvstore.MVStore;
-import org.h2.mvstore.MVStoreException;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps the catalog in an H2 file: a header row, and a row of JSON for each entity. */
@@ -86,10 +82,14 @@ public final class H2CatalogStore implements CatalogStore {
         }
     }
 
+    /**
+     * WRITE_DELAY=0 turns off H2's background writer. With it, CHECKPOINT SYNC can return before a commit that the writer
+     * has taken is in the file, and a file that both wrote can open as an empty database after a crash.
+     */
     private Connection connect() throws SQLException {
         JdbcDataSource source = new JdbcDataSource();
         source.setURL("jdbc:h2:file:" + folder.toAbsolutePath().resolve("catalog")
-                + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0");
+                + ";DB_CLOSE_ON_EXIT=FALSE;TRACE_LEVEL_FILE=0;WRITE_DELAY=0");
         Connection opened = source.getConnection();
         opened.setAutoCommit(false);
         return opened;
@@ -169,26 +169,12 @@ public final class H2CatalogStore implements CatalogStore {
         }
     }
 
-    /**
-     * H2 does not sync on commit, and CHECKPOINT SYNC is not enough: if H2's background writer has just taken the commit,
-     * it finds nothing to write, and syncs the file before the commit is in it. So this waits for that writer.
-     */
-    static void commitDurably(Connection open) throws SQLException {
+    /** H2 does not sync on commit. */
+    private static void commitDurably(Connection open) throws SQLException {
         open.commit();
-        MVStore pages = pagesOf(open);
-        try {
-            pages.commit();
-            pages.executeFilestoreOperation(pages::sync);
-        } catch (MVStoreException e) {
-            throw new SQLException(e.getMessage(), e);
+        try (Statement statement = open.createStatement()) {
+            statement.execute("CHECKPOINT SYNC");
         }
-    }
-
-    static MVStore pagesOf(Connection open) throws SQLException {
-        return ((SessionLocal) open.unwrap(JdbcConnection.class).getSession())
-                .getDatabase()
-                .getStore()
-                .getMvStore();
     }
 
     /** H2 puts the failed statement on later lines. */

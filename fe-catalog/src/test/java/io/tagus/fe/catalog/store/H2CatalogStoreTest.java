@@ -2,27 +2,21 @@ package io.tagus.fe.catalog.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.awaitility.Awaitility.await;
 
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Entity;
-import java.lang.reflect.Field;
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.FutureTask;
-import org.h2.mvstore.FileStore;
-import org.h2.mvstore.MVStore;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -45,45 +39,44 @@ class H2CatalogStoreTest {
             store.load();
             store.save(writing(SALES));
         }
+        run(sql);
+    }
+
+    private void run(String sql) throws SQLException {
         try (Connection connection = DriverManager.getConnection("jdbc:h2:file:" + folder.resolve("catalog"));
                 Statement statement = connection.createStatement()) {
             statement.execute(sql);
         }
     }
 
-    /** A copy of the file is what kill -9 would leave. */
+    /** A copy of the file is what kill -9 would leave. H2 reuses space after 45 seconds, which is made at once here. */
     @Test
-    void aCommitThatTheBackgroundWriterTookIsInTheFileWhenItIsAcknowledged() throws Exception {
-        try (Connection connection = DriverManager.getConnection("jdbc:h2:file:" + folder.resolve("live"));
-                Statement statement = connection.createStatement()) {
-            connection.setAutoCommit(false);
-            statement.execute("CREATE TABLE t (k INT)");
-            H2CatalogStore.commitDurably(connection);
-            MVStore pages = H2CatalogStore.pagesOf(connection);
-            Field writer = FileStore.class.getDeclaredField("serializationExecutor");
-            writer.setAccessible(true);
-            CompletableFuture<Void> released = new CompletableFuture<>();
-            ((Executor) writer.get(pages.getFileStore())).execute(released::join);
-            statement.execute("INSERT INTO t VALUES (1)");
-            connection.commit();
-            FutureTask<Path> saved = new FutureTask<>(() -> {
-                pages.tryCommit();
-                H2CatalogStore.commitDurably(connection);
-                return Files.copy(folder.resolve("live.mv.db"), folder.resolve("killed.mv.db"));
-            });
-            Thread saver = new Thread(saved);
-            saver.start();
-            try {
-                await().until(() -> saved.isDone() || saver.getState() == Thread.State.WAITING);
-            } finally {
-                released.complete(null);
+    void eachSaveIsInTheFileWhenItReturnsAndNoOtherThreadWritesThere(@TempDir Path killed)
+            throws IOException, SQLException {
+        try (H2CatalogStore store = store()) {
+            store.load();
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .extracting(Thread::getName)
+                    .noneMatch(name -> name.contains(folder.toString()));
+            run("SET RETENTION_TIME 0");
+            Random random = new Random(1);
+            for (int save = 1; save <= 600; save++) {
+                Entity entity =
+                        new Database(1 + random.nextInt(200), "d".repeat(1 + random.nextInt(2000)), null, Map.of());
+                store.save(new CatalogStore.Batch(new CatalogStore.Ceilings(200, save), List.of(entity), List.of()));
+                if (save % 7 != 0) {
+                    continue;
+                }
+                Files.copy(
+                        folder.resolve("catalog.mv.db"),
+                        killed.resolve("catalog.mv.db"),
+                        StandardCopyOption.REPLACE_EXISTING);
+                try (H2CatalogStore restarted = new H2CatalogStore(killed, new Random(2))) {
+                    CatalogStore.Loaded loaded = restarted.load();
+                    assertThat(loaded.ceilings().tso()).isEqualTo(save);
+                    assertThat(loaded.entities()).contains(entity);
+                }
             }
-            saved.get();
-        }
-
-        try (Connection connection = DriverManager.getConnection("jdbc:h2:file:" + folder.resolve("killed"));
-                ResultSet rows = connection.createStatement().executeQuery("SELECT k FROM t")) {
-            assertThat(rows.next()).isTrue();
         }
     }
 
