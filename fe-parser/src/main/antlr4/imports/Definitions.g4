@@ -10,10 +10,10 @@ databaseStatement
 database: DATABASE | SCHEMA;
 
 tableStatement
-    : CREATE TEMPORARY? TABLE ifNotExists? objectName '(' columnDefinition (',' columnDefinition)* ','? ')'
-      (ENGINE '='? engine=identifier)? ((DUPLICATE | UNIQUE | AGGREGATE) KEY keys=identifiers)?
-      (CLUSTER BY identifiers)? comment? partitioning? distribution? properties?      # createTable
+    : CREATE TEMPORARY? TABLE ifNotExists? objectName '(' tableElement (',' tableElement)* ','? ')'
+      tableClauses                                                                    # createTable
     | CREATE TABLE ifNotExists? objectName LIKE objectName                            # createTableLike
+    | CREATE TABLE ifNotExists? objectName names=identifiers? tableClauses AS? query  # createTableAs
     | ALTER COLOCATE GROUP objectName SET propertyList                                # alterColocateGroup
     | ALTER TABLE objectName alterAction (',' alterAction)*                           # alterTable
     | BUILD INDEX identifier? ON objectName partitionNames?                           # buildIndex
@@ -21,15 +21,52 @@ tableStatement
     | DROP TABLE ifExists? objectName FORCE?                                          # dropTable
     ;
 
-columnDefinition: identifier dataType KEY? aggregation=(REPLACE | WORD)? columnOption*;
+tableClauses
+    : tableOption* (model=(DUPLICATE | UNIQUE | AGGREGATE) KEY keys=identifiers (CLUSTER BY identifiers)? comment?)?
+      partitioning? distribution? properties?
+    ;
+tableOption
+    : ENGINE '='? engine=identifier
+    | DEFAULT? (characterSet | collation)
+    | AUTO_INCREMENT '='? first=INTEGER
+    | comment
+    | hint=WORD '=' (identifier | INTEGER | DEFAULT)
+    ;
+collation: COLLATE '='? name;
+tableElement
+    : (CONSTRAINT identifier?)? PRIMARY KEY indexColumns indexOption*                         # primaryKey
+    | (CONSTRAINT identifier?)? UNIQUE (KEY | INDEX)? identifier? indexColumns indexOption*   # uniqueIndex
+    | FULLTEXT? (KEY | INDEX) identifier? indexColumns indexOption*                           # plainIndex
+    | (CONSTRAINT identifier?)? FOREIGN KEY identifier? identifiers REFERENCES objectName identifiers
+      (ON (DELETE | UPDATE) (RESTRICT | CASCADE | SET (NULL | DEFAULT) | NO ACTION))*         # foreignKey
+    | columnDefinition                                                                        # columnElement
+    ;
+indexColumns: '(' indexColumn (',' indexColumn)* ')';
+indexColumn: identifier ('(' length=INTEGER ')')? (ASC | DESC)?;
+indexOption: USING identifier | properties | comment;
 
-columnOption: NOT? NULL | DEFAULT columnDefault | AUTO_INCREMENT ('(' INTEGER ')')? | comment;
+columnDefinition: identifier dataType (SIGNED | UNSIGNED)? KEY? aggregation=(REPLACE | WORD)? columnOption*;
+columnOption
+    : NOT? NULL
+    | DEFAULT columnDefault
+    | AUTO_INCREMENT ('(' INTEGER ')')?
+    | ON UPDATE columnDefault
+    | PRIMARY KEY
+    | UNIQUE KEY?
+    | characterSet
+    | collation
+    | comment
+    ;
 
 columnDefault: constant | CURRENT_DATE ('(' ')')? | (CURRENT_TIMESTAMP | identifier) ('(' INTEGER? ')')?;
 
 constant: NULL | TRUE | FALSE | STRING | sign=('-' | '+')? number=(INTEGER | DECIMAL | FLOAT);
 
-partitioning: PARTITION BY (RANGE | LIST) identifiers '(' (partitionItem (',' partitionItem)* ','?)? ')';
+partitioning
+    : AUTO? PARTITION BY (RANGE | LIST) (identifiers | '(' truncation ')' | truncation)
+      '(' (partitionItem (',' partitionItem)* ','?)? ')'
+    ;
+truncation: function=identifier '(' (column=identifier ',' STRING | STRING ',' column=identifier) ')';
 
 partitionItem
     : PARTITION identifier bound? (PROPERTIES? propertyList)?

@@ -5,6 +5,7 @@ import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
@@ -34,6 +35,12 @@ public interface Backend extends FragmentRunner, RepositoryAgent {
 
     /** Finds the live rows that have the given keys, and writes their positions. Empty if there are none. */
     Optional<WrittenDeletes> resolve(KeyLookup request);
+
+    /** Works out what staged rows and deletions make of the live rows with their keys, and writes that. */
+    RowMerge.Result merge(RowMerge request);
+
+    /** Writes several tombstone files as one. */
+    DataFile compactTombstones(RowMerge.Tombstones request);
 
     /** Merges segments of one tablet, and folds the changes that they stood for into a changelog file. */
     Compaction.Result compact(Compaction request);

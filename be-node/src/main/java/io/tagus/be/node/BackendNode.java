@@ -13,6 +13,7 @@ import io.tagus.be.api.repository.StoredObject;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
@@ -32,6 +33,7 @@ import io.tagus.be.node.text.TextSql;
 import io.tagus.be.node.write.Compactor;
 import io.tagus.be.node.write.ConvertFunction;
 import io.tagus.be.node.write.DeleteWriter;
+import io.tagus.be.node.write.Merger;
 import io.tagus.be.node.write.ParquetWriter;
 import io.tagus.be.node.write.Stager;
 import io.tagus.common.ErrorCode;
@@ -65,6 +67,7 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final Fragments fragments;
     private final Stager stager;
     private final DeleteWriter deletes;
+    private final Merger merger;
     private final Compactor compactor;
     private final FileCopier copier;
     private final AtomicLong filesServed = new AtomicLong();
@@ -118,6 +121,7 @@ public final class BackendNode implements Backend, AutoCloseable {
                 new Exchanges(address, directory, tasks.background()));
         this.stager = new Stager(fragments, writer, random);
         this.deletes = new DeleteWriter(scans, writer);
+        this.merger = new Merger(scans, writer, deletes);
         this.compactor = new Compactor(scans, writer, deletes);
         this.copier = new FileCopier(store, repositories);
     }
@@ -187,6 +191,17 @@ public final class BackendNode implements Backend, AutoCloseable {
     @Override
     public Optional<WrittenDeletes> resolve(KeyLookup request) {
         return tasks.run(request.operationId(), task -> deletes.resolve(task, request));
+    }
+
+    @Override
+    public RowMerge.Result merge(RowMerge request) {
+        return tasks.run(request.operationId(), task -> merger.merge(task, request));
+    }
+
+    @Override
+    public DataFile compactTombstones(RowMerge.Tombstones request) {
+        store.distrust(request.files().stream().map(DataFile::id).toList());
+        return tasks.run(request.operationId(), task -> merger.compact(task, request));
     }
 
     /** Damage that went into a merged file would get a good checksum, so what is read is checked again first. */

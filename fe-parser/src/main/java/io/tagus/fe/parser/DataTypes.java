@@ -8,6 +8,7 @@ import java.util.Set;
 /** Reads type names and their aliases. */
 final class DataTypes {
     private static final int DEFAULT_DECIMAL_SCALE = 9;
+    private static final int UNSIGNED_BIGINT_DIGITS = 20;
 
     private DataTypes() {}
 
@@ -21,11 +22,27 @@ final class DataTypes {
         }
         return switch (Syntax.upperName(type)) {
             case "CHAR", "CHARACTER", "NCHAR", "BINARY" -> varchar(sizes(type, 1));
-            default -> ofColumn(type);
+            default -> named(type);
         };
     }
 
-    static ColumnType ofColumn(DataTypeContext type) {
+    /** A column may also have one of MySQL's types, and then gets the least that holds all its values. */
+    static ColumnType ofColumn(DataTypeContext type, boolean unsigned) {
+        return switch (Syntax.upperName(type)) {
+            case "TINYINT" -> plain(type, 1, unsigned ? ColumnType.SMALLINT : ColumnType.TINYINT);
+            case "SMALLINT" -> plain(type, 1, unsigned ? ColumnType.INT : ColumnType.SMALLINT);
+            case "MEDIUMINT" -> plain(type, 1, ColumnType.INT);
+            case "INT", "INTEGER" -> plain(type, 1, unsigned ? ColumnType.BIGINT : ColumnType.INT);
+            case "BIGINT" ->
+                plain(type, 1, unsigned ? ColumnType.decimal(UNSIGNED_BIGINT_DIGITS, 0) : ColumnType.BIGINT);
+            case "YEAR" -> plain(type, 1, ColumnType.SMALLINT);
+            case "TIMESTAMP" -> ColumnType.datetime(first(sizes(type, 1), 0));
+            case "TINYTEXT", "MEDIUMTEXT", "LONGTEXT" -> plain(type, 0, ColumnType.STRING);
+            default -> named(type);
+        };
+    }
+
+    private static ColumnType named(DataTypeContext type) {
         String name = Syntax.upperName(type);
         return switch (name) {
             case "BOOLEAN", "BOOL" -> plain(type, 0, ColumnType.BOOLEAN);

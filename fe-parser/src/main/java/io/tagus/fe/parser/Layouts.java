@@ -9,6 +9,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.InBoundContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.LessThanBoundContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.PartitionItemContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.PartitioningContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.TruncationContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TupleContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TupleValueContext;
 import io.tagus.fe.parser.statement.DistributionClause;
@@ -32,10 +33,16 @@ final class Layouts {
     }
 
     static PartitionClause partitioning(PartitioningContext clause) {
+        TruncationContext truncation = clause.truncation();
+        if (truncation != null && !Syntax.upperName(truncation.function).equals("DATE_TRUNC")) {
+            throw Unsupported.error("Partitioning by the function " + Syntax.upperName(truncation.function));
+        }
         return new PartitionClause(
                 clause.RANGE() != null ? PartitionClause.Kind.RANGE : PartitionClause.Kind.LIST,
-                Syntax.names(clause.identifiers()),
-                clause.partitionItem().stream().map(Layouts::item).toList());
+                truncation == null ? Syntax.names(clause.identifiers()) : List.of(Syntax.name(truncation.column)),
+                clause.partitionItem().stream().map(Layouts::item).toList(),
+                clause.AUTO() != null || truncation != null,
+                truncation == null ? null : Literals.string(truncation.STRING()));
     }
 
     static PartitionClause.Bound bound(@Nullable BoundContext bound) {

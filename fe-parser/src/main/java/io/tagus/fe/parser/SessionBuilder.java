@@ -117,9 +117,9 @@ final class SessionBuilder extends TagusSqlBaseVisitor<Statement> {
                     name,
                     item.charset == null ? null : Nodes.literal(Syntax.name(item.charset))));
         }
-        if (item.collation != null) {
-            assignments.add(
-                    assign(Variable.Scope.SESSION, "collation_connection", Nodes.literal(Syntax.name(item.collation))));
+        if (item.collationName != null) {
+            assignments.add(assign(
+                    Variable.Scope.SESSION, "collation_connection", Nodes.literal(Syntax.name(item.collationName))));
         }
         return assignments;
     }

@@ -138,7 +138,7 @@ public final class SqlParser {
             return body.accept(new WriteBuilder(expressions));
         }
         if (body instanceof DatabaseStatementContext || body instanceof TableStatementContext) {
-            return body.accept(new TableBuilder());
+            return body.accept(new TableBuilder(expressions.queries()));
         }
         if (body instanceof ViewStatementContext) {
             return body.accept(new ViewBuilder(expressions.queries()));

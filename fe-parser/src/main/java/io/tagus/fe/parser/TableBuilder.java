@@ -1,7 +1,5 @@
 package io.tagus.fe.parser;
 
-import io.tagus.common.ErrorCode;
-import io.tagus.common.type.ColumnType;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AddColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AddColumnsContext;
@@ -9,11 +7,9 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.AddPartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterColocateGroupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AlterTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BuildIndexContext;
-import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefaultContext;
-import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefinitionContext;
-import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnOptionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnPlaceContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateDatabaseContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableAsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateTableLikeContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropColumnContext;
@@ -36,7 +32,6 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.SetDatabasePropertiesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetTablePropertiesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TruncateTableContext;
 import io.tagus.fe.parser.statement.AlterAction;
-import io.tagus.fe.parser.statement.ColumnDefinition;
 import io.tagus.fe.parser.statement.DatabaseStatement;
 import io.tagus.fe.parser.statement.PartitionClause;
 import io.tagus.fe.parser.statement.Statement;
@@ -47,6 +42,12 @@ import java.util.Objects;
 
 /** Builds the statements that define databases and tables. */
 final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
+    private final QueryBuilder queries;
+
+    TableBuilder(QueryBuilder queries) {
+        this.queries = queries;
+    }
+
     @Override
     public Statement visitCreateDatabase(CreateDatabaseContext create) {
         Literals.checkCharset(create.characterSet());
@@ -77,21 +78,21 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateTable(CreateTableContext create) {
-        TableFeatures.check(create);
-        if (create.engine != null && !Syntax.upperName(create.engine).equals("OLAP")) {
-            throw ErrorCode.UNSUPPORTED.error("ENGINE = %s is not supported. Use OLAP.", Syntax.name(create.engine));
-        }
-        return new TableStatement.CreateTable(
-                Syntax.object(create.objectName()),
-                create.ifNotExists() != null,
-                create.columnDefinition().stream().map(TableBuilder::column).toList(),
-                create.keys == null
-                        ? null
-                        : new TableStatement.Keys(create.UNIQUE() != null, Syntax.names(create.keys)),
-                Syntax.comment(create.comment()),
-                create.partitioning() == null ? null : Layouts.partitioning(create.partitioning()),
-                Layouts.distribution(create.distribution()),
-                Syntax.properties(create.properties()));
+        return new CreateTableBuilder(create.tableClauses())
+                .build(
+                        Syntax.object(create.objectName()),
+                        create.ifNotExists() != null,
+                        create.TEMPORARY() != null,
+                        create.tableElement());
+    }
+
+    @Override
+    public Statement visitCreateTableAs(CreateTableAsContext create) {
+        return new TableStatement.CreateTableAs(
+                new CreateTableBuilder(create.tableClauses())
+                        .build(Syntax.object(create.objectName()), create.ifNotExists() != null, false, List.of()),
+                Syntax.names(create.names),
+                queries.build(create.query()));
     }
 
     @Override
@@ -129,39 +130,6 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitDropTable(DropTableContext drop) {
         return new TableStatement.DropTable(Syntax.object(drop.objectName()), drop.ifExists() != null);
-    }
-
-    private static ColumnDefinition column(ColumnDefinitionContext column) {
-        TableFeatures.check(column);
-        boolean nullable = true;
-        ColumnDefinition.Default defaultValue = null;
-        String comment = "";
-        for (ColumnOptionContext option : column.columnOption()) {
-            if (option.NULL() != null) {
-                nullable = option.NOT() == null;
-            } else if (option.DEFAULT() != null) {
-                defaultValue = columnDefault(option.columnDefault());
-            } else {
-                comment = Syntax.comment(option.comment());
-            }
-        }
-        ColumnType type = DataTypes.ofColumn(column.dataType());
-        return new ColumnDefinition(Syntax.name(column), type, column.KEY() != null, nullable, defaultValue, comment);
-    }
-
-    private static ColumnDefinition.Default columnDefault(ColumnDefaultContext value) {
-        if (value.constant() != null) {
-            return new ColumnDefinition.Default.Constant(Literals.text(value.constant()));
-        }
-        return switch (Syntax.upperName(value)) {
-            case "CURRENT_DATE" -> new ColumnDefinition.Default.CurrentDate();
-            case "CURRENT_TIMESTAMP", "NOW" ->
-                new ColumnDefinition.Default.CurrentTimestamp(
-                        value.INTEGER() == null ? 0 : Literals.smallCount(value.INTEGER()));
-            case "PI" -> new ColumnDefinition.Default.Constant(Double.toString(Math.PI));
-            case "E" -> new ColumnDefinition.Default.Constant(Double.toString(Math.E));
-            default -> throw Unsupported.error("DEFAULT " + Syntax.source(value));
-        };
     }
 
     private static final class Actions extends TagusSqlBaseVisitor<AlterAction> {
@@ -206,7 +174,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         public AlterAction visitAddColumn(AddColumnContext add) {
             ColumnPlaceContext place = add.columnPlace();
             return new AlterAction.AddColumns(
-                    List.of(column(add.columnDefinition())),
+                    List.of(ColumnBuilder.alone(add.columnDefinition())),
                     place != null && place.FIRST() != null,
                     place == null || place.identifier() == null ? null : Syntax.name(place.identifier()));
         }
@@ -214,7 +182,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         @Override
         public AlterAction visitAddColumns(AddColumnsContext add) {
             return new AlterAction.AddColumns(
-                    add.columnDefinition().stream().map(TableBuilder::column).toList(), false, null);
+                    add.columnDefinition().stream().map(ColumnBuilder::alone).toList(), false, null);
         }
 
         @Override

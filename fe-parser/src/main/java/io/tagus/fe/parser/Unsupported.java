@@ -26,7 +26,7 @@ final class Unsupported {
             EXPLAIN ANALYZE, EXPORT, FLUSH, HELP, INSERT IGNORE,
             LOAD LABEL, LOCK TABLES, MERGE, OPTIMIZE, PAUSE JOB, PAUSE ROUTINE LOAD, PREPARE, RECOVER, RELEASE SAVEPOINT, RENAME TABLE, REPLACE,
             RESUME JOB, RESUME ROUTINE LOAD, ROLLBACK TO, SAVEPOINT, SHOW ALTER TABLE,
-            SHOW CREATE USER, SHOW DATA, SHOW DYNAMIC PARTITION, SHOW FRONTENDS,
+            SHOW CREATE USER, SHOW DATA,  SHOW FRONTENDS,
             SHOW LOAD, SHOW MASTER STATUS, SHOW RESOURCES, SHOW ROUTINE LOAD,
             SHOW SLAVE STATUS, SHOW TRANSACTION, START TRANSACTION READ ONLY,
             EXPLAIN GRAPH, EXPLAIN PLAN, EXPLAIN _ PLAN, START TRANSACTION WITH CONSISTENT SNAPSHOT, SWITCH, UNLOCK TABLES""");
@@ -34,19 +34,15 @@ final class Unsupported {
     /** Clauses, after the first words of the statements that they belong to. */
     private static final List<Clauses> CLAUSES = List.of(
             clauses("CREATE TABLE", """
-                    AUTO PARTITION, DEFAULT CHARSET, CHARACTER SET,
-                    FOREIGN KEY ( _, PRIMARY KEY ( _, ON UPDATE, ROLLUP, UNSIGNED, ZEROFILL,
-                    A generated column: GENERATED ALWAYS, CREATE TABLE AS: AS SELECT, CREATE TABLE AS: AS WITH,
-                    CREATE TABLE AS: AS ( SELECT, A generated column: AS (,
-                    An index: INDEX _ ( _, A constraint: CONSTRAINT _ _ KEY,
-                    CREATE TABLE AS: TABLE _ PROPERTIES, CREATE TABLE AS: TABLE _ DISTRIBUTED,
-                    CREATE TABLE AS: TABLE _ . _ PROPERTIES, CREATE TABLE AS: TABLE _ . _ DISTRIBUTED"""),
+                    ROLLUP, ZEROFILL, A generated column: GENERATED ALWAYS, A generated column: AS (, CHECK (,
+                    A CHECK constraint: CONSTRAINT _ CHECK, SPATIAL KEY, The type ENUM: ENUM ( _, The type SET: SET (,
+                    A column list with types before AS SELECT: AS SELECT"""),
             clauses("ALTER TABLE", """
                     ADD CONSTRAINT, ADD INDEX, ADD PARTITIONS, ADD ROLLUP, CHANGE COLUMN, DISABLE KEYS, DROP INDEX,
                     DROP ROLLUP, ENABLE FEATURE, ENABLE KEYS"""),
             clauses("ALTER DATABASE", "A quota: SET _ QUOTA"),
             clauses("ALTER MATERIALIZED VIEW", "RENAME, REPLACE WITH"),
-            clauses("INSERT", "ON DUPLICATE KEY UPDATE, PARTITION (*): PARTITION ( * ), INSERT with SET: SET"),
+            clauses("INSERT", "ON DUPLICATE KEY UPDATE,  INSERT with SET: SET"),
             clauses("WITH", "WITH before INSERT: INSERT, WITH before UPDATE: UPDATE, WITH before DELETE: DELETE"),
             clauses("DESC", "DESC ALL: ALL"),
             clauses("UPDATE", "UPDATE with LIMIT: LIMIT, UPDATE with ORDER BY: ORDER BY, UPDATE of a join: JOIN"),

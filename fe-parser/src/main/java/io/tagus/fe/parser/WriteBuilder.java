@@ -39,11 +39,15 @@ final class WriteBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitInsert(InsertContext insert) {
+        if (insert.written != null && insert.OVERWRITE() == null) {
+            throw SyntaxErrors.at(insert.written, "PARTITION (*) is only for INSERT OVERWRITE");
+        }
         return new WriteStatement.Insert(
                 Syntax.object(insert.objectName()),
                 insert.OVERWRITE() != null,
                 Syntax.partitions(insert.partitionNames()),
                 insert.TEMPORARY() != null,
+                insert.written != null,
                 label(insert.label()),
                 Syntax.names(insert.identifier()),
                 insert.row().stream().map(this::row).toList(),

@@ -49,7 +49,7 @@ class StatementTest {
                         new ColumnDefinition(
                                 "at", ColumnType.datetime(3), false, true, new Default.CurrentTimestamp(3), ""),
                         new ColumnDefinition("note", ColumnType.STRING, false, true, new Default.Constant(null), ""));
-        assertThat(create.keys()).isEqualTo(new TableStatement.Keys(true, List.of("key")));
+        assertThat(create.keys()).isEqualTo(new TableStatement.Keys(TableStatement.Keys.Model.UNIQUE, List.of("key")));
         assertThat(create.partitioning().items())
                 .containsExactly(
                         new PartitionClause.Named(

@@ -139,6 +139,11 @@ public final class TestCatalog {
         }
 
         @Override
+        public long lastInsertId() {
+            return 0;
+        }
+
+        @Override
         public long connectionId() {
             return 1;
         }

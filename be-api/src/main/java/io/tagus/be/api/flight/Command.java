@@ -8,6 +8,7 @@ import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
@@ -46,6 +47,10 @@ public final class Command<Q, A> {
             new Command<>("stage-deletion", RowDeletion.class, Staged.class, Backend::stageDeletion);
     static final Command<KeyLookup, Resolved> RESOLVE = new Command<>(
             "resolve", KeyLookup.class, Resolved.class, (backend, lookup) -> new Resolved(backend.resolve(lookup)));
+    static final Command<RowMerge, RowMerge.Result> MERGE =
+            new Command<>("merge", RowMerge.class, RowMerge.Result.class, Backend::merge);
+    static final Command<RowMerge.Tombstones, DataFile> COMPACT_TOMBSTONES =
+            new Command<>("compact-tombstones", RowMerge.Tombstones.class, DataFile.class, Backend::compactTombstones);
     static final Command<Compaction, Compaction.Result> COMPACT =
             new Command<>("compact", Compaction.class, Compaction.Result.class, Backend::compact);
     static final Command<Compaction.Remap, WrittenDeletes> REMAP =
@@ -99,6 +104,8 @@ public final class Command<Q, A> {
             STAGE,
             STAGE_DELETION,
             RESOLVE,
+            MERGE,
+            COMPACT_TOMBSTONES,
             COMPACT,
             REMAP,
             FETCH,

@@ -12,6 +12,7 @@ import io.tagus.be.api.repository.StoredObject;
 import io.tagus.be.api.write.Compaction;
 import io.tagus.be.api.write.KeyLookup;
 import io.tagus.be.api.write.RowDeletion;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.WrittenDeletes;
@@ -75,6 +76,16 @@ record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator,
     @Override
     public Optional<WrittenDeletes> resolve(KeyLookup request) {
         return send(Command.RESOLVE, request).deletes();
+    }
+
+    @Override
+    public RowMerge.Result merge(RowMerge request) {
+        return send(Command.MERGE, request);
+    }
+
+    @Override
+    public DataFile compactTombstones(RowMerge.Tombstones request) {
+        return send(Command.COMPACT_TOMBSTONES, request);
     }
 
     @Override

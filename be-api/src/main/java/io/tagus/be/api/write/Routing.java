@@ -8,8 +8,23 @@ import org.jspecify.annotations.Nullable;
  * accepts it; if none does, the write fails with "no partition for this tuple".
  *
  * @param hashColumns what {@link BucketHash} reads; empty for random distribution, where any tablet will do
+ * @param growth if present, a row that no partition accepts is reported instead, so that one can be made for it
  */
-public record Routing(List<Integer> partitionColumns, List<Integer> hashColumns, List<Partition> partitions) {
+public record Routing(
+        List<Integer> partitionColumns,
+        List<Integer> hashColumns,
+        List<Partition> partitions,
+        @Nullable Growth growth) {
+    public Routing(List<Integer> partitionColumns, List<Integer> hashColumns, List<Partition> partitions) {
+        this(partitionColumns, hashColumns, partitions, null);
+    }
+
+    /**
+     * @param unit year, quarter, month, week, day or hour, to whose start a value is cut; null to report it whole
+     * @param most how many distinct values to report
+     */
+    public record Growth(@Nullable String unit, long most) {}
+
     /** @param tabletIds by bucket; empty if the statement may not write here, so that a row accepted here fails */
     public record Partition(Rule rule, List<Long> tabletIds) {}
 

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table its name, for messages
  * @param columns every column of the table, keys first. Segments are sorted by the keys
- * @param unique whether only the last row of each key counts: by {@code recordNumber}, or else in the fragment's order
+ * @param unique whether the rows of each key are folded into one, in the order of {@code recordNumber} or else the fragment's
  * @param deleteSign the fragment's column that, where it is not 0 or NULL, makes a row a deletion of its key. Such keys
  *     go to the key file, and their other columns are not checked
  * @param recordNumber the fragment's column that numbers the records of a loaded file
@@ -58,7 +58,11 @@ public record StageRequest(
     }
 
     /** A column of the table, and where its values come from. */
-    public record Column(String name, Field.Stored field, boolean nullable, Source source) {}
+    public record Column(String name, Field.Stored field, boolean nullable, Source source, Fold fold) {
+        public Column(String name, Field.Stored field, boolean nullable, Source source) {
+            this(name, field, nullable, source, Fold.REPLACE);
+        }
+    }
 
     /** Where a column's values come from. */
     public sealed interface Source {}
@@ -68,4 +72,11 @@ public record StageRequest(
 
     /** One value, already of the column's type. */
     public record Constant(@Nullable Object value) implements Source {}
+
+    /**
+     * Numbers that count up from above {@code after}, and above every value that the rows give themselves.
+     *
+     * @param given the fragment's column for the rows that have a value of their own
+     */
+    public record Counter(long after, OptionalInt given) implements Source {}
 }

@@ -9,8 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param rows how many rows the fragment yielded
  * @param tally what became of the records of a loaded file
+ * @param unrouted for a {@link Routing} that grows, the values that need a partition, as text. If there are any,
+ *     nothing was written
  */
-public record Staged(long rows, List<Tablet> tablets, Tally tally) {
+public record Staged(
+        long rows, List<Tablet> tablets, Tally tally, Numbers numbers, List<List<@Nullable String>> unrouted) {
+    public Staged(long rows, List<Tablet> tablets, Tally tally) {
+        this(rows, tablets, tally, Numbers.NONE, List.of());
+    }
+
     /** Of a write that loads no file. */
     public Staged(long rows, List<Tablet> tablets) {
         this(rows, tablets, Tally.NONE);
@@ -23,4 +30,14 @@ public record Staged(long rows, List<Tablet> tablets, Tally tally) {
             long tabletId,
             @Nullable DataFile segment,
             @Nullable DataFile deletedKeys) {}
+
+    /**
+     * What a {@link StageRequest.Counter} came to.
+     *
+     * @param first the first number that it gave a row; 0 if it gave none
+     * @param highest the highest value in its column, given or counted
+     */
+    public record Numbers(long first, long highest) {
+        public static final Numbers NONE = new Numbers(0, 0);
+    }
 }

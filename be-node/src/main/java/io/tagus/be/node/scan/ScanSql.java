@@ -69,9 +69,19 @@ public final class ScanSql {
 
     /** Columns of one file or more, with no regard to deletes or stamps. */
     public String columns(List<DataFile> files, List<FileColumn> columns) {
-        return "SELECT %s FROM %s"
+        return columns(files, columns, "");
+    }
+
+    /** The same, followed by {@code place}: where in the list each row's file is. */
+    public String columnsAndPlace(List<DataFile> files, List<FileColumn> columns) {
+        return columns(files, columns, ", " + ParquetSql.FILE + " AS place");
+    }
+
+    private String columns(List<DataFile> files, List<FileColumn> columns, String more) {
+        return "SELECT %s%s FROM %s"
                 .formatted(
                         Sql.list(columns.size(), i -> columns.get(i).name() + " AS c" + i),
+                        more,
                         parquet.byFieldId(files, columns));
     }
 

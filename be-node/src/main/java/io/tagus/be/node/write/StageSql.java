@@ -2,6 +2,8 @@ package io.tagus.be.node.write;
 
 import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.write.Fold;
+import io.tagus.be.api.write.Routing;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.common.ErrorCode;
@@ -33,7 +35,24 @@ final class StageSql {
      * @param firstRandomBucket where random distribution starts
      */
     String select(String rows, int firstRandomBucket) {
-        return route(numbered(rows), firstRandomBucket, routing.tabletNumber("spread", place(RECORD, "")), "");
+        String number = request.routing().growth() == null
+                ? routing.tabletNumber("spread", place(RECORD, ""))
+                : routing.tabletNumberOrNull("spread");
+        return route(numbered(rows), firstRandomBucket, number, "");
+    }
+
+    /** The distinct values that need a partition, as text, from a table of routed rows. */
+    String unrouted(String table, Routing.Growth growth) {
+        String unit = growth.unit();
+        String values = Sql.list(request.routing().partitionColumns(), index -> {
+            ColumnType type = request.columns().get(index).field().type();
+            String value = unit == null
+                    ? "c" + index
+                    : Sql.cast("date_trunc(%s, c%s)".formatted(DuckDbSql.text(unit), index), type);
+            return ConversionSql.convert(value, type, ColumnType.STRING, place(RECORD, ""));
+        });
+        return "SELECT DISTINCT %s FROM %s WHERE %s IS NULL ORDER BY ALL LIMIT %s"
+                .formatted(values, table, ParquetWriter.SLOT, growth.most());
     }
 
     /** The fragment's rows, each with a {@code fault}: why its values do not fit their columns, or NULL. */
@@ -111,9 +130,20 @@ final class StageSql {
         StageRequest.Column column = request.columns().get(index);
         ColumnType type = column.field().type();
         String place = place(RECORD, ", column '" + column.name() + "'");
-        String value = column.source() instanceof StageRequest.FromFragment source
-                ? convert(source.index(), type, column.nullable(), place)
-                : DuckDbSql.literal(((StageRequest.Constant) column.source()).value(), type);
+        String value;
+        if (column.source() instanceof StageRequest.FromFragment source) {
+            value = convert(source.index(), type, column.nullable(), place);
+        } else if (column.source() instanceof StageRequest.Counter counter) {
+            value = "CASE WHEN %s IS NULL THEN %s ELSE %s END"
+                    .formatted(
+                            CountedRows.NUMBER,
+                            counter.given().isPresent()
+                                    ? convert(counter.given().getAsInt(), type, false, place)
+                                    : "NULL",
+                            ConversionSql.convert(CountedRows.NUMBER, ColumnType.BIGINT, type, place));
+        } else {
+            value = DuckDbSql.literal(((StageRequest.Constant) column.source()).value(), type);
+        }
         if (!column.nullable()) {
             value = "coalesce(%s, %s)"
                     .formatted(
@@ -125,6 +155,7 @@ final class StageSql {
     private boolean ignoredInDeletions(int index) {
         return request.deleteSign().isPresent()
                 && index >= request.keyCount()
+                && request.columns().get(index).fold() != Fold.RANK
                 && !request.routing().partitionColumns().contains(index);
     }
 
@@ -136,6 +167,18 @@ final class StageSql {
             return column.nullable()
                     ? fault
                     : "CASE WHEN s%s IS NULL THEN %s ELSE %s END".formatted(source.index(), missing, fault);
+        }
+        if (column.source() instanceof StageRequest.Counter counter) {
+            return counter.given().isEmpty()
+                    ? "NULL"
+                    : "CASE WHEN %s IS NULL THEN %s END"
+                            .formatted(
+                                    CountedRows.NUMBER,
+                                    fault(
+                                            counter.given().getAsInt(),
+                                            column.field().type(),
+                                            false,
+                                            place));
         }
         return column.nullable() || ((StageRequest.Constant) column.source()).value() != null ? "NULL" : missing;
     }

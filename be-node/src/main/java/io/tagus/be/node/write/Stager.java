@@ -2,21 +2,24 @@ package io.tagus.be.node.write;
 
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.write.Routing;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.be.api.write.Tally;
-import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.query.Fragments;
 import io.tagus.be.node.scan.FileColumn;
 import io.tagus.be.node.text.RecordCounts;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
 
 /** Evaluates a write's rows into files. The rows never pass through the Java heap, and DuckDB spills its sort. */
 public final class Stager {
@@ -31,28 +34,73 @@ public final class Stager {
     }
 
     public Staged stage(Task task, StageRequest request) {
-        StageSql sql = new StageSql(request);
         RecordCounts counts = new RecordCounts(request.maxFilterRatio().isPresent());
-        String source = fragments.select(task, request.rows(), counts);
-        int firstBucket = random.nextInt(1 << 20);
-        if (request.maxFilterRatio().isEmpty()) {
-            Staged staged = stage(task, request, sql, sql.select(source, firstBucket));
-            return request.recordNumber().isEmpty()
-                    ? staged
-                    : new Staged(staged.rows(), staged.tablets(), counts.tally(staged.rows()));
+        CountedRows source = CountedRows.of(task, request, fragments.select(task, request.rows(), counts));
+        Staged staged = request.maxFilterRatio().isEmpty()
+                ? stageAll(task, request, source.select(), counts)
+                : stageSound(task, request, source.select(), counts);
+        return new Staged(staged.rows(), staged.tablets(), staged.tally(), source.numbers(), staged.unrouted());
+    }
+
+    /** Fails at the first bad row. */
+    private Staged stageAll(Task task, StageRequest request, String source, RecordCounts counts) {
+        StageSql sql = new StageSql(request);
+        String rows = sql.select(source, firstRandomBucket());
+        if (request.routing().growth() != null) {
+            String routed = task.newTableName();
+            task.run("CREATE TEMP TABLE " + routed + " AS " + rows);
+            Optional<Staged> wanting = wantingPartitions(task, request, sql, routed);
+            if (wanting.isPresent()) {
+                return wanting.get();
+            }
+            rows = "FROM " + routed;
         }
+        Staged staged = stage(task, request, sql, rows);
+        return request.recordNumber().isEmpty()
+                ? staged
+                : new Staged(staged.rows(), staged.tablets(), counts.tally(staged.rows()));
+    }
+
+    /** Counts the bad rows, and leaves them out. */
+    private Staged stageSound(Task task, StageRequest request, String source, RecordCounts counts) {
+        StageSql sql = new StageSql(request);
         String checked = task.newTableName();
         task.run("CREATE TEMP TABLE " + checked + " AS " + sql.checked(source));
         reject(task, checked, counts);
         String routed = task.newTableName();
-        long converted = task.count("CREATE TEMP TABLE " + routed + " AS " + sql.routed(checked, firstBucket));
+        long converted = task.count("CREATE TEMP TABLE " + routed + " AS " + sql.routed(checked, firstRandomBucket()));
         task.run("DROP TABLE " + checked);
-        Tally tally = counts.tally(converted - reject(task, routed, counts));
-        if (tally.exceeds(request.maxFilterRatio().getAsDouble())) {
+        Optional<Staged> wanting = wantingPartitions(task, request, sql, routed);
+        Tally tally = counts.tally(wanting.isPresent() ? converted : converted - reject(task, routed, counts));
+        if (tally.exceeds(request.maxFilterRatio().orElseThrow())) {
             return new Staged(0, List.of(), tally);
         }
-        Staged staged = stage(task, request, sql, "SELECT * EXCLUDE (fault) FROM " + routed + " WHERE fault IS NULL");
-        return new Staged(staged.rows(), staged.tablets(), tally);
+        return wanting.orElseGet(() -> {
+            Staged staged =
+                    stage(task, request, sql, "SELECT * EXCLUDE (fault) FROM " + routed + " WHERE fault IS NULL");
+            return new Staged(staged.rows(), staged.tablets(), tally);
+        });
+    }
+
+    private int firstRandomBucket() {
+        return random.nextInt(1 << 20);
+    }
+
+    private static Optional<Staged> wantingPartitions(Task task, StageRequest request, StageSql sql, String routed) {
+        Routing.Growth growth = request.routing().growth();
+        if (growth == null) {
+            return Optional.empty();
+        }
+        List<List<@Nullable String>> tuples = task.list(sql.unrouted(routed, growth), row -> {
+            List<@Nullable String> tuple = new ArrayList<>();
+            for (int i = 1; i <= request.routing().partitionColumns().size(); i++) {
+                tuple.add(row.getString(i));
+            }
+            return tuple;
+        });
+        return tuples.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Staged(0, List.of(), Tally.NONE, Staged.Numbers.NONE, tuples));
     }
 
     /** Notes the table's rows that have a fault, and returns how many they are. */
@@ -80,13 +128,9 @@ public final class Stager {
             return new Staged(
                     count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));
         }
-        String lastOfEachKey = "SELECT * FROM %s WHERE rowid IN (SELECT %s FROM %1$s GROUP BY %s)"
-                .formatted(
-                        table,
-                        request.recordNumber().isPresent() ? "arg_max(rowid, " + StageSql.RECORD + ")" : "max(rowid)",
-                        Sql.list(request.keyCount(), i -> "c" + i));
-        return new Staged(
-                count, byTablet(write(task, request, request.unique() ? lastOfEachKey : "FROM " + table), sql));
+        String order = request.recordNumber().isPresent() ? StageSql.RECORD : "rowid";
+        String kept = request.unique() ? FoldSql.of(request).ofStatement(table, order) : "FROM " + table;
+        return new Staged(count, byTablet(write(task, request, kept), sql));
     }
 
     public Staged stageDeletion(Task task, RowDeletion request) {

@@ -37,13 +37,22 @@ public record CommitCompaction(
         Contents next = new Contents(
                 swap(current.segments(), Contents.Segment::file, added.segments()),
                 added.deletes(),
-                swap(current.changes(), Contents.Changes::file, added.changes()));
+                swap(current.changes(), Contents.Changes::file, added.changes()),
+                swapTombstones(current.tombstones()));
         int needed = Math.max(1, tablet.completeBackendIds().size());
         draft.put(Quorum.advance(tablet, next, holders, needed));
         Partition partition = draft.state().get(Partition.class, tablet.partitionId());
         if (reclaimedThrough > partition.reclaimedThrough()) {
             draft.put(partition.withReclaimedThrough(reclaimedThrough));
         }
+    }
+
+    /** Their order says which is the latest, so the merged file stands where the ones that it replaces did. */
+    private List<Contents.File> swapTombstones(List<Contents.File> current) {
+        return current.stream()
+                .flatMap(file -> removed.contains(file.id()) ? added.tombstones().stream() : Stream.of(file))
+                .distinct()
+                .toList();
     }
 
     private <T> List<T> swap(List<T> current, Function<T, Contents.File> file, List<T> replacements) {

@@ -24,7 +24,7 @@ import java.util.TreeSet;
 public record CommitWrite(Table table, Set<Long> overwritten, List<TabletWrite> tablets) implements CatalogChange {
     @Override
     public void applyTo(Draft draft) {
-        checkSchema(draft.state());
+        unchanged(draft.state(), table);
         Map<Long, Partition> renewed = new TreeMap<>();
         for (long id : new TreeSet<>(overwritten)) {
             renewed.put(id, Partitions.renew(draft, partition(draft.state(), table, id)));
@@ -36,7 +36,7 @@ public record CommitWrite(Table table, Set<Long> overwritten, List<TabletWrite> 
                     : partition(draft.state(), table, write.partitionId());
             Tablet tablet =
                     draft.state().get(Tablet.class, partition.tabletIds().get(write.bucket()));
-            write.checkResolution(tablet, table.schema().isUnique());
+            write.checkResolution(tablet, table.schema().mergesRows());
             if (!write.added().equals(Contents.EMPTY)) {
                 Contents next = TabletWrite.append(tablet.contents(), write.added(), draft.tso());
                 draft.put(Quorum.advance(tablet, next, write.holders(), Quorum.of(draft.state(), tablet)));
@@ -55,15 +55,13 @@ public record CommitWrite(Table table, Set<Long> overwritten, List<TabletWrite> 
                         table.name()));
     }
 
-    private void checkSchema(CatalogState state) {
-        boolean unchanged = state.find(Table.class, table.id())
+    /** A table as it is now, unless it has been dropped or had its columns changed since a write began. */
+    public static Table unchanged(CatalogState state, Table table) {
+        return state.find(Table.class, table.id())
                 .filter(current -> current.schema().version() == table.schema().version())
-                .isPresent();
-        if (!unchanged) {
-            throw ErrorCode.CONFLICT.error(
-                    "Table '%s' was dropped or had its columns changed during the write. "
-                            + "Nothing was written; run it again.",
-                    table.name());
-        }
+                .orElseThrow(() -> ErrorCode.CONFLICT.error(
+                        "Table '%s' was dropped or had its columns changed during the write. "
+                                + "Nothing was written; run it again.",
+                        table.name()));
     }
 }

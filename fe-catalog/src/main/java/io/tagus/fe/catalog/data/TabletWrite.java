@@ -31,7 +31,9 @@ public record TabletWrite(
         List<Contents.Deletes> deletes = new ArrayList<>(base.deletes());
         added.deletes()
                 .forEach(d -> deletes.add(new Contents.Deletes(d.file(), stamp(d.commit(), tso), d.segmentIds())));
-        return new Contents(List.copyOf(segments), List.copyOf(deletes), base.changes());
+        List<Contents.File> tombstones = new ArrayList<>(base.tombstones());
+        tombstones.addAll(added.tombstones());
+        return new Contents(List.copyOf(segments), List.copyOf(deletes), base.changes(), List.copyOf(tombstones));
     }
 
     private static Contents.Commit stamp(Contents.@Nullable Commit staged, long tso) {
@@ -47,7 +49,9 @@ public record TabletWrite(
         boolean segmentsHold = uniqueKeys
                 ? current.segments().equals(resolvedAgainst.segments())
                 : current.segments().containsAll(resolvedAgainst.segments());
-        if (!segmentsHold || !current.deletes().equals(resolvedAgainst.deletes())) {
+        if (!segmentsHold
+                || !current.deletes().equals(resolvedAgainst.deletes())
+                || !current.tombstones().equals(resolvedAgainst.tombstones())) {
             throw ErrorCode.CONFLICT.error(
                     "Tablet %s changed while the write looked up its rows. Run the statement again.", tablet.id());
         }

@@ -1,5 +1,6 @@
 package io.tagus.fe.catalog.model;
 
+import io.tagus.common.type.Aggregation;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.Values;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +13,8 @@ import org.jspecify.annotations.Nullable;
  *     {@code defaultsToNow}
  * @param defaultsToNow whether the default is the time of the write
  * @param hidden left out of {@code *}, of DESCRIBE and of an INSERT without a column list
+ * @param aggregation for a value column of an aggregate-key table; otherwise null
+ * @param nowOnUpdate whether an update that gives it no value sets it to the time of the write
  */
 public record Column(
         int fieldId,
@@ -21,7 +24,21 @@ public record Column(
         @Nullable String defaultText,
         boolean defaultsToNow,
         boolean hidden,
-        String comment) {
+        String comment,
+        @Nullable Aggregation aggregation,
+        boolean nowOnUpdate) {
+    /** A column whose values are only ever what a write gives it. */
+    public Column(
+            int fieldId,
+            String name,
+            ColumnType type,
+            boolean nullable,
+            @Nullable String defaultText,
+            boolean defaultsToNow,
+            boolean hidden,
+            String comment) {
+        this(fieldId, name, type, nullable, defaultText, defaultsToNow, hidden, comment, null, false);
+    }
 
     /** A visible column with no default and no comment. */
     public static Column of(int fieldId, String name, ColumnType type, boolean nullable) {
@@ -30,5 +47,20 @@ public record Column(
 
     public @Nullable Object defaultValue() {
         return defaultText == null ? null : Values.convert(defaultText, type);
+    }
+
+    public Column withName(String next) {
+        return new Column(
+                fieldId, next, type, nullable, defaultText, defaultsToNow, hidden, comment, aggregation, nowOnUpdate);
+    }
+
+    public Column withDefaultText(String next) {
+        return new Column(
+                fieldId, name, type, nullable, next, defaultsToNow, hidden, comment, aggregation, nowOnUpdate);
+    }
+
+    public Column asHidden() {
+        return new Column(
+                fieldId, name, type, nullable, defaultText, defaultsToNow, true, comment, aggregation, nowOnUpdate);
     }
 }

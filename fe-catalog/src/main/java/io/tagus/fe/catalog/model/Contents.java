@@ -1,12 +1,27 @@
 package io.tagus.fe.catalog.model;
 
+import com.fasterxml.jackson.annotation.JsonSetter;
+import com.fasterxml.jackson.annotation.Nulls;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The files that make up a tablet. */
-public record Contents(List<Segment> segments, List<Deletes> deletes, List<Changes> changes) {
+/**
+ * The files that make up a tablet.
+ *
+ * @param tombstones with a sequence column, the keys that were deleted and their sequences, oldest file first. Only
+ *     writes read them
+ */
+public record Contents(
+        List<Segment> segments,
+        List<Deletes> deletes,
+        List<Changes> changes,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<File> tombstones) {
     public static final Contents EMPTY = new Contents(List.of(), List.of(), List.of());
+
+    public Contents(List<Segment> segments, List<Deletes> deletes, List<Changes> changes) {
+        this(segments, deletes, changes, List.of());
+    }
 
     /** An immutable file on each complete replica. */
     public record File(String id, long bytes, long checksum, long rows) {}
@@ -27,7 +42,8 @@ public record Contents(List<Segment> segments, List<Deletes> deletes, List<Chang
         return Stream.of(
                         segments.stream().map(Segment::file),
                         deletes.stream().map(Deletes::file),
-                        changes.stream().map(Changes::file))
+                        changes.stream().map(Changes::file),
+                        tombstones.stream())
                 .flatMap(files -> files)
                 .toList();
     }

@@ -55,9 +55,22 @@ public record Table(
                 createdAtMillis);
     }
 
-    /** How rows are split into partitions. With NONE there is one, named after the table. */
-    public record Partitioning(Kind kind, List<Integer> fieldIds) {
+    /**
+     * How rows are split into partitions. With NONE there is one, named after the table.
+     *
+     * @param automatic whether a write makes the partitions that its rows need
+     * @param unit for automatic ranges, the length of each, such as {@code month}
+     */
+    public record Partitioning(
+            Kind kind,
+            List<Integer> fieldIds,
+            boolean automatic,
+            @Nullable String unit) {
         public static final Partitioning NONE = new Partitioning(Kind.NONE, List.of());
+
+        public Partitioning(Kind kind, List<Integer> fieldIds) {
+            this(kind, fieldIds, false, null);
+        }
 
         /** The kinds of partitioning. */
         public enum Kind {

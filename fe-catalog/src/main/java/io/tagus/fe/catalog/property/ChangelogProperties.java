@@ -38,6 +38,15 @@ public final class ChangelogProperties {
             }
             return null;
         }
+        if (schema.model() == Schema.KeyModel.AGGREGATE) {
+            throw ErrorCode.INVALID.error(
+                    "Only duplicate and mow table model support changelog. Set \"%s\" = \"false\", or use another key than AGGREGATE KEY.",
+                    ENABLE);
+        }
+        if (!schema.scatteredKey().isEmpty()) {
+            throw ErrorCode.INVALID.error(
+                    "Key columns should be a ordered prefix of the schema in a table with a changelog. Put the columns of the PRIMARY KEY first.");
+        }
         if (!PropertyValues.flag(
                         TableProperties.MERGE_ON_WRITE, own.getOrDefault(TableProperties.MERGE_ON_WRITE, "true"))
                 && schema.isUnique()) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts a table's properties into those that are only kept, those that are refused by name, and unknown ones. */
@@ -63,12 +64,12 @@ public final class TableProperties {
 
     /** Features that would change answers or placement, by the start of their keys. */
     private static final List<Refused> REFUSED = List.of(
-            new Refused("function_column.", "A sequence column", null),
-            new Refused("sequence_mapping.", "A sequence column", null),
-            new Refused("dynamic_partition.", "Dynamic partitioning", null),
+            new Refused("function_column.", "Setting a sequence column after CREATE TABLE", null),
+            new Refused("sequence_mapping.", "More than one sequence column", null),
             new Refused("partition.retention_count", "Partition retention", null),
             new Refused(MIN_LOAD_REPLICAS, "A write quorum for one partition", "-1"),
             new Refused("storage_policy", "A storage policy", ""),
+            new Refused("dynamic_partition.storage_policy", "A storage policy", ""),
             new Refused("storage_vault_name", "A storage vault", null),
             new Refused("mutable", "An immutable partition", "true"));
 
@@ -84,7 +85,9 @@ public final class TableProperties {
         AllocationProperty.KEYS.forEach(kept::remove);
         ChangelogProperties.KEYS.forEach(kept::remove);
         String minLoad = kept.remove(MIN_LOAD_REPLICAS);
-        checkHints(kept, FLAGS);
+        checkHints(
+                kept,
+                Stream.concat(FLAGS.stream(), DynamicSchedule.KEYS.stream()).toList());
         if (minLoad != null) {
             kept.put(MIN_LOAD_REPLICAS, Long.toString(PropertyValues.number(MIN_LOAD_REPLICAS, minLoad)));
         }

@@ -29,6 +29,8 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
         require(
                 schema.model() == old.schema().model()
                         && schema.keyCount() == old.schema().keyCount()
+                        && schema.scatteredKey().equals(old.schema().scatteredKey())
+                        && schema.sequenceFieldId() == old.schema().sequenceFieldId()
                         && columns(table).equals(columns(old)),
                 "its columns or keys differ");
         require(
@@ -40,7 +42,10 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
                 "it is distributed differently");
         require(beforeImages(table).equals(beforeImages(old)), "it keeps another kind of changelog");
         int lastFieldId = Math.max(schema.lastFieldId(), old.schema().lastFieldId());
-        return new Schema(schema.model(), schema.columns(), schema.keyCount(), lastFieldId, schema.version());
+        Schema.Counter counter = old.schema().counter();
+        require((counter == null) == (schema.counter() == null), "only one of them has an AUTO_INCREMENT column");
+        return schema.withColumns(schema.columns(), schema.keyCount(), lastFieldId, schema.version())
+                .countedThrough(counter == null ? 0 : counter.highest());
     }
 
     /** The partition that a saved one takes the place of. */
@@ -110,7 +115,9 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
                         column.defaultText(),
                         column.defaultsToNow(),
                         column.hidden(),
-                        ""))
+                        "",
+                        column.aggregation(),
+                        column.nowOnUpdate()))
                 .toList();
     }
 

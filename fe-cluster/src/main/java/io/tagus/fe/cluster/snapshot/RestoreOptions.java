@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param timestamp the one that the snapshot must have, if given
  * @param allocation the one named, if any
  * @param mount whether the data stays in the repository
+ * @param reserveDynamicPartitions whether a new table goes on adding and dropping partitions, restored ones too
  */
 public record RestoreOptions(
         @Nullable String timestamp,
@@ -24,6 +25,7 @@ public record RestoreOptions(
         boolean mount,
         boolean reserveReplica,
         boolean reserveColocate,
+        boolean reserveDynamicPartitions,
         boolean cleanTables,
         boolean cleanPartitions,
         long timeoutSeconds) {
@@ -33,9 +35,8 @@ public record RestoreOptions(
     private static final String CLEAN_TABLES = "clean_tables";
     private static final String CLEAN_PARTITIONS = "clean_partitions";
 
-    /** Every restore is atomic and lets loads go on, and no table has dynamic partitions. */
-    private static final List<String> WITHOUT_EFFECT =
-            List.of("atomic_restore", "allow_load", "reserve_dynamic_partition_enable");
+    /** Every restore is atomic and lets loads go on. */
+    private static final List<String> WITHOUT_EFFECT = List.of("atomic_restore", "allow_load");
 
     public static RestoreOptions of(Map<String, String> given) {
         Map<String, String> properties = new TreeMap<>(given);
@@ -47,6 +48,7 @@ public record RestoreOptions(
                 isMount(properties.remove(STORAGE_TYPE)),
                 flag(properties, RESERVE_REPLICA),
                 flag(properties, RESERVE_COLOCATE),
+                flag(properties, "reserve_dynamic_partition_enable"),
                 flag(properties, CLEAN_TABLES),
                 flag(properties, CLEAN_PARTITIONS),
                 takeTimeout(properties));

@@ -17,9 +17,11 @@ import io.tagus.fe.catalog.model.Relation;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.View;
+import io.tagus.fe.catalog.property.DynamicSchedule;
 import io.tagus.fe.cluster.table.TableCreator;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -106,6 +108,18 @@ final class RestoredTables {
         }
     }
 
+    /** A schedule would soon drop the old partitions that were just restored, so it waits to be turned on. */
+    private Map<String, String> properties(Table old) {
+        if (!options.reserveDynamicPartitions()) {
+            return DynamicSchedule.paused(old.properties());
+        }
+        DynamicSchedule.of(old)
+                .map(DynamicSchedule::allocation)
+                .ifPresent(
+                        named -> creator.allocate(draft.state(), database, Optional.of(named), restoration.access()));
+        return old.properties();
+    }
+
     private Table create(Restoration.Target<Manifest.SavedTable> target) {
         Manifest.SavedTable saved = target.saved();
         Table old = saved.table();
@@ -125,7 +139,7 @@ final class RestoredTables {
                 old.distribution(),
                 allocation,
                 old.changelog(),
-                old.properties(),
+                properties(old),
                 Tso.millis(draft.tso()));
         draft.put(table);
         if (options.reserveColocate() && saved.colocationGroup() != null) {

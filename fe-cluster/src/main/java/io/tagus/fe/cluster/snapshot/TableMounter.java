@@ -15,6 +15,7 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.catalog.property.DynamicSchedule;
 import io.tagus.fe.catalog.property.Names;
 import io.tagus.fe.catalog.property.TableProperties;
 import io.tagus.fe.cluster.Cluster;
@@ -53,6 +54,7 @@ public record TableMounter(ReplicaPlacer placer, Cluster cluster, Settings setti
         Table source = saved.table();
         Map<String, String> properties = new TreeMap<>(source.properties());
         properties.remove(TableProperties.MIN_LOAD_REPLICAS);
+        properties.keySet().removeIf(DynamicSchedule::isKey);
         Table table = new Table(
                 draft.newId(),
                 database.id(),

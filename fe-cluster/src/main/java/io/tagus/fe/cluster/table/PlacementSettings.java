@@ -49,6 +49,14 @@ public final class PlacementSettings {
                     "Whether a backend may have tags beside its location; they decide nothing")
             .asMutable();
 
+    public static final Setting<Long> DYNAMIC_PARTITION_INTERVAL = Setting.number(
+                    "dynamic_partition_check_interval_seconds",
+                    600,
+                    1,
+                    86_400,
+                    "Pause between rounds of adding and dropping dynamic partitions")
+            .asMutable();
+
     public static final List<Setting<?>> ALL = Stream.concat(
                     Stream.of(
                             MAX_TABLETS,
@@ -57,7 +65,8 @@ public final class PlacementSettings {
                             FORCED_ALLOCATION,
                             FORCED_REPLICAS,
                             REMOTE_DATA_RATIO,
-                            MULTI_TAGS),
+                            MULTI_TAGS,
+                            DYNAMIC_PARTITION_INTERVAL),
                     AllocatorSettings.ALL.stream())
             .toList();
 

@@ -16,9 +16,11 @@ import io.tagus.fe.catalog.model.ColocationGroup;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.property.AllocationProperty;
 import io.tagus.fe.catalog.property.ChangelogProperties;
+import io.tagus.fe.catalog.property.DynamicSchedule;
 import io.tagus.fe.catalog.property.Names;
 import io.tagus.fe.catalog.property.TableProperties;
 import io.tagus.fe.catalog.rights.Access;
@@ -72,11 +74,14 @@ public final class TableCreator {
         properties.put(AllocationProperty.ALLOCATION, allocation.toString());
         properties.putAll(ChangelogProperties.describe(model.changelog()));
         state.colocationGroupOf(model).ifPresent(group -> properties.put(Colocation.PROPERTY, group.name()));
+        Schema.Counter counter = model.schema().counter();
         TableDefinition definition = new TableDefinition(
                 database,
                 name,
                 model.comment(),
-                model.schema(),
+                model.schema()
+                        .withCounter(
+                                counter == null ? null : Schema.Counter.startingAt(counter.fieldId(), counter.start())),
                 model.partitioning(),
                 model.distribution(),
                 List.of(),
@@ -143,6 +148,22 @@ public final class TableCreator {
         List<Planned> planned = plan(draft.state(), table, partitions, false, access);
         Partitions.vacateDefault(draft, table);
         return add(draft, table, planned);
+    }
+
+    /** Partitions that a schedule asks for, by name. Whoever set it had the groups of its allocation. */
+    void addScheduled(Draft draft, Table table, Map<String, Bounds> partitions, DynamicSchedule schedule) {
+        Allocation allocation =
+                placer.forced().orElse(Objects.requireNonNullElse(schedule.allocation(), table.defaultAllocation()));
+        int buckets = checkBuckets(Objects.requireNonNullElse(
+                schedule.buckets(), table.distribution().buckets()));
+        List<Planned> planned = new ArrayList<>();
+        partitions.forEach((name, bounds) -> {
+            if (Partitions.exists(draft.state(), table, Names.check("partition", name))) {
+                throw Partitions.duplicateName(table, name);
+            }
+            planned.add(new Planned(name, bounds, allocation, buckets, false));
+        });
+        add(draft, table, planned);
     }
 
     /** A partition that may overlap the table's others, and is read and written only by name until it replaces them. */

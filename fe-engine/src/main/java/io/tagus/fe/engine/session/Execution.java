@@ -8,6 +8,7 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.planner.context.SessionFacts;
+import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;
@@ -37,6 +38,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
     private QueryLog.State outcome = QueryLog.State.FINISHED;
     private boolean logged = true;
     private boolean closed;
+    private long firstGenerated;
 
     /** A pinned catalog value, what the statement sees of it, and the user's rights in it. */
     private record Reading(Snapshot snapshot, CatalogState state, Access access) {}
@@ -136,6 +138,17 @@ public final class Execution implements SessionFacts, AutoCloseable {
         groups.add(node.group());
     }
 
+    /** Notes the first AUTO_INCREMENT number that the statement gave a row. */
+    public void generated(long number) {
+        firstGenerated = number;
+        session.setLastInsertId(number);
+    }
+
+    /** 0 if it gave none. */
+    public long firstGenerated() {
+        return firstGenerated;
+    }
+
     /** The bytes of a file on the client's machine. The caller need not read them all. */
     public InputStream requestLocalFile(String name) {
         return session.client()
@@ -178,6 +191,11 @@ public final class Execution implements SessionFacts, AutoCloseable {
     @Override
     public long connectionId() {
         return session.id();
+    }
+
+    @Override
+    public long lastInsertId() {
+        return session.lastInsertId();
     }
 
     @Override

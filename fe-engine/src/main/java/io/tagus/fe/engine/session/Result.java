@@ -10,8 +10,16 @@ public sealed interface Result {
         return new Ok(0, "");
     }
 
-    /** Success, with no rows. */
-    record Ok(long affectedRows, String info) implements Result {}
+    /**
+     * Success, with no rows.
+     *
+     * @param insertId the first AUTO_INCREMENT number that the statement gave a row, or 0
+     */
+    record Ok(long affectedRows, String info, long insertId) implements Result {
+        public Ok(long affectedRows, String info) {
+            this(affectedRows, info, 0);
+        }
+    }
 
     /** Rows, produced as they are pulled. The statement lasts until the cursor is closed. */
     record Rows(List<OutputColumn> columns, RowCursor cursor) implements Result {}

@@ -20,6 +20,7 @@ public final class Session implements AutoCloseable {
     private List<Warning> warnings = List.of();
     private @Nullable OpenTransaction transaction;
     private boolean explicitTransaction;
+    private long lastInsertId;
     private @Nullable Boolean transactionReadOnly;
     private volatile @Nullable String database;
     private volatile @Nullable Execution running;
@@ -69,6 +70,14 @@ public final class Session implements AutoCloseable {
     /** The warnings of the last statement. */
     public List<Warning> warnings() {
         return warnings;
+    }
+
+    long lastInsertId() {
+        return lastInsertId;
+    }
+
+    void setLastInsertId(long number) {
+        lastInsertId = number;
     }
 
     public boolean autocommit() {
@@ -127,6 +136,7 @@ public final class Session implements AutoCloseable {
     public void reset() {
         variables = sessions.globals().copy();
         warnings = List.of();
+        lastInsertId = 0;
         rollback();
     }
 

@@ -37,6 +37,11 @@ public final class SystemVariables {
     public static final SystemVariable SQL_SELECT_LIMIT = number("sql_select_limit", Long.MAX_VALUE, 0, Long.MAX_VALUE);
     public static final SystemVariable SHOW_HIDDEN_COLUMNS = flag("show_hidden_columns", false);
     public static final SystemVariable DISABLE_COLOCATE_PLAN = flag("disable_colocate_plan", false);
+    public static final SystemVariable INSERT_STRICT = flag("enable_insert_strict", true);
+    public static final SystemVariable PARTIAL_UPDATE = flag("enable_unique_key_partial_update", false);
+    public static final SystemVariable AUTO_CREATE_WHEN_OVERWRITE = flag("enable_auto_create_when_overwrite", false);
+    public static final SystemVariable UNIQUE_CHECKS = flag("unique_checks", true);
+    public static final SystemVariable FOREIGN_KEY_CHECKS = flag("foreign_key_checks", true);
     public static final SystemVariable READ_ONLY = flag("transaction_read_only", false);
     public static final SystemVariable ISOLATION =
             choice("transaction_isolation", List.of("READ-COMMITTED", "READ-UNCOMMITTED", REPEATABLE_READ));
@@ -53,6 +58,11 @@ public final class SystemVariables {
             SQL_SELECT_LIMIT,
             SHOW_HIDDEN_COLUMNS,
             DISABLE_COLOCATE_PLAN,
+            INSERT_STRICT,
+            PARTIAL_UPDATE,
+            AUTO_CREATE_WHEN_OVERWRITE,
+            UNIQUE_CHECKS,
+            FOREIGN_KEY_CHECKS,
             READ_ONLY,
             ISOLATION,
             QUERY_TIMEOUT,
@@ -95,8 +105,6 @@ public final class SystemVariables {
 
     /** Another value would change answers, so it is refused. */
     private static final List<SystemVariable> FIXED = List.of(
-            flag("enable_insert_strict", true).fixed("a row that does not fit always fails its statement"),
-            flag("enable_unique_key_partial_update", false).fixed("use UPDATE to change some columns of a row"),
             flag("allow_resource_tag_downgrade", false).fixed("a query never leaves its user's resource groups"),
             flag("enable_decimal256", false).fixed("a DECIMAL has at most 38 digits"),
             flag("enable_strict_cast", false).fixed("a CAST that fails gives NULL"),
@@ -114,8 +122,8 @@ public final class SystemVariables {
             text("group_commit", "off_mode").fixed("a write is answered once it has committed"),
             text("lc_time_names", "en_US").fixed("days and months have English names"),
             number("div_precision_increment", 4).fixed("division adds 4 digits to a DECIMAL"),
-            number("auto_increment_increment", 1).fixed("there are no AUTO_INCREMENT columns"),
-            number("auto_increment_offset", 1).fixed("there are no AUTO_INCREMENT columns"));
+            number("auto_increment_increment", 1).fixed("AUTO_INCREMENT counts by 1"),
+            number("auto_increment_offset", 1).fixed("a column's AUTO_INCREMENT(n) sets its start"));
 
     /** Switches of MySQL and Doris that clients and scripts set, and that change no answer. They are only stored. */
     private static final List<SystemVariable> WITHOUT_EFFECT = List.of(
@@ -142,12 +150,10 @@ public final class SystemVariables {
             flag("enable_sql_cache", false),
             flag("enable_vectorized_engine", true),
             flag("explicit_defaults_for_timestamp", true),
-            flag("foreign_key_checks", true),
             flag("forward_to_master", true),
             flag("sql_log_bin", true),
             flag("sql_notes", true),
             flag("sql_warnings", false),
-            flag("unique_checks", true),
             number("batch_size", 4064),
             number("group_concat_max_len", Integer.MAX_VALUE),
             number("information_schema_stats_expiry", 0),

@@ -10,6 +10,7 @@ import io.tagus.fe.planner.context.SystemTable;
 import io.tagus.fe.planner.context.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param relation null for a system table
  * @param columns the hidden ones too
- * @param keyCount how many leading columns are keys
+ *
  */
 public record Described(
-        String database, String name, @Nullable Relation relation, List<Column> columns, int keyCount) {
+        String database, String name, @Nullable Relation relation, List<Column> columns) {
     /** The only catalog. */
     public static final String CATALOG = "internal";
 
@@ -30,12 +31,7 @@ public record Described(
     static Described of(CatalogState state, Relation relation) {
         String database = state.databaseOf(relation).name();
         if (relation instanceof Table table) {
-            return new Described(
-                    database,
-                    table.name(),
-                    table,
-                    table.schema().columns(),
-                    table.schema().keyCount());
+            return new Described(database, table.name(), table, table.schema().columns());
         }
         List<Column> columns = new ArrayList<>();
         if (relation instanceof View view) {
@@ -47,14 +43,14 @@ public record Described(
             state.find(Table.class, stream.tableId())
                     .ifPresent(table -> columns.addAll(table.schema().visibleColumns()));
         }
-        return new Described(database, relation.name(), relation, columns, 0);
+        return new Described(database, relation.name(), relation, columns);
     }
 
     static Described of(String name, SystemTable table) {
         List<Column> columns = table.columns().stream()
                 .map(column -> Column.of(0, column.name(), column.type(), column.nullable()))
                 .toList();
-        return new Described(SystemTables.SCHEMA, name, null, columns, 0);
+        return new Described(SystemTables.SCHEMA, name, null, columns);
     }
 
     public Optional<Table> table() {
@@ -76,17 +72,28 @@ public record Described(
         return columns.stream().filter(column -> !column.hidden()).toList();
     }
 
-    /** UNI or DUP for a key column, after the table's model; otherwise empty. */
+    /** UNI, AGG or DUP for a key column, after the table's model; otherwise empty. */
     public String keyKind(Column column) {
-        if (!columns.subList(0, keyCount).contains(column)) {
-            return "";
+        return table().map(Table::schema)
+                .filter(schema -> schema.keys().contains(column))
+                .map(schema -> schema.model().name().substring(0, 3))
+                .orElse("");
+    }
+
+    /** What a write does with a column besides storing the value given, in the words that drivers look for. */
+    public String extra(Column column) {
+        if (table().filter(table -> table.schema().isCounted(column)).isPresent()) {
+            return "auto_increment";
         }
-        return isUnique() ? "UNI" : "DUP";
+        if (column.nowOnUpdate()) {
+            return "on update " + SqlText.now(column.type());
+        }
+        return Objects.toString(column.aggregation(), "");
     }
 
     /** The columns that clients may treat as a primary key: a unique key that they can see in full. */
     public List<Column> primaryKey() {
-        List<Column> keys = columns.subList(0, keyCount);
+        List<Column> keys = table().map(table -> table.schema().keys()).orElse(List.of());
         return isUnique() && keys.stream().noneMatch(Column::hidden) ? keys : List.of();
     }
 

@@ -91,7 +91,7 @@ record SchemaTables(TableDeclarations declarations) {
                         text ? ServerFacts.COLLATION : null,
                         columnType,
                         table.keyKind(column),
-                        "",
+                        table.extra(column),
                         privileges,
                         column.comment(),
                         text ? length : precision,

@@ -37,15 +37,15 @@ public final class SqlText {
 
     /** A column's default, without quotes; null if it has none. */
     public static @Nullable String defaultOf(Column column) {
-        if (!column.defaultsToNow()) {
-            return column.defaultText();
-        }
-        if (column.type().kind() == TypeKind.DATE) {
+        return column.defaultsToNow() ? now(column.type()) : column.defaultText();
+    }
+
+    /** The time of a write, for a column of the type. */
+    public static String now(ColumnType type) {
+        if (type.kind() == TypeKind.DATE) {
             return "CURRENT_DATE";
         }
-        return column.type().scale() == 0
-                ? "CURRENT_TIMESTAMP"
-                : "CURRENT_TIMESTAMP(" + column.type().scale() + ")";
+        return type.scale() == 0 ? "CURRENT_TIMESTAMP" : "CURRENT_TIMESTAMP(" + type.scale() + ")";
     }
 
     /** What follows VALUES; empty for a partition that takes the rest. */

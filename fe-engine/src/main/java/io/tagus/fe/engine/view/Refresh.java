@@ -128,7 +128,8 @@ final class Refresh {
 
     private void stageDelta(Transaction transaction, PendingDelta delta) throws RefreshFailure {
         try {
-            WriteTarget target = new WriteTarget(storage, PendingDelta.columns(storage), ids(delta.valid()), false);
+            WriteTarget target = new WriteTarget(
+                    storage, PendingDelta.columns(storage), ids(delta.valid()), WriteTarget.Mode.INSERT);
             try {
                 transaction.stage(execution, target, plan(delta.rows(false)));
             } catch (TagusException e) {
@@ -224,7 +225,7 @@ final class Refresh {
                 Lists.partition(partitions, query.options().batch())) {
             transaction.stage(
                     execution,
-                    new WriteTarget(target, target.schema().columns(), ids(batch), true),
+                    new WriteTarget(target, target.schema().columns(), ids(batch), WriteTarget.Mode.OVERWRITE),
                     plan(bound.rows(batch)));
         }
     }

@@ -79,11 +79,10 @@ public final class Sources {
                 Schema schema = table.schema();
                 List<Column> kept = schema.columns().stream()
                         .filter(column -> isKnown(column, source) || placesRows(table, column))
-                        .map(column -> isKnown(column, source) ? column : hidden(column))
+                        .map(column -> isKnown(column, source) ? column : column.asHidden())
                         .toList();
                 if (!kept.equals(schema.columns())) {
-                    Schema narrow =
-                            new Schema(schema.model(), kept, schema.keyCount(), schema.lastFieldId(), schema.version());
+                    Schema narrow = schema.withColumns(kept, schema.keyCount(), schema.lastFieldId(), schema.version());
                     draft.put(StorageLayout.reshaped(
                             table, narrow, table.partitioning(), table.distribution(), table.changelog()));
                 }
@@ -94,18 +93,6 @@ public final class Sources {
 
     private static boolean isKnown(Column column, Source source) {
         return column.hidden() || source.columns().stream().anyMatch(column.name()::equalsIgnoreCase);
-    }
-
-    private static Column hidden(Column column) {
-        return new Column(
-                column.fieldId(),
-                column.name(),
-                column.type(),
-                column.nullable(),
-                column.defaultText(),
-                column.defaultsToNow(),
-                true,
-                column.comment());
     }
 
     /** The table cannot be shown without such a column, so it is hidden instead. */

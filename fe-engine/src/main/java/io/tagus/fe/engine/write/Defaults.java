@@ -11,9 +11,11 @@ public final class Defaults {
     private Defaults() {}
 
     public static @Nullable Object of(Column column, SessionFacts session) {
-        if (!column.defaultsToNow()) {
-            return column.defaultValue();
-        }
+        return column.defaultsToNow() ? now(column, session) : column.defaultValue();
+    }
+
+    /** The time of the statement, as a value of the column. */
+    public static Object now(Column column, SessionFacts session) {
         // Cut rather than rounded, so that the value is never in the future.
         LocalDateTime now = LocalDateTime.ofInstant(session.now(), session.timeZone());
         return Values.convert(Values.truncate(now, column.type().scale()), column.type());

@@ -1,6 +1,10 @@
 package io.tagus.fe.engine.write;
 
+import io.tagus.be.api.Backend;
+import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.write.KeyLookup;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.WrittenDeletes;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
@@ -17,33 +21,41 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /**
- * Turns the keys of a staged step into a delete file on every replica. The lookup runs on a complete replica, in the
+ * Turns the keys of a staged step into a delete file, and merged rows if it needs them, on every replica. The lookup runs on a complete replica, in the
  * writer's own groups if they hold one.
  */
 record KeyResolver(Cluster cluster, Replicator replicator, String operationId, Groups groups) {
-    /** The rows found, if any, and the backends that have the file of their positions. */
-    record Resolution(Optional<WrittenDeletes> found, Set<Long> holders) {}
+    /** The files that the step adds to its tablet, and the backends that have those which were written for it here. */
+    record Resolution(RowMerge.Result files, Set<Long> holders) {
+        Optional<WrittenDeletes> found() {
+            return Optional.ofNullable(files.deletes());
+        }
+    }
 
     /**
      * @param contents the tablet with the transaction's earlier steps
      * @param holders the backends that have all files of those steps, and of this one
      */
     Resolution resolve(CatalogState state, Tablet tablet, Contents contents, Set<Long> holders, Step step) {
-        if (step.key().isEmpty() || contents.segments().isEmpty()) {
-            return new Resolution(Optional.empty(), holders);
+        if (step.merge() == null && (step.key().isEmpty() || contents.segments().isEmpty())) {
+            return new Resolution(new RowMerge.Result(step.segment(), null, null), holders);
         }
-        KeyLookup lookup = new KeyLookup(operationId, Storage.tablet(tablet.id(), contents), step.key(), step.files());
         TagusException failure = ErrorCode.UNAVAILABLE.error(
                 "Tablet %s has no live, complete replica to look up keys in. Nothing was written.", tablet.id());
         for (Node node : candidates(state, tablet, holders)) {
             try {
-                Optional<WrittenDeletes> found = cluster.backend(node).resolve(lookup);
+                RowMerge.Result files = ask(cluster.backend(node), tablet, contents, step);
+                List<DataFile> written = Stream.of(
+                                Stream.ofNullable(files.segment()).filter(file -> !file.equals(step.segment())),
+                                Stream.ofNullable(files.deletes()).map(WrittenDeletes::file),
+                                Stream.ofNullable(files.tombstones()))
+                        .flatMap(some -> some)
+                        .toList();
                 return new Resolution(
-                        found,
-                        found.map(deletes -> replicator.deliver(state, node, tablet, List.of(deletes.file())))
-                                .orElse(holders));
+                        files, written.isEmpty() ? holders : replicator.deliver(state, node, tablet, written));
             } catch (TagusException e) {
                 if (e.code() != ErrorCode.BACKEND_FAILED) {
                     throw e;
@@ -52,6 +64,18 @@ record KeyResolver(Cluster cluster, Replicator replicator, String operationId, G
             }
         }
         throw failure;
+    }
+
+    private RowMerge.Result ask(Backend backend, Tablet tablet, Contents contents, Step step) {
+        TabletFiles files = Storage.tablet(tablet.id(), contents);
+        RowMerge.Rules rules = step.merge();
+        if (rules == null) {
+            KeyLookup lookup = new KeyLookup(operationId, files, step.key(), step.files());
+            return new RowMerge.Result(step.segment(), backend.resolve(lookup).orElse(null), null);
+        }
+        List<DataFile> tombstones =
+                contents.tombstones().stream().map(Storage::file).toList();
+        return backend.merge(new RowMerge(operationId, rules, files, tombstones, step.segment(), step.deletedKeys()));
     }
 
     private List<Node> candidates(CatalogState state, Tablet tablet, Set<Long> holders) {

@@ -107,13 +107,16 @@ final class PendingTablet {
     private Contents filesOf(Step step, KeyResolver.Resolution resolution) {
         Contents.Commit commit = new Contents.Commit(TabletWrite.UNCOMMITTED, step.number());
         return new Contents(
-                Stream.<DataFile>ofNullable(step.segment())
+                Stream.<DataFile>ofNullable(resolution.files().segment())
                         .map(file -> new Contents.Segment(
                                 Storage.stored(file), commit, table.schema().lastFieldId()))
                         .toList(),
                 resolution.found().stream()
                         .map(found -> new Contents.Deletes(Storage.stored(found.file()), commit, found.segmentIds()))
                         .toList(),
-                List.of());
+                List.of(),
+                Stream.<DataFile>ofNullable(resolution.files().tombstones())
+                        .map(Storage::stored)
+                        .toList());
     }
 }

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.write;
 
+import io.tagus.be.api.write.Fold;
 import io.tagus.be.api.write.Routing;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.common.ErrorCode;
@@ -16,17 +17,16 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
 
-/** Tells a backend how a query's rows become a table's: which column comes from where, and which tablet takes a row. */
-final class StageRequests {
-    private StageRequests() {}
-
-    static StageRequest of(
-            Execution execution,
-            String operationId,
-            WriteTarget target,
-            QueryPlan plan,
-            OptionalDouble maxFilterRatio) {
+/**
+ * Tells a backend how a query's rows become a table's: which column comes from where, and which tablet takes a row.
+ *
+ * @param state has the partitions to route to, and the table's counter as it stands
+ * @param growth null if a row that has no partition is a bad one
+ */
+record StageRequests(Execution execution, CatalogState state, WriteTarget target, Routing.@Nullable Growth growth) {
+    StageRequest of(String operationId, QueryPlan plan, OptionalDouble maxFilterRatio) {
         Table table = target.table();
         if (plan.columns().size() != target.columns().size()) {
             throw ErrorCode.VALUE_COUNT.error(
@@ -39,28 +39,34 @@ final class StageRequests {
                 operationId,
                 plan.fragment(),
                 table.name(),
-                schema.columns().stream()
-                        .map(column -> new StageRequest.Column(
-                                column.name(),
-                                Storage.field(column),
-                                column.nullable(),
-                                source(execution, target, column)))
-                        .toList(),
+                schema.keysFirst().stream().map(this::column).toList(),
                 schema.keyCount(),
-                schema.isUnique(),
-                place(target, WriteTarget.DELETE_SIGN),
-                place(target, WriteTarget.RECORD_NUMBER),
-                routing(execution.state(), target),
+                schema.mergesRows(),
+                place(WriteTarget.DELETE_SIGN),
+                place(WriteTarget.RECORD_NUMBER),
+                routing(),
                 maxFilterRatio);
     }
 
-    private static StageRequest.Source source(Execution execution, WriteTarget target, Column column) {
-        OptionalInt place = place(target, column);
+    /** Whether a kept column may be NULL shows only when its row is merged. */
+    private StageRequest.Column column(Column column) {
+        Fold fold = new Folds(target).of(column);
+        boolean nullable = column.nullable() || fold == Fold.KEEP;
+        return new StageRequest.Column(column.name(), Storage.field(column), nullable, source(column, nullable), fold);
+    }
+
+    private StageRequest.Source source(Column column, boolean nullable) {
+        OptionalInt place = place(column);
+        if (target.table().schema().isCounted(column)) {
+            return new StageRequest.Counter(Counters.highest(state, target.table()), place);
+        }
         if (place.isPresent()) {
             return new StageRequest.FromFragment(place.getAsInt());
         }
-        Object value = Defaults.of(column, execution);
-        if (value == null && !column.nullable() && !target.columns().contains(WriteTarget.DELETE_SIGN)) {
+        Object value = column.nowOnUpdate() && target.mode().isPartial()
+                ? Defaults.now(column, execution)
+                : Defaults.of(column, execution);
+        if (value == null && !nullable && !target.columns().contains(WriteTarget.DELETE_SIGN)) {
             throw ErrorCode.NULL_NOT_ALLOWED.error(
                     "Column '%s' of table '%s' has no default value and cannot be NULL. Give it a value.",
                     column.name(), target.table().name());
@@ -68,25 +74,26 @@ final class StageRequests {
         return new StageRequest.Constant(value);
     }
 
-    private static OptionalInt place(WriteTarget target, Column column) {
+    private OptionalInt place(Column column) {
         int place = target.columns().indexOf(column);
         return place < 0 ? OptionalInt.empty() : OptionalInt.of(place);
     }
 
-    private static Routing routing(CatalogState state, WriteTarget target) {
+    private Routing routing() {
         Table table = target.table();
         Schema schema = table.schema();
         List<Column> partitionColumns = schema.columnsOf(table.partitioning().fieldIds());
         List<Column> hashColumns = schema.columnsOf(table.distribution().hashFieldIds());
         return new Routing(
-                partitionColumns.stream().map(schema.columns()::indexOf).toList(),
-                hashColumns.stream().map(schema.columns()::indexOf).toList(),
+                partitionColumns.stream().map(schema.keysFirst()::indexOf).toList(),
+                hashColumns.stream().map(schema.keysFirst()::indexOf).toList(),
                 target.routes(state).stream()
                         .sorted(Comparator.comparing(partition -> partition.bounds() instanceof Bounds.Rest))
                         .map(partition -> new Routing.Partition(
                                 rule(partition, partitionColumns),
                                 target.allows(partition.id()) ? partition.tabletIds() : List.of()))
-                        .toList());
+                        .toList(),
+                growth);
     }
 
     private static Routing.Rule rule(Partition partition, List<Column> columns) {

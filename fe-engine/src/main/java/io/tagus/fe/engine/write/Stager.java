@@ -1,9 +1,7 @@
 package io.tagus.fe.engine.write;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.Staged;
-import io.tagus.be.api.write.Tally;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
@@ -30,21 +28,21 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
         }
     }
 
-    /** A staged statement, and how many rows its query gave. */
-    record Statement(long rows, List<Part> parts, Tally tally) {}
+    /** A statement's parts, what the backend that wrote them said, and the catalog by which they were routed. */
+    record Statement(Staged staged, List<Part> parts, CatalogState routedBy) {}
 
-    /** @param readsTarget whether the rows were made from the rows that they replace */
+    /** @param state has the tablets that the rows are routed to */
     Statement stage(
             Execution execution,
+            CatalogState state,
             QueryPlan plan,
             BiFunction<Backend, QueryPlan, Staged> call,
             int number,
-            List<Field> key,
-            boolean readsTarget) {
+            Step.Matching matching) {
         return queries.firstToAnswer(
                 execution,
                 plan,
-                placed -> deliver(execution, rootOf(placed), write(execution, placed, call), number, key, readsTarget));
+                placed -> deliver(execution, state, rootOf(placed), write(execution, placed, call), number, matching));
     }
 
     /** The plan's root, or the backend that takes its place if it does not answer. */
@@ -56,16 +54,17 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
     }
 
     private Statement deliver(
-            Execution execution, Node root, Staged staged, int number, List<Field> key, boolean readsTarget) {
+            Execution execution, CatalogState state, Node root, Staged staged, int number, Step.Matching matching) {
         execution.checkCancelled();
 
-        CatalogState state = execution.state();
         List<Replicator.Delivery> deliveries = new ArrayList<>();
         List<Step> steps = new ArrayList<>();
         for (Staged.Tablet files : staged.tablets()) {
             Tablet tablet = state.get(Tablet.class, files.tabletId());
-            Step.Source source = readsTarget ? new Step.Source(execution.nowTso(), segmentIds(tablet)) : null;
-            Step step = new Step(number, files.segment(), files.deletedKeys(), key, source);
+            Step.Source source =
+                    matching.readsTarget() ? new Step.Source(execution.nowTso(), segmentIds(tablet)) : null;
+            Step step =
+                    new Step(number, files.segment(), files.deletedKeys(), matching.key(), matching.merge(), source);
             steps.add(step);
             deliveries.add(new Replicator.Delivery(tablet, step.files()));
         }
@@ -77,7 +76,7 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
             holders.add(root.id());
             parts.add(new Part(tablet, steps.get(i), holders, state));
         }
-        return new Statement(staged.rows(), parts, staged.tally());
+        return new Statement(staged, parts, state);
     }
 
     private Staged write(Execution execution, QueryPlan plan, BiFunction<Backend, QueryPlan, Staged> call) {

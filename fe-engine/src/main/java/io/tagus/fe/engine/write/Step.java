@@ -2,6 +2,7 @@ package io.tagus.fe.engine.write;
 
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.Field;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.WrittenDeletes;
 import io.tagus.fe.catalog.model.Partition;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param number the statement's place in the transaction
  * @param key by which the staged files name the live rows that they replace or delete; empty for an append
+ * @param merge null if the staged rows simply take the place of those
  * @param source for an UPDATE or DELETE, the moment at which it read its rows
  */
 record Step(
@@ -22,8 +24,16 @@ record Step(
         @Nullable DataFile segment,
         @Nullable DataFile deletedKeys,
         List<Field> key,
+        RowMerge.@Nullable Rules merge,
         @Nullable Source source) {
     static final List<Field> ROW_IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
+
+    /**
+     * How all steps of one statement find and treat live rows.
+     *
+     * @param readsTarget whether the staged rows were made from the rows that they replace
+     */
+    record Matching(List<Field> key, RowMerge.@Nullable Rules merge, boolean readsTarget) {}
 
     /** The TSO of a read, and the tablet's segments then. */
     record Source(long tso, Set<String> segmentIds) {}

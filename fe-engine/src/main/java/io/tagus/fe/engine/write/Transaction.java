@@ -1,10 +1,8 @@
 package io.tagus.fe.engine.write;
 
 import io.tagus.be.api.Backend;
-import io.tagus.be.api.file.Field;
 import io.tagus.be.api.write.RowDeletion;
 import io.tagus.be.api.write.Staged;
-import io.tagus.be.api.write.Tally;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
@@ -14,7 +12,6 @@ import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.data.TabletWrite;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
-import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.engine.session.Execution;
@@ -22,7 +19,6 @@ import io.tagus.fe.engine.write.compaction.Compactor;
 import io.tagus.fe.engine.write.files.Operations;
 import io.tagus.fe.engine.write.files.Turns;
 import io.tagus.fe.planner.QueryPlan;
-import io.tagus.fe.planner.context.Storage;
 import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,6 +41,7 @@ public final class Transaction implements AutoCloseable {
     record Services(
             Sequencer sequencer,
             Stager stager,
+            RowStager rows,
             Compactor compactor,
             Lanes lanes,
             Function<QueryPlan, CatalogChange> onStaged) {}
@@ -75,43 +72,36 @@ public final class Transaction implements AutoCloseable {
 
     /** Stages a query's rows, and with them the offsets of any streams that it reads. Returns how many it gave. */
     public long stage(Execution execution, WriteTarget target, QueryPlan plan) {
+        return stage(execution, target, plan, OptionalDouble.empty()).rows();
+    }
+
+    /** The same. With a ratio, bad rows are left out; if the tally exceeds it, nothing has been staged. */
+    public Staged stage(Execution execution, WriteTarget target, QueryPlan plan, OptionalDouble maxFilterRatio) {
         CatalogChange consumption = services.onStaged.apply(plan);
-        long rows = stageRows(execution, target, plan, false, OptionalDouble.empty())
-                .rows();
-        others.add(consumption);
-        if (target.overwrite()) {
-            pending(target.table())
-                    .overwrite(target.routes(execution.state()).stream()
-                            .map(Partition::id)
-                            .filter(target::allows)
-                            .toList());
+        Stager.Statement statement = stageRows(execution, new RowStager.Rows(target, plan, maxFilterRatio, false));
+        if (!statement.staged().tally().exceeds(maxFilterRatio.orElse(0))) {
+            others.add(consumption);
+            if (target.mode().overwrites()) {
+                pending(target.table()).overwrite(overwritten(target, statement));
+            }
         }
-        return rows;
+        return statement.staged();
     }
 
     /** Stages new versions of rows that the query read. The commit fails with CONFLICT if those change meanwhile. */
     public long stageUpdate(Execution execution, WriteTarget target, QueryPlan plan) {
-        return stageRows(execution, target, plan, true, OptionalDouble.empty()).rows();
-    }
-
-    /** Stages a file's records. With a ratio, bad ones are left out; if the tally exceeds it, nothing has been staged. */
-    public Tally stageLoad(Execution execution, WriteTarget target, QueryPlan plan, OptionalDouble maxFilterRatio) {
-        CatalogChange consumption = services.onStaged.apply(plan);
-        Tally tally = stageRows(execution, target, plan, false, maxFilterRatio).tally();
-        if (!tally.exceeds(maxFilterRatio.orElse(0))) {
-            others.add(consumption);
-        }
-        return tally;
+        return stageRows(execution, new RowStager.Rows(target, plan, OptionalDouble.empty(), true))
+                .staged()
+                .rows();
     }
 
     /** Stages the deletion of rows, each given once as (tablet id, TSO, LSN). It conflicts as an update does. */
     public long stageDeletion(Execution execution, Table table, QueryPlan plan) {
         BiFunction<Backend, QueryPlan, Staged> call = (backend, placed) ->
                 backend.stageDeletion(new RowDeletion(execution.queryId(), operation.id(), placed.fragment()));
-        return add(
-                        execution.state(),
-                        table,
-                        services.stager.stage(execution, plan, call, steps, Step.ROW_IDENTITY, true))
+        Step.Matching matching = new Step.Matching(Step.ROW_IDENTITY, null, true);
+        return add(table, services.stager.stage(execution, execution.state(), plan, call, steps, matching))
+                .staged()
                 .rows();
     }
 
@@ -212,27 +202,25 @@ public final class Transaction implements AutoCloseable {
         return state.find(Tablet.class, tabletId).map(Tablet::completeBackendIds);
     }
 
-    private Stager.Statement stageRows(
-            Execution execution,
-            WriteTarget target,
-            QueryPlan plan,
-            boolean readsTarget,
-            OptionalDouble maxFilterRatio) {
-        BiFunction<Backend, QueryPlan, Staged> call = (backend, placed) ->
-                backend.stage(StageRequests.of(execution, operation.id(), target, placed, maxFilterRatio));
-        Schema schema = target.table().schema();
-        List<Field> key = schema.isUnique()
-                ? schema.keys().stream().<Field>map(Storage::field).toList()
-                : List.of();
-        return add(
-                execution.state(),
-                target.table(),
-                services.stager.stage(execution, plan, call, steps, key, readsTarget));
+    private Stager.Statement stageRows(Execution execution, RowStager.Rows rows) {
+        return add(rows.target().table(), services.rows.stage(execution, operation.id(), steps, rows));
     }
 
-    private Stager.Statement add(CatalogState state, Table table, Stager.Statement staged) {
+    private static List<Long> overwritten(WriteTarget target, Stager.Statement statement) {
+        return target.mode() == WriteTarget.Mode.OVERWRITE_WRITTEN
+                ? statement.parts().stream()
+                        .map(part -> part.tablet().partitionId())
+                        .toList()
+                : target.routes(statement.routedBy()).stream()
+                        .map(Partition::id)
+                        .filter(target::allows)
+                        .toList();
+    }
+
+    private Stager.Statement add(Table table, Stager.Statement staged) {
         for (Stager.Part part : staged.parts()) {
-            Partition partition = state.get(Partition.class, part.tablet().partitionId());
+            Partition partition =
+                    staged.routedBy().get(Partition.class, part.tablet().partitionId());
             pending(table).add(partition, part);
         }
         steps++;

@@ -13,21 +13,40 @@ import java.util.Set;
  *
  * @param columns what the query's columns fill, in order. The table's other columns take their defaults
  * @param partitionIds the partitions that may take rows; empty for all
- * @param overwrite whether those partitions are emptied first, in the same commit
  */
-public record WriteTarget(Table table, List<Column> columns, Set<Long> partitionIds, boolean overwrite) {
+public record WriteTarget(Table table, List<Column> columns, Set<Long> partitionIds, Mode mode) {
+    /** What the rows do to those that the table has. */
+    public enum Mode {
+        /** They are added, and meet those with their keys as the table's model says. */
+        INSERT,
+        /** The partitions that may take rows are emptied first, in the same commit. */
+        OVERWRITE,
+        /** The same, for only the partitions that do take rows. */
+        OVERWRITE_WRITTEN,
+        /** They are new versions of rows that the query read, and replace those whatever their sequence. */
+        UPDATE,
+        /** They change only their columns of the rows with their keys. A row with a new key is added. */
+        PARTIAL,
+        /** The same, but a new key is an error. */
+        PARTIAL_STRICT;
+
+        public boolean overwrites() {
+            return this == OVERWRITE || this == OVERWRITE_WRITTEN;
+        }
+
+        boolean isPartial() {
+            return this == PARTIAL || this == PARTIAL_STRICT;
+        }
+    }
+
     /** Not stored. In a unique-key table, a row with 1 here deletes its key. */
     public static final Column DELETE_SIGN =
             new Column(-1, "__DORIS_DELETE_SIGN__", ColumnType.TINYINT, true, "0", false, true, "");
     /** Not stored. Numbers the records of a loaded file, for errors and so that the last row of a key wins. */
     public static final Column RECORD_NUMBER = Column.of(-2, "__TAGUS_RECORD__", ColumnType.BIGINT, false);
 
-    public static WriteTarget into(Table table, List<Column> columns) {
-        return new WriteTarget(table, columns, Set.of(), false);
-    }
-
-    public static WriteTarget overwrite(Table table, List<Column> columns) {
-        return new WriteTarget(table, columns, Set.of(), true);
+    public static WriteTarget of(Table table, List<Column> columns, Mode mode) {
+        return new WriteTarget(table, columns, Set.of(), mode);
     }
 
     /** The partitions among which its rows are routed: the temporary ones, if it names those. */

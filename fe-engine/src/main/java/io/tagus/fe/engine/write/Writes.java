@@ -41,14 +41,17 @@ public final class Writes {
             Operations operations,
             Turns turns,
             Compactor compactor,
+            AutoPartitions partitions,
             Executor threads) {
         this.cluster = cluster;
         this.replicator = new Replicator(cluster);
         this.operations = operations;
         this.turns = turns;
+        Stager stager = new Stager(cluster, queries, replicator);
         this.services = new Transaction.Services(
                 sequencer,
-                new Stager(cluster, queries, replicator),
+                stager,
+                new RowStager(stager, new Counters(sequencer, turns), partitions),
                 compactor,
                 new Lanes(threads, TABLETS_AT_ONCE),
                 this::changeFor);

@@ -32,7 +32,7 @@ statement
 explain: (EXPLAIN | DESCRIBE | DESC) VERBOSE? (query | rowChange);
 
 rowChange
-    : INSERT (INTO | OVERWRITE)? TABLE? objectName (TEMPORARY? partitionNames)? label?
+    : INSERT (INTO | OVERWRITE)? TABLE? objectName (TEMPORARY? partitionNames | PARTITION '(' written='*' ')')? label?
       ('(' (identifier (',' identifier)*)? ')')?
       ((VALUES | VALUE) row (',' row)* | query)                                                      # insert
     | UPDATE objectName alias? SET assignment (',' assignment)* (FROM relations)? where?             # update
@@ -76,6 +76,6 @@ characteristic: ISOLATION LEVEL isolationLevel | READ (ONLY | WRITE);
 isolationLevel: READ (COMMITTED | UNCOMMITTED) | REPEATABLE READ | SERIALIZABLE;
 
 setItem
-    : (NAMES | CHARSET | CHARACTER SET) (DEFAULT | charset=name) (COLLATE collation=name)?
+    : (NAMES | CHARSET | CHARACTER SET) (DEFAULT | charset=name) (COLLATE collationName=name)?
     | (scope? identifier | variable) ('=' | ':=') (word=(ON | ALL) | valueOrDefault)
     ;

@@ -1,5 +1,6 @@
 package io.tagus.fe.parser.statement;
 
+import io.tagus.common.type.Aggregation;
 import io.tagus.common.type.ColumnType;
 import org.jspecify.annotations.Nullable;
 
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param key whether the word KEY follows its type
  * @param defaultValue null if there is no DEFAULT clause
+ * @param aggregation null if none follows its type
+ * @param countsFrom null without AUTO_INCREMENT
+ * @param onUpdate null if there is no ON UPDATE clause
  */
 public record ColumnDefinition(
         String name,
@@ -15,7 +19,19 @@ public record ColumnDefinition(
         boolean key,
         boolean nullable,
         @Nullable Default defaultValue,
-        String comment) {
+        String comment,
+        @Nullable Aggregation aggregation,
+        @Nullable Long countsFrom,
+        @Nullable Default onUpdate) {
+    public ColumnDefinition(
+            String name,
+            ColumnType type,
+            boolean key,
+            boolean nullable,
+            @Nullable Default defaultValue,
+            String comment) {
+        this(name, type, key, nullable, defaultValue, comment, null, null, null);
+    }
 
     /** What follows DEFAULT. */
     public sealed interface Default {

@@ -4,8 +4,17 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** {@code PARTITION BY RANGE} or {@code LIST}. Values are text, whether or not they were quoted. */
-public record PartitionClause(Kind kind, List<String> columns, List<Item> items) {
+/**
+ * {@code [AUTO] PARTITION BY RANGE} or {@code LIST}. Values are text, whether or not they were quoted.
+ *
+ * @param unit that of {@code date_trunc}, if the column is given inside one
+ */
+public record PartitionClause(
+        Kind kind,
+        List<String> columns,
+        List<Item> items,
+        boolean automatic,
+        @Nullable String unit) {
     /** The kinds of partitioning. */
     public enum Kind {
         RANGE,

@@ -40,6 +40,7 @@ public record Show(
         CREATE_VIEW,
         DATABASES,
         DESCRIBE,
+        DYNAMIC_PARTITION_TABLES,
         ENGINES,
         ERRORS,
         EVENTS,

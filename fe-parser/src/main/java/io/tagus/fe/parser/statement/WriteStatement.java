@@ -12,6 +12,7 @@ public sealed interface WriteStatement extends Statement {
      * Has either rows or a query.
      *
      * @param temporary whether the partitions are temporary ones
+     * @param writtenPartitions whether it says {@code PARTITION (*)}: overwrite those that take rows
      * @param columns empty for all visible columns
      * @param rows those of VALUES: literals, other expressions, or DEFAULT. An empty row takes every default.
      */
@@ -20,6 +21,7 @@ public sealed interface WriteStatement extends Statement {
             boolean overwrite,
             List<String> partitions,
             boolean temporary,
+            boolean writtenPartitions,
             @Nullable String label,
             List<String> columns,
             List<List<SqlNode>> rows,

@@ -23,6 +23,9 @@ public interface SessionFacts {
 
     long connectionId();
 
+    /** The first AUTO_INCREMENT number of the session's last write that took any; 0 before that. */
+    long lastInsertId();
+
     ZoneId timeZone();
 
     /** One instant for the whole statement. */

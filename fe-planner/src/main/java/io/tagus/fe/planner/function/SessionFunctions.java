@@ -40,6 +40,11 @@ final class SessionFunctions {
                         call -> call.value(call.session().connectionId(), ColumnType.BIGINT))
                 .means("", "The number that KILL takes");
         table.addVolatile(
+                        "LAST_INSERT_ID",
+                        takes(),
+                        call -> call.value(call.session().lastInsertId(), ColumnType.BIGINT))
+                .means("", "The first AUTO_INCREMENT number of the session's last write that took any");
+        table.addVolatile(
                         "NOW CURRENT_TIMESTAMP LOCALTIME LOCALTIMESTAMP SYSDATE",
                         takes(INTEGER).needing(0),
                         call -> timestamp(call, call.session().timeZone()))

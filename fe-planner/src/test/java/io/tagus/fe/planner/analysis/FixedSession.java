@@ -2,6 +2,7 @@ package io.tagus.fe.planner.analysis;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.context.SessionFacts;
+import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -21,6 +22,11 @@ record FixedSession(List<Constant> parameters) implements SessionFacts {
     @Override
     public String currentUser() {
         return "ana@%";
+    }
+
+    @Override
+    public long lastInsertId() {
+        return 0;
     }
 
     @Override

@@ -129,7 +129,7 @@ final class Commands {
         }
         Status status = Status.of(session, more, session.warnings().size());
         if (result instanceof Result.Ok ok) {
-            replies.ok(ok.affectedRows(), ok.info(), status);
+            replies.ok(ok.affectedRows(), ok.insertId(), ok.info(), status);
         } else {
             replies.eof(status);
         }

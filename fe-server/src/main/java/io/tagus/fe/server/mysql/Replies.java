@@ -41,13 +41,13 @@ final class Replies {
     }
 
     void ok(Status status) {
-        ok(0, "", status);
+        ok(0, 0, "", status);
     }
 
-    void ok(long affectedRows, String info, Status status) {
+    void ok(long affectedRows, long insertId, String info, Status status) {
         ByteBuf out = writer.begin().writeByte(0);
         PacketWriter.writeLength(out, affectedRows);
-        out.writeByte(0); // The last insert id.
+        PacketWriter.writeLength(out, insertId);
         out.writeShortLE(status.flags).writeShortLE(status.warnings);
         if (!info.isEmpty()) {
             PacketWriter.writeText(out, info);

@@ -3,6 +3,7 @@ package io.tagus.fe.server.wiring;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.table.AllocationEditor;
+import io.tagus.fe.cluster.table.DynamicPartitions;
 import io.tagus.fe.cluster.table.PlacementSettings;
 import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.cluster.table.TableCreator;
@@ -12,17 +13,22 @@ import io.tagus.fe.engine.statement.account.GrantHandlers;
 import io.tagus.fe.engine.statement.account.UserHandlers;
 import io.tagus.fe.engine.statement.ddl.AlterTableHandler;
 import io.tagus.fe.engine.statement.ddl.ColocateGroupHandler;
+import io.tagus.fe.engine.statement.ddl.CreateTableAsHandler;
 import io.tagus.fe.engine.statement.ddl.CreateTableHandler;
 import io.tagus.fe.engine.statement.ddl.CreateTableLikeHandler;
 import io.tagus.fe.engine.statement.ddl.DatabaseHandlers;
 import io.tagus.fe.engine.statement.ddl.DropTableHandler;
 import io.tagus.fe.engine.statement.ddl.TruncateTableHandler;
 import io.tagus.fe.engine.statement.ddl.ViewHandlers;
+import io.tagus.fe.engine.statement.show.DynamicPartitionListing;
+import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.parser.statement.AccountStatement;
 import io.tagus.fe.parser.statement.DatabaseStatement;
+import io.tagus.fe.parser.statement.Show;
 import io.tagus.fe.parser.statement.TableStatement;
 import io.tagus.fe.parser.statement.ViewStatement;
+import java.time.Duration;
 import java.util.List;
 
 /** Builds the statements that define tables and accounts, and those of {@link OperatorWiring}. */
@@ -31,14 +37,14 @@ public final class DdlWiring {
 
     private DdlWiring() {}
 
-    public static void wire(Core core, Queries queries) {
+    public static void wire(Core core, Queries queries, Writes writes) {
         ReplicaPlacer placer = new ReplicaPlacer(core.cluster(), core.settings());
-        wireDefinitions(core, queries, placer);
+        wireDefinitions(core, queries, writes, placer);
         wireAccounts(core.handlers(), core.sequencer());
         OperatorWiring.wire(core, placer);
     }
 
-    private static void wireDefinitions(Core core, Queries queries, ReplicaPlacer placer) {
+    private static void wireDefinitions(Core core, Queries queries, Writes writes, ReplicaPlacer placer) {
         Handlers handlers = core.handlers();
         Sequencer sequencer = core.sequencer();
         TableCreator creator = new TableCreator(placer, core.settings());
@@ -49,10 +55,23 @@ public final class DdlWiring {
         handlers.addDdl(DatabaseStatement.RenameDatabase.class, databases::rename);
         handlers.addDdl(DatabaseStatement.DropDatabase.class, databases::drop);
 
-        handlers.addDdl(TableStatement.CreateTable.class, new CreateTableHandler(sequencer, creator));
-        handlers.addDdl(TableStatement.CreateTableLike.class, new CreateTableLikeHandler(sequencer, creator));
+        DynamicPartitions dynamic = new DynamicPartitions(sequencer, creator, placer, core.clock());
+        core.jobs()
+                .every(
+                        "dynamic-partitions",
+                        () -> Duration.ofSeconds(core.settings().get(PlacementSettings.DYNAMIC_PARTITION_INTERVAL)),
+                        dynamic::round);
+        core.listings()
+                .register(
+                        Show.Kind.DYNAMIC_PARTITION_TABLES, new DynamicPartitionListing(core.systemTables(), dynamic));
+
+        CreateTableHandler tables = new CreateTableHandler(sequencer, creator, dynamic);
+        handlers.addDdl(TableStatement.CreateTable.class, tables);
+        handlers.addDdl(
+                TableStatement.CreateTableAs.class, new CreateTableAsHandler(sequencer, tables, queries, writes));
+        handlers.addDdl(TableStatement.CreateTableLike.class, new CreateTableLikeHandler(sequencer, creator, dynamic));
         AllocationEditor editor = new AllocationEditor(placer);
-        handlers.addDdl(TableStatement.AlterTable.class, new AlterTableHandler(sequencer, creator, editor));
+        handlers.addDdl(TableStatement.AlterTable.class, new AlterTableHandler(sequencer, creator, editor, dynamic));
         handlers.addDdl(TableStatement.AlterColocateGroup.class, new ColocateGroupHandler(sequencer, editor));
         handlers.addDdl(TableStatement.TruncateTable.class, new TruncateTableHandler(sequencer, placer));
         handlers.addDdl(TableStatement.DropTable.class, new DropTableHandler(sequencer));

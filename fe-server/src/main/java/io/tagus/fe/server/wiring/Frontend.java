@@ -103,7 +103,7 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         Queries queries = QueryWiring.wire(core);
         Writes writes = WriteWiring.wire(core, queries);
         ViewWiring.wire(core, queries, writes);
-        DdlWiring.wire(core, queries);
+        DdlWiring.wire(core, queries, writes);
         SessionWiring.wire(core, queries, queryLog);
         SystemWiring.wire(core, queries);
 

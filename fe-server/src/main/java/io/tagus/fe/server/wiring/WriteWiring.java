@@ -4,8 +4,10 @@ import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.data.ExpireLabels;
 import io.tagus.fe.cluster.repair.RepairSettings;
+import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.statement.write.WriteStatements;
+import io.tagus.fe.engine.write.AutoPartitions;
 import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.engine.write.compaction.Compactor;
 import io.tagus.fe.engine.write.files.FileCollector;
@@ -38,6 +40,7 @@ public final class WriteWiring {
                 operations,
                 turns,
                 compactor,
+                new AutoPartitions(core.sequencer(), new TableCreator(core.cluster(), settings), settings),
                 core.jobs().executor("resolve"));
         WriteStatements.register(core.handlers(), queries, writes);
 

@@ -8,10 +8,10 @@ import java.time.Duration;
 import java.util.List;
 
 /** Runs backups and restores in a connection's default database, and waits for them. */
-record SnapshotSql(SqlCalls sql) {
+public record SnapshotSql(SqlCalls sql) {
     static final String OK = "[OK]";
 
-    void finish(String statement) {
+    public void finish(String statement) {
         assertThat(run(statement)).isEqualTo(OK);
     }
 

@@ -13,10 +13,12 @@ import io.tagus.fe.catalog.change.TableEdits;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.property.DynamicSchedule;
 import io.tagus.fe.catalog.property.PropertyValues;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.catalog.rights.Delegation;
 import io.tagus.fe.cluster.table.AllocationEditor;
+import io.tagus.fe.cluster.table.DynamicPartitions;
 import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
@@ -31,7 +33,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /** ALTER TABLE. Its actions commit together or not at all. */
-public record AlterTableHandler(Sequencer sequencer, TableCreator creator, AllocationEditor editor)
+public record AlterTableHandler(
+        Sequencer sequencer, TableCreator creator, AllocationEditor editor, DynamicPartitions dynamic)
         implements Handler<TableStatement.AlterTable> {
     @Override
     public Result execute(TableStatement.AlterTable statement, Execution execution) {
@@ -49,6 +52,10 @@ public record AlterTableHandler(Sequencer sequencer, TableCreator creator, Alloc
         Access access = execution.access();
         if (action instanceof AlterAction.SetProperties set) {
             editor.setTableProperties(draft, table, set.properties(), access);
+            if (set.properties().keySet().stream().anyMatch(DynamicSchedule::isKey)) {
+                RelationKind.refuseMaterializedView(draft.state(), table, "Dynamic partitioning");
+                dynamic.adopt(draft, draft.state().get(Table.class, table.id()), access);
+            }
         } else if (action instanceof AlterAction.ModifyComment modify) {
             Mounts.refuse(draft.state(), table, "MODIFY COMMENT");
             TableEdits.setComment(draft, table, modify.comment());

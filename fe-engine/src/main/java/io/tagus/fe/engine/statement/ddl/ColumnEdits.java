@@ -12,6 +12,8 @@ import io.tagus.fe.parser.statement.ColumnDefinition;
 import io.tagus.fe.planner.context.SessionFacts;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * Works out a table's schema after a change of its columns. No file is rewritten: files name columns by field id, an
@@ -24,9 +26,17 @@ record ColumnEdits(Table table) {
         int fieldId = schema().lastFieldId();
         for (ColumnDefinition definition : action.columns()) {
             Column column = withValueForOldRows(Schemas.column(++fieldId, definition), session);
-            boolean key = definition.key();
+            boolean key =
+                    definition.key() || (schema().model() == Schema.KeyModel.AGGREGATE && column.aggregation() == null);
+            TableKey.checkRole(column, key, schema().model());
+            boolean scattered = !schema().scatteredKey().isEmpty();
+            if (definition.countsFrom() != null || (key && scattered)) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "Adding '%s' to table '%s' as %s is not supported. Create a new table and copy the rows.",
+                        column.name(), table.name(), key && scattered ? "part of its PRIMARY KEY" : "AUTO_INCREMENT");
+            }
             int place = place(action, key ? keyCount : columns.size());
-            if (key ? place > keyCount : place < keyCount) {
+            if (!scattered && (key ? place > keyCount : place < keyCount)) {
                 throw ErrorCode.INVALID.error(
                         "Invalid column order: the keys of table '%s' come before its values. %s",
                         table.name(),
@@ -34,11 +44,7 @@ record ColumnEdits(Table table) {
                                 ? "Put '" + column.name() + "' among the keys."
                                 : "Put '" + column.name() + "' after the keys, or mark it KEY.");
             }
-            if (key && !Schemas.canBeKey(column)) {
-                throw ErrorCode.INVALID.error(
-                        "Type %s should not be used in key column[%s]. Use DECIMAL or VARCHAR instead.",
-                        column.type(), column.name());
-            }
+
             columns.add(place, column);
             keyCount += key ? 1 : 0;
         }
@@ -59,43 +65,42 @@ record ColumnEdits(Table table) {
         if (table.distribution().hashFieldIds().contains(column.fieldId())) {
             throw cannotDrop(column, "the table is distributed by it");
         }
-        if (key && schema().isUnique()) {
-            throw cannotDrop(column, "it is part of the unique key");
+        if (key && schema().mergesRows()) {
+            throw cannotDrop(
+                    column, "it is part of the " + schema().model().name().toLowerCase(Locale.ROOT) + " key");
+        }
+        if (column.fieldId() == schema().sequenceFieldId()) {
+            throw cannotDrop(column, "it is the sequence column");
         }
         if (schema().columns().size() == 1 || (key && schema().keyCount() == 1)) {
             throw cannotDrop(column, key ? "it is the only key" : "it is the only column");
         }
         List<Column> columns = new ArrayList<>(schema().columns());
         columns.remove(column);
-        return next(columns, schema().keyCount() - (key ? 1 : 0), schema().lastFieldId());
+        Schema next = next(columns, schema().keyCount() - (key ? 1 : 0), schema().lastFieldId());
+        return schema().isCounted(column) ? next.withCounter(null) : next;
     }
 
     Schema rename(String name, String newName) {
         Column old = column(name);
         List<Column> columns = new ArrayList<>(schema().columns());
-        columns.set(
-                columns.indexOf(old),
-                new Column(
-                        old.fieldId(),
-                        Schemas.checkName(newName),
-                        old.type(),
-                        old.nullable(),
-                        old.defaultText(),
-                        old.defaultsToNow(),
-                        old.hidden(),
-                        old.comment()));
+        columns.set(columns.indexOf(old), old.withName(Schemas.checkName(newName)));
         return next(columns, schema().keyCount(), schema().lastFieldId());
     }
 
     /** Files that exist keep their sort order, on which no answer depends. */
     Schema order(List<String> names) {
         Schemas.checkDistinct(names, "ORDER BY");
-        List<Column> columns = names.stream().map(this::column).toList();
+        List<Column> columns = Stream.concat(
+                        names.stream().map(this::column),
+                        schema().columns().stream().filter(Column::hidden))
+                .toList();
         if (columns.size() != schema().columns().size()
-                || !columns.subList(0, schema().keyCount()).containsAll(schema().keys())) {
+                || (schema().scatteredKey().isEmpty()
+                        && !columns.subList(0, schema().keyCount()).containsAll(schema().keys()))) {
             throw ErrorCode.INVALID.error(
                     "ORDER BY must list all %s columns of table '%s', with its keys first",
-                    schema().columns().size(), table.name());
+                    schema().visibleColumns().size(), table.name());
         }
         return next(columns, schema().keyCount(), schema().lastFieldId());
     }
@@ -110,15 +115,7 @@ record ColumnEdits(Table table) {
         }
         return value == null || !column.defaultsToNow()
                 ? column
-                : new Column(
-                        column.fieldId(),
-                        column.name(),
-                        column.type(),
-                        column.nullable(),
-                        ValueText.of(value, column.type()),
-                        true,
-                        false,
-                        column.comment());
+                : column.withDefaultText(ValueText.of(value, column.type()));
     }
 
     private int place(AlterAction.AddColumns action, int usual) {
@@ -131,6 +128,7 @@ record ColumnEdits(Table table) {
 
     private Column column(String name) {
         return schema().column(name)
+                .filter(column -> !column.hidden())
                 .orElseThrow(
                         () -> ErrorCode.UNKNOWN_COLUMN.error("Unknown column '%s' in table '%s'", name, table.name()));
     }
@@ -143,7 +141,7 @@ record ColumnEdits(Table table) {
 
     private Schema next(List<Column> columns, int keyCount, int lastFieldId) {
         Schemas.checkDistinct(columns.stream().map(Column::name).toList(), "table '" + table.name() + "'");
-        return new Schema(schema().model(), List.copyOf(columns), keyCount, lastFieldId, schema().version() + 1);
+        return schema().withColumns(List.copyOf(columns), keyCount, lastFieldId, schema().version() + 1);
     }
 
     private Schema schema() {

@@ -5,6 +5,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.change.RelationKind;
 import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.cluster.table.DynamicPartitions;
 import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
@@ -12,7 +13,7 @@ import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.TableStatement;
 
 /** CREATE TABLE ... LIKE. */
-public record CreateTableLikeHandler(Sequencer sequencer, TableCreator creator)
+public record CreateTableLikeHandler(Sequencer sequencer, TableCreator creator, DynamicPartitions dynamic)
         implements Handler<TableStatement.CreateTableLike> {
     @Override
     public Result execute(TableStatement.CreateTableLike statement, Execution execution) {
@@ -27,6 +28,7 @@ public record CreateTableLikeHandler(Sequencer sequencer, TableCreator creator)
                             source);
                 }
                 creator.createLike(draft, target.database(), target.name(), model, execution.access());
+                dynamic.adopt(draft, draft.state().table(target.database(), target.name()), execution.access());
             }
         });
         return Result.ok();

@@ -2,20 +2,19 @@ package io.tagus.fe.engine.statement.ddl;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import io.tagus.common.type.Aggregation;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
 import io.tagus.common.type.Values;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.property.Names;
-import io.tagus.fe.catalog.property.PropertyValues;
-import io.tagus.fe.catalog.property.TableProperties;
+import io.tagus.fe.catalog.property.SequenceColumn;
 import io.tagus.fe.parser.statement.ColumnDefinition;
 import io.tagus.fe.parser.statement.TableStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /** Turns the columns and keys of CREATE TABLE into a schema. */
 final class Schemas {
     static final int MOST_COLUMNS = 4096;
-    private static final int MOST_INFERRED_KEYS = 3;
+
     private static final List<String> RESERVED_PREFIXES = List.of("__DORIS_", "__TAGUS_");
 
     private Schemas() {}
@@ -39,21 +38,38 @@ final class Schemas {
         for (ColumnDefinition definition : definitions) {
             columns.add(column(columns.size() + 1, definition));
         }
-        TableStatement.Keys keys = statement.keys();
-        List<String> marked = definitions.stream()
-                .filter(ColumnDefinition::key)
-                .map(ColumnDefinition::name)
-                .toList();
-        List<String> named = keys == null ? marked : keys.columns();
-        int keyCount = named.isEmpty() ? inferKeys(columns, statement.properties()) : checkKeys(named, columns);
-        for (ColumnDefinition definition : definitions.subList(keyCount, definitions.size())) {
-            if (definition.key()) {
-                throw ErrorCode.INVALID.error(
-                        "Column '%s' is marked KEY, but the KEY clause does not list it", definition.name());
+        TableKey key = TableKey.of(statement, columns);
+        Schema schema = new Schema(
+                key.model(),
+                List.copyOf(columns),
+                key.columns().size(),
+                columns.size(),
+                1,
+                key.scattered(columns),
+                0,
+                counter(definitions, key));
+        return SequenceColumn.addTo(schema, statement.properties());
+    }
+
+    private static Schema.@Nullable Counter counter(List<ColumnDefinition> definitions, TableKey key) {
+        Schema.Counter counter = null;
+        for (int i = 0; i < definitions.size(); i++) {
+            ColumnDefinition column = definitions.get(i);
+            Long start = column.countsFrom();
+            if (start == null) {
+                continue;
             }
+            if (counter != null
+                    || key.model() == Schema.KeyModel.AGGREGATE
+                    || !column.type().kind().isInteger()
+                    || column.defaultValue() != null) {
+                throw ErrorCode.INVALID.error(
+                        "Column '%s' cannot be AUTO_INCREMENT. A table without an AGGREGATE KEY may have one such column, of an integer type and with no DEFAULT.",
+                        column.name());
+            }
+            counter = Schema.Counter.startingAt(i + 1, start);
         }
-        Schema.KeyModel model = keys != null && keys.unique() ? Schema.KeyModel.UNIQUE : Schema.KeyModel.DUPLICATE;
-        return new Schema(model, List.copyOf(columns), keyCount, columns.size(), 1);
+        return counter;
     }
 
     static void checkDistinct(List<String> names, String place) {
@@ -88,8 +104,30 @@ final class Schemas {
             checkNow(definition, given);
             now = true;
         }
+        ColumnDefinition.Default onUpdate = definition.onUpdate();
+        if (onUpdate != null
+                && !(onUpdate instanceof ColumnDefinition.Default.CurrentTimestamp
+                        && definition.type().kind() == TypeKind.DATETIME)) {
+            throw ErrorCode.INVALID.error(
+                    "Invalid ON UPDATE clause for '%s': it takes CURRENT_TIMESTAMP, on a DATETIME column", name);
+        }
+        if (definition.aggregation() == Aggregation.SUM
+                && !definition.type().kind().isNumber()) {
+            throw ErrorCode.INVALID.error(
+                    "Aggregate type SUM is not compatible with the type %s of column '%s'. Use MAX, MIN or REPLACE.",
+                    definition.type(), name);
+        }
         return new Column(
-                fieldId, name, definition.type(), definition.nullable(), text, now, false, definition.comment());
+                fieldId,
+                name,
+                definition.type(),
+                definition.nullable(),
+                text,
+                now,
+                false,
+                definition.comment(),
+                definition.aggregation(),
+                onUpdate != null);
     }
 
     private static void checkConstant(ColumnDefinition column, @Nullable String text) {
@@ -123,53 +161,5 @@ final class Schemas {
 
     private static TagusException invalidDefault(ColumnDefinition column, String reason) {
         return ErrorCode.INVALID.error("Invalid default value for '%s': %s", column.name(), reason);
-    }
-
-    private static int checkKeys(List<String> keys, List<Column> columns) {
-        checkDistinct(keys, "the key");
-        for (String key : keys) {
-            if (columns.stream().noneMatch(column -> column.name().equalsIgnoreCase(key))) {
-                throw ErrorCode.UNKNOWN_COLUMN.error("Key column[%s] doesn't exist in the table", key);
-            }
-        }
-        for (int i = 0; i < keys.size(); i++) {
-            Column column = columns.get(i);
-            if (!column.name().equalsIgnoreCase(keys.get(i))) {
-                throw ErrorCode.INVALID.error(
-                        "Key columns should be a ordered prefix of the schema: key %s is '%s', but column %s is '%s'. "
-                                + "Put the key columns first, in the key's order.",
-                        i + 1, keys.get(i), i + 1, column.name());
-            }
-            if (!canBeKey(column)) {
-                throw ErrorCode.INVALID.error(
-                        "Type %s should not be used in key column[%s]. Use DECIMAL or VARCHAR instead.",
-                        column.type(), column.name());
-            }
-        }
-        return keys.size();
-    }
-
-    private static int inferKeys(List<Column> columns, Map<String, String> properties) {
-        String keyless = properties.getOrDefault(TableProperties.WITHOUT_KEYS, "false");
-        if (PropertyValues.flag(TableProperties.WITHOUT_KEYS, keyless)) {
-            return 0;
-        }
-        int count = 0;
-        while (count < Math.min(MOST_INFERRED_KEYS, columns.size()) && canBeKey(columns.get(count))) {
-            if (columns.get(count++).type().kind() == TypeKind.VARCHAR) {
-                break;
-            }
-        }
-        if (count == 0) {
-            throw ErrorCode.INVALID.error(
-                    "The first column could not be float, double, string: '%s' would be the sort key. "
-                            + "Put another column first, or use DECIMAL or VARCHAR.",
-                    columns.get(0).name());
-        }
-        return count;
-    }
-
-    static boolean canBeKey(Column column) {
-        return !column.type().kind().isFloatingPoint() && column.type().kind() != TypeKind.STRING;
     }
 }

@@ -14,14 +14,17 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
 import io.tagus.fe.catalog.property.AllocationProperty;
 import io.tagus.fe.catalog.property.ChangelogProperties;
+import io.tagus.fe.catalog.property.SequenceColumn;
 import io.tagus.fe.engine.system.Described;
 import io.tagus.fe.engine.system.SqlText;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Writes the CREATE statement that makes an object again. */
 final class Definitions {
@@ -47,10 +50,8 @@ final class Definitions {
 
     static String table(CatalogState state, Table table) {
         Schema schema = table.schema();
-        StringBuilder sql = new StringBuilder(head(table.name(), schema.visibleColumns()))
-                .append(" ENGINE=")
-                .append(Described.ENGINE);
-        if (schema.keyCount() > 0) {
+        StringBuilder sql = new StringBuilder(head(table)).append(" ENGINE=").append(Described.ENGINE);
+        if (schema.keyCount() > 0 && schema.scatteredKey().isEmpty()) {
             sql.append('\n')
                     .append(schema.model())
                     .append(" KEY(")
@@ -68,19 +69,40 @@ final class Definitions {
                 .toString();
     }
 
-    /** One column a line, indented by two blanks: the layout that tools such as SQLAlchemy parse. */
-    static String head(String name, List<Column> columns) {
-        return columns.stream()
-                .map(column -> "  " + column(column))
-                .collect(Collectors.joining(",\n", "CREATE TABLE " + SqlText.name(name) + " (\n", "\n)"));
+    private static String head(Table table) {
+        Schema schema = table.schema();
+        List<String> lines = new ArrayList<>();
+        schema.visibleColumns()
+                .forEach(column -> lines.add(column(column, schema.isCounted(column) ? schema.counter() : null)));
+        if (!schema.scatteredKey().isEmpty()) {
+            lines.add("PRIMARY KEY (" + SqlText.names(schema.keys()) + ")");
+        }
+        return enclose(table.name(), lines);
     }
 
-    private static String column(Column column) {
+    static String head(String name, List<Column> columns) {
+        return enclose(
+                name, columns.stream().map(column -> column(column, null)).toList());
+    }
+
+    /** One column a line, indented by two blanks: the layout that tools such as SQLAlchemy parse. */
+    private static String enclose(String name, List<String> lines) {
+        return "CREATE TABLE " + SqlText.name(name) + " (\n  " + String.join(",\n  ", lines) + "\n)";
+    }
+
+    private static String column(Column column, Schema.@Nullable Counter counter) {
         String text = SqlText.name(column.name()) + " " + SqlText.type(column.type())
+                + (column.aggregation() == null ? "" : " " + column.aggregation())
                 + (column.nullable() ? " NULL" : " NOT NULL");
+        if (counter != null) {
+            text += counter.start() == 1 ? " AUTO_INCREMENT" : " AUTO_INCREMENT(" + counter.start() + ")";
+        }
         String value = SqlText.defaultOf(column);
         if (value != null) {
             text += " DEFAULT " + (column.defaultsToNow() ? value : SqlText.string(value));
+        }
+        if (column.nowOnUpdate()) {
+            text += " ON UPDATE " + SqlText.now(column.type());
         }
         return text + comment(" ", column.comment());
     }
@@ -95,7 +117,12 @@ final class Definitions {
                 .sorted((a, b) -> compareStarts(a.bounds(), b.bounds(), columns))
                 .map(partition -> "\n  " + partition(partition, table))
                 .collect(Collectors.joining(","));
-        return "\nPARTITION BY " + partitioning.kind() + "(" + SqlText.names(columns) + ") (" + partitions + ")";
+        String unit = partitioning.unit();
+        String by = unit == null
+                ? SqlText.names(columns)
+                : "date_trunc(" + SqlText.names(columns) + ", " + SqlText.string(unit) + ")";
+        return (partitioning.automatic() ? "\nAUTO " : "\n") + "PARTITION BY " + partitioning.kind() + "(" + by + ") ("
+                + partitions + ")";
     }
 
     /** Ranges are listed in order, since LESS THAN starts where the one before it ends. */
@@ -140,6 +167,7 @@ final class Definitions {
         if (table.changelog() != null || state.databaseOf(table).properties().containsKey(ChangelogProperties.ENABLE)) {
             properties.putAll(ChangelogProperties.describe(table.changelog()));
         }
+        properties.putAll(SequenceColumn.describe(table.schema()));
         properties.putAll(new TreeMap<>(table.properties()));
         return properties;
     }

@@ -17,6 +17,7 @@ import io.tagus.fe.parser.statement.Show;
 import io.tagus.fe.planner.context.SystemTables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -87,11 +88,11 @@ public record SchemaListings(SystemTables systemTables) {
                         nullable,
                         key,
                         SqlText.defaultOf(column),
-                        "",
+                        table.extra(column),
                         privileges,
                         column.comment());
             } else {
-                report.add(column.name(), type, nullable, key, SqlText.defaultOf(column), "");
+                report.add(column.name(), type, nullable, key, SqlText.defaultOf(column), table.extra(column));
             }
         }
         return report;
@@ -108,7 +109,7 @@ public record SchemaListings(SystemTables systemTables) {
                     column.nullable() ? "Yes" : "No",
                     !table.keyKind(column).isEmpty(),
                     SqlText.defaultOf(column),
-                    "");
+                    table.extra(column).toUpperCase(Locale.ROOT));
         }
         return report;
     }

@@ -4,7 +4,9 @@ import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.MaterializedView.Definition;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.property.ChangelogProperties;
+import io.tagus.fe.catalog.property.DynamicSchedule;
 import io.tagus.fe.catalog.property.PropertyValues;
+import io.tagus.fe.catalog.property.SequenceColumn;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.view.ViewOptions;
 import java.util.List;
@@ -26,7 +28,7 @@ record ViewProperties(Map<String, String> own, Map<String, String> storage) {
         Map<String, String> own = new TreeMap<>();
         Map<String, String> storage = new TreeMap<>();
         given.forEach((key, value) -> {
-            if (REFUSED.contains(key)) {
+            if (REFUSED.contains(key) || DynamicSchedule.isKey(key) || SequenceColumn.KEYS.contains(key)) {
                 throw ErrorCode.UNSUPPORTED.error(
                         "Property %s is not supported on a materialized view. Leave it out.", key);
             }

@@ -44,7 +44,8 @@ final class FileLoad {
             Table table,
             WriteStatement.LoadData statement,
             @Nullable SqlNode where,
-            @Nullable JsonOptions json) {
+            @Nullable JsonOptions json,
+            WriteTarget.Mode mode) {
         this.queries = queries;
         this.execution = execution;
         this.statement = statement;
@@ -54,7 +55,7 @@ final class FileLoad {
                 table,
                 mapping.columns(),
                 Targets.partitionIds(execution, table, statement.partitions(), statement.temporary()),
-                false);
+                mode);
         this.where = where;
         this.json = json == null ? null : json.layout(mapping.fieldNames(), table, execution);
         // Planned once before the file is asked for: that finds mistakes early, and chooses the backend.
@@ -67,14 +68,18 @@ final class FileLoad {
         QueryPlan plan = plan(transaction.upload(node, execution.requestLocalFile(statement.file())), node);
         if (format.maxFilterRatio() == 0) {
             try {
-                return transaction.stageLoad(execution, target, plan, OptionalDouble.empty());
+                return transaction
+                        .stage(execution, target, plan, OptionalDouble.empty())
+                        .tally();
             } catch (TagusException e) {
                 if (!countsFailures || e.code().kind() != ErrorCode.Kind.USER || execution.isCancelled()) {
                     throw e;
                 }
             }
         }
-        return transaction.stageLoad(execution, target, plan, OptionalDouble.of(format.maxFilterRatio()));
+        return transaction
+                .stage(execution, target, plan, OptionalDouble.of(format.maxFilterRatio()))
+                .tally();
     }
 
     void checkRatio(Tally tally) {
@@ -96,7 +101,8 @@ final class FileLoad {
                 execution.timeZone().getId(),
                 json);
         Input text = new Input.Text(fileId, mapping.fieldCount(), format.text(), reading);
-        SqlNode condition = where == null ? null : LoadCondition.overFields(where, mapping, target.table(), execution);
+        SqlNode condition =
+                where == null ? null : LoadCondition.overFields(where, mapping.values(), target.table(), execution);
         return queries.plan(
                 execution,
                 Nodes.select(mapping.selectList(), TableReference.of(new ObjectName(null, FILE)), condition),

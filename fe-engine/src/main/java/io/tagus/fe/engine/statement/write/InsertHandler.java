@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.statement.write;
 
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.write.Staged;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.data.UseLabel;
 import io.tagus.fe.catalog.model.Column;
@@ -8,7 +9,10 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.engine.session.Variables;
 import io.tagus.fe.engine.statement.Handler;
+import io.tagus.fe.engine.write.Transaction;
 import io.tagus.fe.engine.write.WriteTarget;
 import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.parser.node.Nodes;
@@ -20,6 +24,7 @@ import io.tagus.fe.planner.QueryPlan;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.scan.BoundTable;
 import java.util.List;
+import java.util.OptionalDouble;
 import org.apache.calcite.sql.SqlIdentifier;
 import org.apache.calcite.sql.SqlNode;
 
@@ -38,7 +43,20 @@ record InsertHandler(Queries queries, WriteScope scope) implements Handler<Write
         return scope.run(
                 execution,
                 label == null ? null : new UseLabel(target.table().databaseId(), label),
-                transaction -> transaction.stage(execution, target, plan(statement, execution, target)));
+                transaction -> stage(transaction, execution, target, plan(statement, execution, target)));
+    }
+
+    private static long stage(Transaction transaction, Execution execution, WriteTarget target, QueryPlan plan) {
+        if (execution.session().variables().flag(SystemVariables.INSERT_STRICT)) {
+            return transaction.stage(execution, target, plan);
+        }
+        Staged staged = transaction.stage(execution, target, plan, OptionalDouble.of(1));
+        if (staged.tally().rejected() > 0) {
+            execution.warn("%s rows were left out. %s"
+                    .formatted(
+                            staged.tally().rejected(), staged.tally().reasons().get(0)));
+        }
+        return staged.rows();
     }
 
     QueryPlan plan(WriteStatement.Insert statement, Execution execution) {
@@ -54,7 +72,24 @@ record InsertHandler(Queries queries, WriteScope scope) implements Handler<Write
                 table,
                 columns,
                 Targets.partitionIds(execution, table, statement.partitions(), statement.temporary()),
-                statement.overwrite());
+                mode(statement, table, execution.session().variables()));
+    }
+
+    private static WriteTarget.Mode mode(WriteStatement.Insert statement, Table table, Variables variables) {
+        if (statement.overwrite()) {
+            return statement.writtenPartitions() ? WriteTarget.Mode.OVERWRITE_WRITTEN : WriteTarget.Mode.OVERWRITE;
+        }
+        boolean partial = variables.flag(SystemVariables.PARTIAL_UPDATE)
+                && table.schema().isUnique()
+                && !statement.columns().isEmpty()
+                && !Targets.columns(table, statement.columns())
+                        .containsAll(table.schema().columns());
+        if (!partial) {
+            return WriteTarget.Mode.INSERT;
+        }
+        return variables.flag(SystemVariables.INSERT_STRICT)
+                ? WriteTarget.Mode.PARTIAL_STRICT
+                : WriteTarget.Mode.PARTIAL;
     }
 
     private QueryPlan plan(WriteStatement.Insert statement, Execution execution, WriteTarget target) {

@@ -2,12 +2,12 @@ package io.tagus.fe.engine.statement.write;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.Defaults;
 import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.parser.node.Nodes;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,32 +19,47 @@ import org.apache.calcite.sql.SqlNode;
 import org.apache.calcite.sql.util.SqlShuttle;
 import org.jspecify.annotations.Nullable;
 
-/** Rewrites a load's {@code where}, which speaks of the table's typed columns, as a condition on the file's text. */
+/** Rewrites a load's {@code where} or {@code delete}, which speaks of the table's typed columns, as a condition on the file's text. */
 final class LoadCondition {
     private static final SqlParser PARSER = new SqlParser();
 
     private LoadCondition() {}
 
     /** A row with a value that the condition needs and cannot read is selected, so that it is rejected with its cause. */
-    static SqlNode overFields(SqlNode where, LoadMapping mapping, Table table, Execution execution) {
-        Map<String, SqlNode> typed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-        List<SqlNode> unreadable = new ArrayList<>();
-        for (String name : LoadMapping.identifiers(List.of(where))) {
-            Targets.findColumn(table, name).ifPresent(column -> {
-                SqlNode value = mapping.values().get(column);
-                if (value == null) {
-                    value = Nodes.literal(Defaults.of(column, execution));
-                }
-                SqlNode cast = fill(reading(column.type()), Map.of("v", value));
-                typed.put(name, cast);
-                unreadable.add(fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast, "v", value)));
-            });
-        }
-        SqlNode condition = replace(where, typed);
-        for (SqlNode bad : unreadable) {
-            condition = fill("a OR b", Map.of("a", condition, "b", bad));
+    static SqlNode overFields(SqlNode where, Map<Column, SqlNode> values, Table table, Execution execution) {
+        SqlNode condition = typed(where, values, table, execution);
+        for (Column column : named(where, table).values()) {
+            SqlNode value = valueOf(column, values, execution);
+            SqlNode unreadable =
+                    fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast(value, column), "v", value));
+            condition = fill("a OR b", Map.of("a", condition, "b", unreadable));
         }
         return condition;
+    }
+
+    /** The condition with each column read from the file as its type, or as NULL if it cannot be. */
+    static SqlNode typed(SqlNode condition, Map<Column, SqlNode> values, Table table, Execution execution) {
+        Map<String, SqlNode> typed = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        named(condition, table)
+                .forEach((name, column) -> typed.put(name, cast(valueOf(column, values, execution), column)));
+        return replace(condition, typed);
+    }
+
+    private static Map<String, Column> named(SqlNode condition, Table table) {
+        Map<String, Column> columns = new TreeMap<>();
+        for (String name : LoadMapping.identifiers(List.of(condition))) {
+            Targets.findColumn(table, name).ifPresent(column -> columns.put(name, column));
+        }
+        return columns;
+    }
+
+    private static SqlNode valueOf(Column column, Map<Column, SqlNode> values, Execution execution) {
+        SqlNode value = values.get(column);
+        return value == null ? Nodes.literal(Defaults.of(column, execution)) : value;
+    }
+
+    private static SqlNode cast(SqlNode value, Column column) {
+        return fill(reading(column.type()), Map.of("v", value));
     }
 
     /** Must read all that a column takes, which is more than CAST does: white space around it, and exponents in integers. */
@@ -72,7 +87,7 @@ final class LoadCondition {
             @Override
             public @Nullable SqlNode visit(SqlCall call) {
                 if (call.isA(SqlKind.QUERY)) {
-                    throw ErrorCode.UNSUPPORTED.error("A subquery in the header where is not supported");
+                    throw ErrorCode.UNSUPPORTED.error("A subquery in a load's condition is not supported");
                 }
                 return super.visit(call);
             }

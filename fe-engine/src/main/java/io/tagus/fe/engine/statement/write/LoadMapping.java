@@ -61,6 +61,9 @@ record LoadMapping(List<OutputColumn> fields, Map<Column, SqlNode> values) {
         for (int i = 0; i < assigned.size(); i++) {
             Column column = assigned.get(i);
             SqlNode value = assignments.get(i).value();
+            if (column.equals(WriteTarget.DELETE_SIGN) && !Nodes.isDefault(value)) {
+                value = LoadCondition.typed(value, values, table, execution);
+            }
             values.put(column, Nodes.isDefault(value) ? Nodes.literal(Defaults.of(column, execution)) : value);
         }
         Column record = WriteTarget.RECORD_NUMBER;

@@ -35,7 +35,13 @@ final class StreamLoadHandler implements Handler<StreamLoad> {
         StreamLoadOptions options = new StreamLoadOptions(request.options());
         options.applyTo(execution);
         FileLoad load = new FileLoad(
-                queries, execution, table, options.asLoadData(name, table), options.where(), options.json());
+                queries,
+                execution,
+                table,
+                options.asLoadData(name, table),
+                options.where(),
+                options.json(),
+                new KeyOptions(request.options()).mode(table));
         UseLabel label = new UseLabel(table.databaseId(), report.label);
         if (execution
                 .state()

@@ -46,17 +46,7 @@ final class StreamLoadOptions {
             "timezone",
             "comment");
     /** Features that Tagus lacks, each with the value that turns it off. */
-    private static final Map<String, String> OFF = Map.of(
-            "two_phase_commit",
-            "false",
-            "partial_columns",
-            "false",
-            "merge_type",
-            "append",
-            "group_commit",
-            "off_mode",
-            "unique_key_update_mode",
-            "upsert");
+    private static final Map<String, String> OFF = Map.of("two_phase_commit", "false", "group_commit", "off_mode");
 
     private static final Pattern ESCAPE = Pattern.compile("\\\\(?:[xX]((?:[0-7]\\p{XDigit}){1,50})|([tnr]))");
     private static final Pattern COLUMN = Pattern.compile("(?s)(`[^`]+`|[^\\s=`]+)\\s*(?:=(.+))?");
@@ -70,13 +60,15 @@ final class StreamLoadOptions {
             if (!PROPERTIES.contains(name)
                     && !CLAUSES.contains(name)
                     && !JsonOptions.HEADERS.contains(name)
+                    && !KeyOptions.HEADERS.contains(name)
                     && !value.equalsIgnoreCase(OFF.get(name))) {
                 throw ErrorCode.UNSUPPORTED.error(
-                        "The header %s is not supported. Stream Load takes %s, %s, %s.",
+                        "The header %s is not supported. Stream Load takes %s, %s, %s, %s.",
                         name,
                         String.join(", ", CLAUSES),
                         String.join(", ", PROPERTIES),
-                        String.join(", ", JsonOptions.HEADERS));
+                        String.join(", ", JsonOptions.HEADERS),
+                        String.join(", ", KeyOptions.HEADERS));
             }
         });
     }
@@ -132,6 +124,13 @@ final class StreamLoadOptions {
                 assignments.add(new Assignment(unquote(column.group(1)), expression("columns", column.group(2))));
             }
         }
+        List<String> hidden = items("hidden_columns");
+        List<Assignment> implied = new KeyOptions(options).assignments(table, text -> expression("delete", text));
+        if (fields.isEmpty() && !(hidden.isEmpty() && implied.isEmpty())) {
+            table.schema().visibleColumns().forEach(column -> fields.add(column.name()));
+        }
+        fields.addAll(hidden);
+        assignments.addAll(implied);
         boolean temporary = options.containsKey("temporary_partitions");
         if (temporary && options.containsKey("partitions")) {
             throw ErrorCode.INVALID.error("Give the header partitions or temporary_partitions, not both");

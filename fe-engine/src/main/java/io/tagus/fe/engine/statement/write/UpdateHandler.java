@@ -25,7 +25,7 @@ record UpdateHandler(Queries queries, WriteScope scope) implements Handler<Write
     @Override
     public Result execute(WriteStatement.Update statement, Execution execution) {
         Table table = Targets.table(execution, statement.table(), "UPDATE");
-        WriteTarget target = WriteTarget.into(table, table.schema().columns());
+        WriteTarget target = WriteTarget.of(table, table.schema().columns(), WriteTarget.Mode.UPDATE);
         return scope.rewrite(
                 execution,
                 table,
@@ -37,8 +37,8 @@ record UpdateHandler(Queries queries, WriteScope scope) implements Handler<Write
         Table table = Targets.table(execution, statement.table(), "UPDATE");
         if (!table.schema().isUnique()) {
             throw ErrorCode.INVALID.error(
-                    "Only unique table could be updated, and '%s' has a DUPLICATE KEY. DELETE and INSERT the rows.",
-                    table.name());
+                    "Only unique table could be updated, and the key of '%s' is %s. DELETE and INSERT the rows.",
+                    table.name(), table.schema().model());
         }
         RowSource source =
                 new RowSource(statement.table(), statement.alias(), List.of(), statement.from(), statement.where());
@@ -66,9 +66,10 @@ record UpdateHandler(Queries queries, WriteScope scope) implements Handler<Write
         List<SqlNode> items = new ArrayList<>();
         for (Column column : table.schema().columns()) {
             int place = assigned.indexOf(column);
-            SqlNode value = place < 0
-                    ? source.column(column.name())
-                    : assignments.get(place).value();
+            SqlNode unassigned = column.nowOnUpdate()
+                    ? Nodes.literal(Defaults.now(column, execution))
+                    : source.column(column.name());
+            SqlNode value = place < 0 ? unassigned : assignments.get(place).value();
             items.add(Nodes.as(
                     Nodes.isDefault(value) ? Nodes.literal(Defaults.of(column, execution)) : value,
                     "__TAGUS_NEW_" + items.size()));

@@ -9,12 +9,16 @@ import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.engine.write.Defaults;
 import io.tagus.fe.engine.write.WriteTarget;
 import io.tagus.fe.parser.node.Nodes;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.IntStream;
 import org.apache.calcite.sql.SqlDynamicParam;
 import org.apache.calcite.sql.SqlLiteral;
 import org.apache.calcite.sql.SqlNode;
@@ -34,6 +38,7 @@ final class ValuesRows {
     private final WriteTarget target;
     private final List<List<@Nullable Object>> rows = new ArrayList<>();
     private final List<Cell> waiting = new ArrayList<>();
+    private final Set<Integer> leftOut = new HashSet<>();
 
     ValuesRows(Queries queries, Execution execution, WriteTarget target) {
         this.queries = queries;
@@ -56,7 +61,12 @@ final class ValuesRows {
             }
         }
         evaluateWaiting();
-        return new Input.Rows(target.columns().stream().map(Column::type).toList(), rows);
+        return new Input.Rows(
+                target.columns().stream().map(Column::type).toList(),
+                IntStream.range(0, rows.size())
+                        .filter(row -> !leftOut.contains(row))
+                        .mapToObj(rows::get)
+                        .toList());
     }
 
     private void fill(int row, int column, @Nullable SqlNode cell) {
@@ -99,6 +109,12 @@ final class ValuesRows {
         try {
             rows.get(row).set(place, value == null ? null : Values.convert(value, column.type()));
         } catch (TagusException e) {
+            if (!execution.session().variables().flag(SystemVariables.INSERT_STRICT)) {
+                leftOut.add(row);
+                execution.warn("Row %s was left out: column '%s' of table '%s': %s"
+                        .formatted(row + 1, column.name(), target.table().name(), e.getMessage()));
+                return;
+            }
             throw e.code()
                     .causedBy(
                             e,

@@ -48,14 +48,18 @@ final class WriteScope {
             try (Transaction transaction = writes.begin(execution)) {
                 long rows = labelled.applyAsLong(transaction);
                 long tso = transaction.commit();
-                return new Result.Ok(rows, "{'label':'%s', 'status':'VISIBLE', 'txnId':'%s'}".formatted(name, tso));
+                return new Result.Ok(
+                        rows,
+                        "{'label':'%s', 'status':'VISIBLE', 'txnId':'%s'}".formatted(name, tso),
+                        execution.firstGenerated());
             }
         }
         Transaction transaction = open(execution);
         transaction.resume();
         try {
+            long rows = labelled.applyAsLong(transaction);
             return new Result.Ok(
-                    labelled.applyAsLong(transaction), "{'label':'%s', 'status':'PREPARE'}".formatted(name));
+                    rows, "{'label':'%s', 'status':'PREPARE'}".formatted(name), execution.firstGenerated());
         } finally {
             transaction.pause();
         }
@@ -115,7 +119,8 @@ final class WriteScope {
         boolean same = execution
                 .state()
                 .find(Table.class, table.id())
-                .filter(now -> now.name().equals(table.name()) && now.schema().equals(table.schema()))
+                .filter(now -> now.name().equals(table.name())
+                        && now.schema().version() == table.schema().version())
                 .isPresent();
         if (!same) {
             throw ErrorCode.INVALID.error(

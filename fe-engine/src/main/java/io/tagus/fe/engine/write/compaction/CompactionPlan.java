@@ -35,7 +35,9 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
         boolean tooManyDead = deadRows >= SMALL_ROWS && deadRows * LIVE_PER_DEAD >= contents.liveRows();
         List<Contents.Segment> segments = tooManyDead ? contents.segments() : smallSegments(contents);
         boolean tooFew = segments.size() + contents.deletes().size() < minFiles;
+        List<Contents.File> tombstones = latestTier(contents.tombstones());
         if (!tooManyDead
+                && tombstones.size() < minFiles
                 && !hasExpiredDeletes(contents, keepChangesAfter)
                 && (tooFew || isCompacted(segments, contents.deletes()))) {
             return expired.isEmpty()
@@ -48,8 +50,8 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
                 lowestTier(unexpired.stream().map(Contents.Changes::file).toList());
         List<Contents.Changes> changes =
                 unexpired.stream().filter(c -> folded.contains(c.file())).toList();
-        return Optional.of(
-                new CompactionPlan(new Contents(segments, contents.deletes(), changes), expired, keepChangesAfter));
+        return Optional.of(new CompactionPlan(
+                new Contents(segments, contents.deletes(), changes, tombstones), expired, keepChangesAfter));
     }
 
     /** Such a delete file keeps its before-images readable, and on an idle table no other file would come to join it. */
@@ -74,6 +76,19 @@ record CompactionPlan(Contents replaced, List<Contents.Changes> expired, long ke
                 .filter(file -> file.bytes() < FULL_BYTES)
                 .toList());
         return contents.segments().stream().filter(s -> tier.contains(s.file())).toList();
+    }
+
+    /** The newest files that make a tier, if they are several. Tombstones merge only with their neighbours in time. */
+    private static List<Contents.File> latestTier(List<Contents.File> files) {
+        int first = files.size();
+        long rowsAfter = 0;
+        for (int i = files.size() - 1; i >= 0; i--) {
+            if (files.get(i).rows() <= Math.max(SMALL_ROWS, rowsAfter * TIER_RATIO)) {
+                first = i;
+            }
+            rowsAfter += files.get(i).rows();
+        }
+        return files.size() - first < 2 ? List.of() : files.subList(first, files.size());
     }
 
     /** The smallest files, up to the largest one that is small or is matched by those below it. */

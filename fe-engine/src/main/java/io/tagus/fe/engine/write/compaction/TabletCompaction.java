@@ -4,6 +4,7 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.file.ChangeFile;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.write.Compaction;
+import io.tagus.be.api.write.RowMerge;
 import io.tagus.be.api.write.WrittenDeletes;
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.data.CommitCompaction;
@@ -27,6 +28,7 @@ final class TabletCompaction {
     private final List<Contents.Segment> segments = new ArrayList<>();
     private final List<Contents.Deletes> deletes = new ArrayList<>();
     private final List<Contents.Changes> changes = new ArrayList<>();
+    private final List<Contents.File> tombstones = new ArrayList<>();
 
     TabletCompaction(String operationId, CompactionPlan plan) {
 
@@ -50,7 +52,7 @@ final class TabletCompaction {
         Compaction.Result result = backend.compact(new Compaction(
                 operationId,
                 Storage.tablet(tablet.id(), tablet.contents()),
-                schema.columns().stream().map(Storage::field).toList(),
+                schema.keysFirst().stream().map(Storage::field).toList(),
                 schema.keyCount(),
                 fileIds,
                 plan.keepChangesAfter()));
@@ -66,6 +68,13 @@ final class TabletCompaction {
         if (folded != null) {
             changes.add(new Contents.Changes(
                     Storage.stored(folded.file()), folded.firstTso(), folded.lastTso(), folded.lastFieldId()));
+        }
+        if (!replaced.tombstones().isEmpty()) {
+            tombstones.add(Storage.stored(backend.compactTombstones(new RowMerge.Tombstones(
+                    operationId,
+                    schema.keys().stream().map(Storage::field).toList(),
+                    Storage.field(schema.sequence().orElseThrow()),
+                    replaced.tombstones().stream().map(Storage::file).toList()))));
         }
         return added().files().stream().map(Storage::file).toList();
     }
@@ -98,6 +107,6 @@ final class TabletCompaction {
     }
 
     private Contents added() {
-        return new Contents(List.copyOf(segments), List.copyOf(deletes), List.copyOf(changes));
+        return new Contents(List.copyOf(segments), List.copyOf(deletes), List.copyOf(changes), List.copyOf(tombstones));
     }
 }

@@ -41,7 +41,16 @@ public final class WriteSettings {
                     "file_collection_interval_second", 10, 1, DAY, "The pause between searches for unused files")
             .asMutable();
 
+    public static final Setting<Long> MAX_AUTO_PARTITIONS = Setting.number(
+                    "max_auto_partition_num",
+                    2000,
+                    1,
+                    50_000,
+                    "The most partitions that writes may bring an AUTO PARTITION table to")
+            .asMutable();
+
     public static final List<Setting<?>> ALL = List.of(
+            MAX_AUTO_PARTITIONS,
             LEASE,
             TURN_WAIT,
             LABEL_KEEP,

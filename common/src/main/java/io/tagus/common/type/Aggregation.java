@@ -1,0 +1,10 @@
+package io.tagus.common.type;
+
+/** How a value column of an aggregate-key table folds the rows of one key. The names are stored in the catalog. */
+public enum Aggregation {
+    SUM,
+    MIN,
+    MAX,
+    REPLACE,
+    REPLACE_IF_NOT_NULL
+}

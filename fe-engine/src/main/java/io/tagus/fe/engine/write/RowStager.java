@@ -1,0 +1,46 @@
+package io.tagus.fe.engine.write;
+
+import io.tagus.be.api.write.Routing;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.planner.QueryPlan;
+import java.util.OptionalDouble;
+
+/** Stages a query's rows in a table, with the numbers and the partitions that they need. */
+record RowStager(Stager stager, Counters counters, AutoPartitions partitions) {
+    /** A query that is not deterministic may want other partitions each time that it runs. */
+    private static final int MOST_RUNS = 5;
+
+    /**
+     * One statement's rows.
+     *
+     * @param maxFilterRatio if present, bad rows are left out; if the tally exceeds it, nothing is staged
+     * @param readsTarget whether they were made from the rows that they replace
+     */
+    record Rows(WriteTarget target, QueryPlan plan, OptionalDouble maxFilterRatio, boolean readsTarget) {}
+
+    Stager.Statement stage(Execution execution, String operationId, int number, Rows rows) {
+        WriteTarget target = rows.target();
+        Folds folds = new Folds(target);
+        folds.check();
+        Routing.Growth growth = partitions.growth(execution, target);
+        return counters.counting(execution, target.table(), first -> {
+            CatalogState state = first;
+            for (int run = 1; ; run++) {
+                StageRequests requests = new StageRequests(execution, state, target, run < MOST_RUNS ? growth : null);
+                Stager.Statement statement = stager.stage(
+                        execution,
+                        state,
+                        rows.plan(),
+                        (backend, placed) -> backend.stage(requests.of(operationId, placed, rows.maxFilterRatio())),
+                        number,
+                        folds.matching(rows.readsTarget()));
+                if (statement.staged().unrouted().isEmpty()) {
+                    return statement;
+                }
+                state = partitions.add(
+                        execution, target.table(), statement.staged().unrouted());
+            }
+        });
+    }
+}
