@@ -57,6 +57,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.mariadb.jdbc</groupId>
+      <artifactId>mariadb-java-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <scope>test</scope>
@@ -82,13 +92,31 @@
               <regenerateFile>true</regenerateFile>
             </configuration>
           </execution>
+          <execution>
+            <!-- A second version of the driver, which a test loads apart from the current one. -->
+            <id>older-driver</id>
+            <phase>process-test-classes</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>com.mysql</groupId>
+                  <artifactId>mysql-connector-j</artifactId>
+                  <version>8.4.0</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/drivers</outputDirectory>
+            </configuration>
+          </execution>
         </executions>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
-    <!-- Needs `mariadb` on the PATH, /usr/sbin/mariadbd, MySQL 9's client in $MYSQL9, and PyMySQL in /usr/bin/python3. -->
+    <!-- Needs `mariadb` on the PATH, /usr/sbin/mariadbd, MySQL 9's client in $MYSQL9, and PyMySQL and SQLAlchemy in /usr/bin/python3. -->
     <profile>
       <id>clients</id>
       <properties>

@@ -1,7 +1,8 @@
 parser grammar Definitions;
 
 databaseStatement
-    : CREATE database ifNotExists? databaseName (DEFAULT? characterSet)? properties?  # createDatabase
+    : CREATE database ifNotExists? databaseName (DEFAULT? characterSet)?
+      (DEFAULT? collation)? (DEFAULT? ENCRYPTION '='? STRING)? properties?            # createDatabase
     | ALTER database databaseName SET PROPERTIES? propertyList CASCADE?               # setDatabaseProperties
     | ALTER database databaseName RENAME TO? identifier                               # renameDatabase
     | DROP database ifExists? databaseName FORCE?                                     # dropDatabase
@@ -101,6 +102,7 @@ alterAction
     | MODIFY PARTITION (identifier | identifiers | '(' '*' ')') SET propertyList              # modifyPartitions
     | MODIFY comment                                                                          # modifyComment
     | SET PROPERTIES? propertyList                                                            # setTableProperties
+    | (DISABLE | ENABLE) KEYS                                                                 # switchKeys
     | RENAME PARTITION identifier TO? identifier                                              # renamePartition
     | RENAME (TO | AS)? identifier                                                            # renameTable
     ;
@@ -108,7 +110,8 @@ alterAction
 columnPlace: FIRST | AFTER identifier;
 
 viewStatement
-    : CREATE (OR REPLACE)? VIEW ifNotExists? objectName viewColumns? comment? AS query        # createView
+    : CREATE (OR REPLACE)? (ALGORITHM '=' identifier)? (DEFINER '=' accountOrSelf)? (SQL SECURITY DEFINER)?
+      VIEW ifNotExists? objectName viewColumns? comment? AS query                             # createView
     | ALTER VIEW objectName viewColumns? AS query                                             # alterView
     | DROP VIEW ifExists? objectName                                                          # dropView
     | CREATE STREAM ifNotExists? objectName ON TABLE objectName comment? properties?          # createStream

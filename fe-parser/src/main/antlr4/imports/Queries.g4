@@ -94,6 +94,7 @@ comparator: '=' | '<=>' | '<>' | '!=' | '<' | '<=' | '>' | '>=';
 
 value
     : primary                                                   # primaryValue
+    | value COLLATE name                                        # collated
     | operator=('-' | '+' | '~' | '!') value                    # unary
     | value operator='^' value                                  # binary
     | value operator=('*' | '/' | '%' | DIV | MOD) value        # binary

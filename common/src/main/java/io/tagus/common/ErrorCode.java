@@ -51,9 +51,11 @@ public enum ErrorCode {
     OUT_OF_RANGE(1264, "22003", Kind.USER),
     UNKNOWN_TIME_ZONE(1298, "HY000", Kind.USER),
     UNKNOWN_FUNCTION(1305, "42000", Kind.USER),
+    UNKNOWN_SAVEPOINT(1305, "42000", Kind.USER),
     INTERRUPTED(1317, "70100", Kind.USER),
     BAD_VALUE(1366, "HY000", Kind.USER),
-    TOO_LONG(1406, "22001", Kind.USER);
+    TOO_LONG(1406, "22001", Kind.USER),
+    INSECURE_TRANSPORT(3159, "HY000", Kind.USER);
 
     /** Whose fault an error is. Only internal errors are logged with a stack trace. */
     public enum Kind {

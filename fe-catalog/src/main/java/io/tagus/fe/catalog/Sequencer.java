@@ -82,6 +82,13 @@ public final class Sequencer {
         return snapshot;
     }
 
+    /** Another hold on the moment of a snapshot that is still open. */
+    public synchronized Snapshot share(Snapshot held) {
+        Snapshot snapshot = new Snapshot(held.state(), held.now(), this::release);
+        open.add(snapshot);
+        return snapshot;
+    }
+
     /** Every catalog value whose files must be kept: the published one, those about to be, and those being read. */
     public synchronized Set<CatalogState> statesInUse() {
         if (inDoubt) {

@@ -49,6 +49,15 @@ public final class Answer implements AutoCloseable {
         }
     }
 
+    /** Lets the session run other statements, until {@link #resume}. */
+    public void suspend() {
+        execution.suspend();
+    }
+
+    public void resume() {
+        execution.resume();
+    }
+
     public void onCancel(Runnable action) {
         execution.onCancel(action);
     }

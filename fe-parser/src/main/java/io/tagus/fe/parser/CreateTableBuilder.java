@@ -99,8 +99,7 @@ final class CreateTableBuilder {
     }
 
     static boolean comparesOtherwise(@Nullable CollationContext clause) {
-        return clause != null
-                && !Syntax.name(clause.name()).toLowerCase(Locale.ROOT).matches("binary|\\w+_bin");
+        return clause != null && !Literals.comparesBytes(Syntax.name(clause.name()));
     }
 
     private void read(TableOptionContext option) {

@@ -10,6 +10,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.BinaryContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CallContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CaseExpressionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CastContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CollatedContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ConjunctionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ConvertContext;
@@ -179,6 +180,17 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
             }
             return node;
         });
+    }
+
+    @Override
+    public SqlNode visitCollated(CollatedContext collated) {
+        String collation = Syntax.name(collated.name());
+        if (!Literals.comparesBytes(collation)) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "COLLATE %s is not supported: text compares by its bytes. Compare LOWER() of both sides.",
+                    collation);
+        }
+        return build(collated.value());
     }
 
     @Override

@@ -116,6 +116,10 @@ final class Literals {
         }
     }
 
+    static boolean comparesBytes(String collation) {
+        return collation.toLowerCase(Locale.ROOT).matches("binary|\\w+_bin");
+    }
+
     static void checkCharset(String name) {
         if (!UTF_8.matcher(name).matches()) {
             throw ErrorCode.UNSUPPORTED.error("Character set '%s' is not supported. Use utf8mb4.", name);

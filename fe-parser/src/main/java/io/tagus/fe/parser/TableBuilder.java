@@ -30,6 +30,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.ReplacePartitionsContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ReplaceTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetDatabasePropertiesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.SetTablePropertiesContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SwitchKeysContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.TruncateTableContext;
 import io.tagus.fe.parser.statement.AlterAction;
 import io.tagus.fe.parser.statement.DatabaseStatement;
@@ -50,11 +51,15 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateDatabase(CreateDatabaseContext create) {
-        Literals.checkCharset(create.characterSet());
+        CreateTableBuilder.checkCharset(create.characterSet());
+        if (create.STRING() != null && !Literals.string(create.STRING()).equalsIgnoreCase("N")) {
+            throw Unsupported.error("ENCRYPTION");
+        }
         return new DatabaseStatement.CreateDatabase(
                 Syntax.database(create.databaseName()),
                 create.ifNotExists() != null,
-                Syntax.properties(create.properties()));
+                Syntax.properties(create.properties()),
+                CreateTableBuilder.comparesOtherwise(create.collation()));
     }
 
     @Override
@@ -227,6 +232,11 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         @Override
         public AlterAction visitSetTableProperties(SetTablePropertiesContext set) {
             return new AlterAction.SetProperties(Syntax.propertyList(set.propertyList()));
+        }
+
+        @Override
+        public AlterAction visitSwitchKeys(SwitchKeysContext keys) {
+            return new AlterAction.SwitchKeys();
         }
 
         @Override

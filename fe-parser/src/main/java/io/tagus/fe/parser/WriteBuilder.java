@@ -5,14 +5,18 @@ import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlLexer;
 import io.tagus.fe.parser.grammar.TagusSqlParser.AssignmentContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BeginContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.BeginReadingContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CommitContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DeleteContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.FieldOptionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.InsertContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.LabelContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.LoadDataContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.LockTablesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RollbackContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.RowContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.SavepointContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.UnlockTablesContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.UpdateContext;
 import io.tagus.fe.parser.node.ObjectName;
 import io.tagus.fe.parser.statement.Statement;
@@ -105,6 +109,37 @@ final class WriteBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitBegin(BeginContext begin) {
         return new WriteStatement.Begin(label(begin.label()));
+    }
+
+    @Override
+    public Statement visitBeginReading(BeginReadingContext begin) {
+        return new WriteStatement.BeginReading(
+                begin.readingMode().stream().anyMatch(mode -> mode.CONSISTENT() != null));
+    }
+
+    @Override
+    public Statement visitSavepoint(SavepointContext savepoint) {
+        WriteStatement.Savepoint.Action action =
+                switch (savepoint.getStart().getType()) {
+                    case TagusSqlLexer.RELEASE -> WriteStatement.Savepoint.Action.RELEASE;
+                    case TagusSqlLexer.ROLLBACK -> WriteStatement.Savepoint.Action.ROLLBACK_TO;
+                    default -> WriteStatement.Savepoint.Action.SET;
+                };
+        return new WriteStatement.Savepoint(action, Syntax.name(savepoint.identifier()));
+    }
+
+    @Override
+    public Statement visitLockTables(LockTablesContext lock) {
+        return new WriteStatement.LockTables(
+                lock.tableLock().stream()
+                        .map(table -> Syntax.object(table.objectName()))
+                        .toList(),
+                lock.tableLock().stream().anyMatch(table -> table.WRITE() != null));
+    }
+
+    @Override
+    public Statement visitUnlockTables(UnlockTablesContext unlock) {
+        return new WriteStatement.UnlockTables();
     }
 
     @Override

@@ -25,7 +25,7 @@ class ErrorTest {
             SELECT 'a => column 8: the quote is never closed
             SELECT 1 /* a => column 10: the comment is never closed
             SELECT 1; SELECT 2 => column 11, near 'SELECT'
-            CREATE TABLE t (order INT) => near 'order': expected a name. To use that reserved word as a name, put it in backticks
+            CREATE TABLE t (a INT, order INT) => near 'order': expected a name or ')'. To use that reserved word as a name, put it in backticks
             CREATE TABLE t (a INTT) => expected a type
             CREATE MATERIALIZED v => near 'v': expected VIEW
             INSERT INTO t VALUES (1, 2 3) => column 28, near '3'
@@ -48,18 +48,18 @@ class ErrorTest {
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             RECOVER TABLE t => RECOVER
             ALTER TABLE t ADD ROLLUP r (a) => ADD ROLLUP
-            CREATE TABLE t (k INT UNSIGNED) => UNSIGNED
-            CREATE TABLE t (k INT, v INT SUM) => The aggregate column type SUM
-            CREATE TABLE t (k INT) AGGREGATE KEY (k) => AGGREGATE KEY
-            CREATE TABLE t (k INT, PRIMARY KEY (k)) => PRIMARY KEY
-            CREATE TABLE t (k INT, INDEX i (k)) => An index
-            CREATE TABLE t (k INT UNSIGNED) => UNSIGNED
+            CREATE TABLE t (k INT ZEROFILL) => ZEROFILL
+            CREATE TABLE t (k ENUM('a', 'b')) => The type ENUM
+            CREATE TABLE t (k INT, CONSTRAINT c CHECK (k > 0)) => A CHECK constraint
+            CREATE TABLE t (k INT, v INT AS (k + 1)) => A generated column
+            CREATE TABLE t (k VARCHAR(9), PRIMARY KEY (k(3))) => A PRIMARY KEY on the first characters of a column
+            CREATE TABLE t (k INT) TABLESPACE = big => The table option TABLESPACE
+            CREATE SQL SECURITY INVOKER VIEW v AS SELECT 1 => SQL SECURITY INVOKER
+            SELECT a COLLATE utf8mb4_general_ci => COLLATE utf8mb4_general_ci
             CREATE TABLE t (k ARRAY<INT>) => The type ARRAY
             CREATE TABLE t (k LARGEINT) => The type LARGEINT
-            CREATE TABLE t (k DATE) AUTO PARTITION BY LIST (k) () => AUTO PARTITION
             CREATE TABLE t (a INT) ROLLUP (r (a)) => ROLLUP
-            CREATE TABLE t AS SELECT 1 => CREATE TABLE AS
-            CREATE TABLE t PROPERTIES ("a" = "b") AS SELECT 1 => CREATE TABLE AS
+            CREATE TABLE t (a INT) AS SELECT 1 => A column list with types before AS SELECT
             ALTER MATERIALIZED VIEW v RENAME w => RENAME
             WITH RECURSIVE c AS (SELECT 1) SELECT 1 => WITH RECURSIVE
             SELECT /*+ SET_VAR(a = 1, time_zone = '+08:00') */ NOW() => A SET_VAR hint that changes the answer

@@ -69,7 +69,7 @@ class StatementTest {
             ALTER SYSTEM DROPP BACKEND "7" => DropBackends[backends=[7], force=true]
             ADMIN SET FRONTEND CONFIG ("a" = "1") => SetConfig[settings={a=1}]
             alter database d set ("a" = "b: 3") => SetDatabaseProperties[name=d, properties={a=b: 3}, cascade=false]
-            CREATE SCHEMA IF NOT EXISTS d DEFAULT CHARACTER SET utf8mb4 => CreateDatabase[name=d, ifNotExists=true, properties={}]
+            CREATE SCHEMA IF NOT EXISTS d DEFAULT CHARACTER SET utf8mb4 => CreateDatabase[name=d, ifNotExists=true, properties={}, collated=false]
             ALTER TABLE t ADD PARTITION p VALUES IN (("a", NULL)) ("k" = "v") => AlterTable[name=t, actions=[AddPartition[partition=Named[name=p, bound=In[tuples=[[a, null]]], properties={k=v}], ifNotExists=false, distribution=null, temporary=false]]]
             ALTER TABLE t MODIFY PARTITION (*) SET ("k" = "v"), RENAME u => AlterTable[name=t, actions=[ModifyPartitions[names=[], properties={k=v}], Rename[newName=u]]]
             TRUNCATE TABLE d.t PARTITION (p) => TruncateTable[name=d.t, partitions=[p]]
@@ -167,7 +167,8 @@ class StatementTest {
     void reachesEveryKindOfShow() {
         String subjects = """
                 BACKENDS, BACKUP FROM d, CATALOGS, CHARACTER SET, COLLATION, FIELDS FROM t, CREATE DATABASE d,
-                CREATE MATERIALIZED VIEW t, CREATE STREAM t, CREATE TABLE t, CREATE VIEW t, SCHEMAS, STORAGE ENGINES, ERRORS,
+                CREATE MATERIALIZED VIEW t, CREATE STREAM t, CREATE TABLE t, CREATE VIEW t, SCHEMAS,
+                DYNAMIC PARTITION TABLES, STORAGE ENGINES, ERRORS,
                 EVENTS, FRONTEND CONFIG, BUILTIN FUNCTIONS, GLOBAL STATUS, GLOBAL VARIABLES, GRANTS FOR CURRENT_USER(), KEYS IN t,
                 PARTITIONS FROM t, TEMPORARY PARTITIONS FROM t, PLUGINS, PRIVILEGES, PROC '/', FULL PROCESSLIST, PROPERTY FOR 'u',
                 REPLICA DISTRIBUTION FROM t,

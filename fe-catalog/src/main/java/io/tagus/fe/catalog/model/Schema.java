@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * The columns of a table.
  *
- * @param columns the {@code keyCount} key columns first, unless there is a {@code scatteredKey}
+ * @param columns the {@code keyCount} key columns first, unless there is a {@code primaryKey}
  * @param lastFieldId the highest field id ever given out
  * @param version grows with each change; a write that was staged under another cannot commit
- * @param scatteredKey the field ids of a PRIMARY KEY that is not the leading columns; otherwise empty
+ * @param primaryKey the field ids of a key that was given as MySQL's PRIMARY KEY, which may be any columns; otherwise empty
  * @param sequenceFieldId the column whose highest value wins among the rows of a unique key; 0 for none
  * @param counter null without an AUTO_INCREMENT column
  */
@@ -23,7 +23,7 @@ public record Schema(
         int keyCount,
         int lastFieldId,
         int version,
-        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Integer> scatteredKey,
+        @JsonSetter(nulls = Nulls.AS_EMPTY) List<Integer> primaryKey,
         int sequenceFieldId,
         @Nullable Counter counter) {
     /** What happens to rows with equal keys. */
@@ -59,14 +59,19 @@ public record Schema(
     }
 
     public List<Column> keys() {
-        return scatteredKey.isEmpty() ? columns.subList(0, keyCount) : columnsOf(scatteredKey);
+        return primaryKey.isEmpty() ? columns.subList(0, keyCount) : columnsOf(primaryKey);
     }
 
     /** All columns, in the order in which backends take them. */
     public List<Column> keysFirst() {
-        return scatteredKey.isEmpty()
+        return primaryKey.isEmpty()
                 ? columns
                 : Stream.concat(keys().stream(), columns.stream()).distinct().toList();
+    }
+
+    /** Whether the key is the leading columns, as streams and views need it to be. */
+    public boolean keysLead() {
+        return keysFirst().equals(columns);
     }
 
     public Optional<Column> sequence() {
@@ -81,11 +86,11 @@ public record Schema(
 
     public Schema withColumns(List<Column> next, int nextKeyCount, int nextLastFieldId, int nextVersion) {
         return new Schema(
-                model, next, nextKeyCount, nextLastFieldId, nextVersion, scatteredKey, sequenceFieldId, counter);
+                model, next, nextKeyCount, nextLastFieldId, nextVersion, primaryKey, sequenceFieldId, counter);
     }
 
     public Schema withCounter(@Nullable Counter next) {
-        return new Schema(model, columns, keyCount, lastFieldId, version, scatteredKey, sequenceFieldId, next);
+        return new Schema(model, columns, keyCount, lastFieldId, version, primaryKey, sequenceFieldId, next);
     }
 
     /** With the counter, if there is one, past a value. */

@@ -43,7 +43,7 @@ public final class ChangelogProperties {
                     "Only duplicate and mow table model support changelog. Set \"%s\" = \"false\", or use another key than AGGREGATE KEY.",
                     ENABLE);
         }
-        if (!schema.scatteredKey().isEmpty()) {
+        if (!schema.keysLead()) {
             throw ErrorCode.INVALID.error(
                     "Key columns should be a ordered prefix of the schema in a table with a changelog. Put the columns of the PRIMARY KEY first.");
         }

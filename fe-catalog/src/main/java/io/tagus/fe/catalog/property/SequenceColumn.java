@@ -62,7 +62,7 @@ public final class SequenceColumn {
                 schema.keyCount(),
                 Math.max(schema.lastFieldId(), sequence.fieldId()),
                 schema.version(),
-                schema.scatteredKey(),
+                schema.primaryKey(),
                 sequence.fieldId(),
                 schema.counter());
     }

@@ -29,7 +29,7 @@ record Overwrite(CatalogState before, Table table, Manifest.SavedTable saved) {
         require(
                 schema.model() == old.schema().model()
                         && schema.keyCount() == old.schema().keyCount()
-                        && schema.scatteredKey().equals(old.schema().scatteredKey())
+                        && schema.primaryKey().equals(old.schema().primaryKey())
                         && schema.sequenceFieldId() == old.schema().sequenceFieldId()
                         && columns(table).equals(columns(old)),
                 "its columns or keys differ");

@@ -53,7 +53,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
         this.parameters = parameters;
         this.queryId = sessions.newQueryId();
         this.startedAt = sessions.clock().instant();
-        this.reading = read(sessions, session.account());
+        this.reading = read(session);
     }
 
     /** Unique across restarts; made of hex digits and a hyphen. */
@@ -92,7 +92,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
     /** Moves on to the catalog as it is now, to run again after a conflict. The old value's files are let go. */
     public void renewSnapshot() {
         Reading old = reading;
-        reading = read(sessions, session.account());
+        reading = read(session);
         old.snapshot.close();
     }
 
@@ -165,6 +165,15 @@ public final class Execution implements SessionFacts, AutoCloseable {
     /** Carries the last statement's warnings over, so that listing them does not clear them. */
     public synchronized void keepWarnings() {
         warnings.addAll(session.warnings());
+    }
+
+    /** Lets the session run other statements while this one's result waits in a cursor. */
+    public synchronized void suspend() {
+        session.finished(List.copyOf(warnings));
+    }
+
+    public void resume() {
+        session.resume(this);
     }
 
     /** Keeps out of the query log something that runs no statement, such as preparing one. */
@@ -265,14 +274,16 @@ public final class Execution implements SessionFacts, AutoCloseable {
         }
     }
 
-    private static Reading read(Sessions sessions, User account) {
-        Snapshot snapshot = sessions.sequencer().snapshot();
-        User user = snapshot.state().find(User.class, account.id()).orElse(null);
+    private static Reading read(Session session) {
+        User account = session.account();
+        Snapshot snapshot = session.moment().read();
+        CatalogState rights = session.moment().rightsFor(snapshot);
+        User user = rights.find(User.class, account.id()).orElse(null);
         if (user == null) {
             snapshot.close();
             throw ErrorCode.LOGIN_REFUSED.error(
                     "Access denied for user %s: the account has been dropped", account.account());
         }
-        return new Reading(snapshot, snapshot.state(), new Access(snapshot.state(), user));
+        return new Reading(snapshot, snapshot.state(), new Access(rights, user));
     }
 }

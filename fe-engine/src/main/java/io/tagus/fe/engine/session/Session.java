@@ -16,6 +16,7 @@ public final class Session implements AutoCloseable {
     private final long id;
     private final User account;
     private final @Nullable Client client;
+    private final HeldMoment moment;
     private Variables variables;
     private List<Warning> warnings = List.of();
     private @Nullable OpenTransaction transaction;
@@ -32,6 +33,7 @@ public final class Session implements AutoCloseable {
         this.id = id;
         this.account = account;
         this.client = client;
+        this.moment = new HeldMoment(sessions.sequencer());
         this.variables = sessions.globals().copy();
         this.idleSinceMillis = sessions.clock().millis();
     }
@@ -78,6 +80,10 @@ public final class Session implements AutoCloseable {
 
     void setLastInsertId(long number) {
         lastInsertId = number;
+    }
+
+    public HeldMoment moment() {
+        return moment;
     }
 
     public boolean autocommit() {
@@ -137,6 +143,7 @@ public final class Session implements AutoCloseable {
         variables = sessions.globals().copy();
         warnings = List.of();
         lastInsertId = 0;
+        moment.release();
         rollback();
     }
 
@@ -151,6 +158,11 @@ public final class Session implements AutoCloseable {
 
     public Execution start(String text, List<Constant> parameters) {
         Execution execution = new Execution(sessions, this, text, parameters);
+        return resume(execution);
+    }
+
+    /** Makes a statement the one that the session runs. */
+    Execution resume(Execution execution) {
         running = execution;
         if (killed) {
             execution.close();
@@ -182,6 +194,7 @@ public final class Session implements AutoCloseable {
         try {
             rollback();
         } finally {
+            moment.release();
             sessions.remove(this);
         }
     }
@@ -201,6 +214,7 @@ public final class Session implements AutoCloseable {
         Optional<OpenTransaction> open = Optional.ofNullable(transaction);
         transaction = null;
         explicitTransaction = false;
+        moment.release(HeldMoment.Holder.TRANSACTION);
         transactionReadOnly = null;
         return open;
     }

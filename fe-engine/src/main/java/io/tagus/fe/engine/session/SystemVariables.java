@@ -34,6 +34,7 @@ public final class SystemVariables {
     public static final SystemVariable TIME_ZONE = text("time_zone", TimeZones.SYSTEM, TimeZones::normalize);
     public static final SystemVariable SYSTEM_TIME_ZONE =
             text("system_time_zone", "UTC").readOnly();
+    static final SystemVariable HAVE_SSL = text("have_ssl", "DISABLED");
     public static final SystemVariable SQL_SELECT_LIMIT = number("sql_select_limit", Long.MAX_VALUE, 0, Long.MAX_VALUE);
     public static final SystemVariable SHOW_HIDDEN_COLUMNS = flag("show_hidden_columns", false);
     public static final SystemVariable DISABLE_COLOCATE_PLAN = flag("disable_colocate_plan", false);
@@ -92,7 +93,7 @@ public final class SystemVariables {
             text("character_set_system", CHARACTER_SET),
             text("character_set_filesystem", "binary"),
             text("have_query_cache", "NO"),
-            text("have_ssl", "DISABLED"),
+            HAVE_SSL,
             text("gtid_mode", "OFF"),
             number("protocol_version", 10),
             number("lower_case_table_names", 0),

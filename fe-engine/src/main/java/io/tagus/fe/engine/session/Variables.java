@@ -114,6 +114,11 @@ public final class Variables {
         return limit == Long.MAX_VALUE ? OptionalLong.empty() : OptionalLong.of(limit);
     }
 
+    /** Has {@code have_ssl} say that the server offers TLS. */
+    public synchronized void noteTls() {
+        system.put(SystemVariables.HAVE_SSL.name(), new Constant("YES", ColumnType.VARCHAR));
+    }
+
     public boolean showHiddenColumns() {
         return flag(SystemVariables.SHOW_HIDDEN_COLUMNS);
     }

@@ -69,6 +69,7 @@ public final class Handlers {
     }
 
     private static void admitChange(Session session) {
+        session.moment().refuseChange();
         boolean readOnly = session.readOnly();
         session.usedTables();
         if (readOnly) {

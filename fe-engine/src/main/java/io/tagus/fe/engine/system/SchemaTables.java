@@ -113,7 +113,8 @@ record SchemaTables(TableDeclarations declarations) {
                         mayRead ? view.sql() : "",
                         "NONE",
                         "NO",
-                        null,
+ "", // No definer is kept, and mariadb-dump crashes on a NULL here.
+
                         "DEFINER",
                         ServerFacts.CHARACTER_SET,
                         ServerFacts.COLLATION);

@@ -35,6 +35,12 @@ final class PendingTable {
         overwritten.addAll(partitionIds);
     }
 
+    /** Undoes the statements from the given one on. */
+    void dropSteps(int first) {
+        tablets.values().forEach(tablet -> tablet.dropSteps(first));
+        tablets.values().removeIf(PendingTablet::isEmpty);
+    }
+
     Set<Long> tabletIds() {
         return tablets.keySet();
     }

@@ -48,6 +48,17 @@ final class PendingTablet {
         steps.add(step);
     }
 
+    void dropSteps(int first) {
+        steps.removeIf(part -> part.step().number() >= first);
+        if (resolvedSteps > steps.size()) {
+            startOver();
+        }
+    }
+
+    boolean isEmpty() {
+        return steps.isEmpty();
+    }
+
     /** Appends need no turn, except while a replica is being repaired, which could never catch up with them. */
     boolean needsTurn(CatalogState state) {
         return removesRows()
@@ -80,11 +91,8 @@ final class PendingTablet {
                 || !complete.equals(completeIds)) {
             completeIds = complete;
             backendIds = tablet.backendIds();
-            holders.clear();
-            holders.addAll(backendIds);
             base = current;
-            added = Contents.EMPTY;
-            resolvedSteps = 0;
+            startOver();
         }
         for (; resolvedSteps < steps.size(); resolvedSteps++) {
             Stager.Part staged = steps.get(resolvedSteps);
@@ -102,6 +110,13 @@ final class PendingTablet {
             added = TabletWrite.append(added, filesOf(step, resolution), TabletWrite.UNCOMMITTED);
         }
         return new TabletWrite(partitionId, bucket, added, Set.copyOf(holders), removesRows() ? base : null);
+    }
+
+    private void startOver() {
+        holders.clear();
+        holders.addAll(backendIds);
+        added = Contents.EMPTY;
+        resolvedSteps = 0;
     }
 
     private Contents filesOf(Step step, KeyResolver.Resolution resolution) {

@@ -55,6 +55,7 @@ public final class Transaction implements AutoCloseable {
     private final Runnable checkCancelled;
     private final Map<Long, PendingTable> tables = new TreeMap<>();
     private final List<CatalogChange> others = new ArrayList<>();
+    private final Savepoints savepoints = new Savepoints(this::mark);
     private int steps;
 
     Transaction(
@@ -136,6 +137,10 @@ public final class Transaction implements AutoCloseable {
         return draft.state();
     }
 
+    public Savepoints savepoints() {
+        return savepoints;
+    }
+
     /** Lets the transaction expire while it waits for its client. */
     public void pause() {
         operation.pause();
@@ -204,6 +209,16 @@ public final class Transaction implements AutoCloseable {
 
     private Stager.Statement stageRows(Execution execution, RowStager.Rows rows) {
         return add(rows.target().table(), services.rows.stage(execution, operation.id(), steps, rows));
+    }
+
+    private Runnable mark() {
+        int firstStep = steps;
+        int changes = others.size();
+        return () -> {
+            others.subList(changes, others.size()).clear();
+            tables.values().forEach(table -> table.dropSteps(firstStep));
+            tables.values().removeIf(table -> table.tabletIds().isEmpty());
+        };
     }
 
     private static List<Long> overwritten(WriteTarget target, Stager.Statement statement) {

@@ -56,10 +56,18 @@ fieldOption: (TERMINATED | OPTIONALLY? ENCLOSED | ESCAPED) BY STRING;
 loadField: identifier | USER_VARIABLE;
 
 transactionStatement
-    : (BEGIN WORK? | START TRANSACTION (READ WRITE)?) label?  # begin
-    | COMMIT WORK?                                            # commit
-    | ROLLBACK WORK?                                          # rollback
+    : (BEGIN WORK? | START TRANSACTION (READ WRITE)?) label?                          # begin
+    | START TRANSACTION readingMode (',' readingMode)?                                # beginReading
+    | COMMIT WORK?                                                                    # commit
+    | ROLLBACK WORK?                                                                  # rollback
+    | (RELEASE SAVEPOINT | ROLLBACK WORK? TO SAVEPOINT? | SAVEPOINT) identifier       # savepoint
+    | LOCK (TABLE | TABLES) tableLock (',' tableLock)*                                # lockTables
+    | UNLOCK (TABLE | TABLES)                                                         # unlockTables
     ;
+
+readingMode: READ ONLY | WITH CONSISTENT SNAPSHOT;
+
+tableLock: objectName (READ LOCAL? | WRITE);
 
 sessionStatement
     : USE databaseName                                                    # use

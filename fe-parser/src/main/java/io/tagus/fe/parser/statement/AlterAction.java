@@ -49,4 +49,7 @@ public sealed interface AlterAction {
     record Rename(String newName) implements AlterAction {}
 
     record ModifyComment(String comment) implements AlterAction {}
+
+    /** DISABLE KEYS or ENABLE KEYS, which dumps put around their rows. There is no index to put off. */
+    record SwitchKeys() implements AlterAction {}
 }

@@ -4,7 +4,8 @@ import java.util.Map;
 
 /** CREATE, ALTER and DROP DATABASE. */
 public sealed interface DatabaseStatement extends Statement {
-    record CreateDatabase(String name, boolean ifNotExists, Map<String, String> properties)
+    /** @param collated whether it names a collation that does not compare bytes */
+    record CreateDatabase(String name, boolean ifNotExists, Map<String, String> properties, boolean collated)
             implements DatabaseStatement {}
 
     /** {@code ALTER DATABASE d SET [PROPERTIES] (...) [CASCADE]}. */

@@ -71,6 +71,27 @@ public sealed interface WriteStatement extends Statement {
     /** BEGIN or START TRANSACTION. */
     record Begin(@Nullable String label) implements WriteStatement {}
 
+    /**
+     * START TRANSACTION, for one that only reads.
+     *
+     * @param consistent whether all its statements read the same moment
+     */
+    record BeginReading(boolean consistent) implements WriteStatement {}
+
+    record Savepoint(Action action, String name) implements WriteStatement {
+        /** What is done with it. */
+        public enum Action {
+            SET,
+            ROLLBACK_TO,
+            RELEASE
+        }
+    }
+
+    /** @param writes whether any of the locks is a WRITE lock */
+    record LockTables(List<ObjectName> tables, boolean writes) implements WriteStatement {}
+
+    record UnlockTables() implements WriteStatement {}
+
     record Commit() implements WriteStatement {}
 
     record Rollback() implements WriteStatement {}

@@ -1,6 +1,5 @@
 package io.tagus.fe.server.mysql;
 
-import io.netty.buffer.ByteBuf;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.engine.Answer;
@@ -13,11 +12,10 @@ import io.tagus.fe.server.mysql.Replies.Status;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the commands of a client that has logged in. A command that throws is answered with the error. */
-final class Commands {
+final class Commands implements AutoCloseable {
     static final int QUIT = 0x01;
     static final int CHANGE_USER = 0x11;
 
@@ -42,6 +40,7 @@ final class Commands {
     private final Link link;
     private final Replies replies;
     private final PreparedStatements prepared = new PreparedStatements();
+    private final Cursors cursors;
     private boolean multiStatements;
 
     Commands(Engine engine, Session session, RemoteClient client, Link link, Capabilities capabilities) {
@@ -50,6 +49,7 @@ final class Commands {
         this.client = client;
         this.link = link;
         this.replies = link.replies();
+        this.cursors = new Cursors(session, link);
         this.multiStatements = capabilities.has(Capabilities.MULTI_STATEMENTS);
     }
 
@@ -67,36 +67,63 @@ final class Commands {
             case PROCESS_KILL -> query("KILL " + in.unsigned(4));
             case SET_OPTION -> setOption(in.u16());
             case RESET_CONNECTION -> {
+                cursors.close();
                 prepared.clear();
                 session.reset();
                 replies.ok(Status.of(session));
             }
             case STMT_PREPARE -> prepare(in.restAsText());
-            case STMT_EXECUTE -> {
-                PreparedStatements.Bound bound = prepared.bind(in);
-                answer(() -> engine.execute(session, bound.sql(), bound.values()), RowFormat.BINARY, false);
-            }
+            case STMT_EXECUTE -> execute(prepared.bind(in));
             case STMT_SEND_LONG_DATA -> prepared.addLongData(in.unsigned(4), in.u16(), in.rest());
-            case STMT_CLOSE -> prepared.close(in.unsigned(4));
+            case STMT_CLOSE -> prepared.close(withoutCursor(in.unsigned(4)));
             case STMT_RESET -> {
-                prepared.reset(in.unsigned(4));
+                prepared.reset(withoutCursor(in.unsigned(4)));
                 replies.ok(Status.of(session));
             }
-            case STMT_FETCH -> throw PreparedStatements.noCursors();
+            case STMT_FETCH -> cursors.fetch(in.unsigned(4), in.unsigned(4), writeTimeout());
             default -> throw ErrorCode.UNKNOWN_COMMAND.error("Unknown command %s", command);
         }
     }
 
     /** The first statement that fails ends the answer, and those after it do not run. */
+    @Override
+    public void close() {
+        cursors.close();
+    }
+
     private void query(String text) throws ConnectionClosed {
         List<String> statements = multiStatements ? engine.split(text) : List.of(text);
         for (int i = 0; i < statements.size(); i++) {
             String sql = statements.get(i);
             boolean more = i + 1 < statements.size();
-            answer(() -> engine.execute(session, sql, List.of()), RowFormat.TEXT, more);
+            deliver(start(sql, List.of()), RowFormat.TEXT, more);
             if (more) {
                 link.push(writeTimeout(), Wire.UNCANCELLABLE);
             }
+        }
+    }
+
+    private void execute(PreparedStatements.Bound bound) throws ConnectionClosed {
+        cursors.close(bound.id());
+        Answer answer = start(bound.sql(), bound.values());
+        if (bound.wantsCursor() && answer.result() instanceof Result.Rows rows) {
+            cursors.open(bound.id(), answer, rows.columns());
+        } else {
+            deliver(answer, RowFormat.BINARY, false);
+        }
+    }
+
+    private long withoutCursor(long statementId) {
+        cursors.close(statementId);
+        return statementId;
+    }
+
+    private Answer start(String sql, List<@Nullable Object> values) throws ConnectionClosed {
+        try {
+            return engine.execute(session, sql, values);
+        } catch (RuntimeException | Error e) {
+            client.finishFile();
+            throw e;
         }
     }
 
@@ -117,10 +144,9 @@ final class Commands {
     }
 
     /** The statement has ended, and is in the query log, before the client hears that it has. */
-    private void answer(Supplier<Answer> statement, RowFormat format, boolean more) throws ConnectionClosed {
-        Result result;
-        try (Answer answer = statement.get()) {
-            result = answer.result();
+    private void deliver(Answer answer, RowFormat format, boolean more) throws ConnectionClosed {
+        Result result = answer.result();
+        try (answer) {
             if (result instanceof Result.Rows rows) {
                 stream(answer, rows.columns(), format, more);
             }
@@ -139,19 +165,14 @@ final class Commands {
     private void stream(Answer answer, List<OutputColumn> columns, RowFormat format, boolean more)
             throws ConnectionClosed {
         List<ColumnType> types = columns.stream().map(OutputColumn::type).toList();
-        PacketWriter writer = link.writer();
+
         Duration timeout = writeTimeout();
         answer.onCancel(link.wire()::wake);
         // Most errors show with the first row, and clients report them best when no header has gone before.
         List<@Nullable Object> row = answer.nextRow();
         replies.resultHeader(columns, Status.of(session, more, 0));
         for (; row != null; row = answer.nextRow()) {
-            ByteBuf out = writer.begin();
-            format.write(out, row, types);
-            writer.end();
-            if (writer.isFull()) {
-                link.push(timeout, answer::checkCancelled);
-            }
+            link.sendRow(format, row, types, timeout, answer::checkCancelled);
         }
     }
 

@@ -61,14 +61,14 @@ final class Connection implements Runnable {
     /** Runs one session. Returns the request for the next, if the client changes its user. */
     private Optional<LoginRequest> serve(LoginRequest request, User user) throws ConnectionClosed {
         RemoteClient client = new RemoteClient(link, request.capabilities());
-        try (Session opened = engine.connect(id, user, client)) {
+        try (Session opened = engine.connect(id, user, client);
+                Commands commands = new Commands(engine, opened, client, link, request.capabilities())) {
             session = opened;
             if (!request.database().isEmpty()) {
                 engine.use(opened, request.database());
             }
             link.wire().setPacketLimit(SystemVariables.MAX_PACKET_BYTES);
             link.replies().ok(Replies.Status.of(opened));
-            Commands commands = new Commands(engine, opened, client, link, request.capabilities());
             while (true) {
                 PayloadReader in = nextCommand(opened.variables());
                 int command = in.u8();

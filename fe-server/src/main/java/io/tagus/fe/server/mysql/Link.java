@@ -2,7 +2,10 @@ package io.tagus.fe.server.mysql;
 
 import io.netty.util.NetUtil;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.type.ColumnType;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Both directions of a connection, with packets numbered in step. */
 record Link(Wire wire, PacketWriter writer, Replies replies) {
@@ -30,6 +33,21 @@ record Link(Wire wire, PacketWriter writer, Replies replies) {
                     wire.packetLimit());
         }
         return packet;
+    }
+
+    /** Adds a row to what is pending, and waits for the client if that is much. */
+    void sendRow(
+            RowFormat format,
+            List<@Nullable Object> row,
+            List<ColumnType> types,
+            Duration timeout,
+            Runnable checkCancelled)
+            throws ConnectionClosed {
+        format.write(writer.begin(), row, types);
+        writer.end();
+        if (writer.isFull()) {
+            push(timeout, checkCancelled);
+        }
     }
 
     /** Sends what is pending, and waits until the client has taken most of it. */

@@ -20,10 +20,12 @@ final class Login {
     private final Link link;
     private final RandomGenerator random;
     private final Duration timeout;
+    private final Tls tls;
     private byte[] nonce;
 
-    Login(Link link, RandomGenerator random, Duration timeout) {
+    Login(Link link, RandomGenerator random, Duration timeout, Tls tls) {
         this.link = link;
+        this.tls = tls;
         this.random = random;
         this.timeout = timeout;
         this.nonce = newNonce(random);
@@ -36,7 +38,7 @@ final class Login {
         out.writeIntLE((int) connectionId)
                 .writeBytes(nonce, 0, NONCE_FIRST_PART)
                 .writeByte(0)
-                .writeShortLE(Capabilities.OFFERED)
+                .writeShortLE(Capabilities.OFFERED | (tls.isOffered() ? Capabilities.SSL : 0))
                 .writeByte(Replies.UTF8_COLLATION)
                 .writeShortLE(autocommit ? Replies.Status.AUTOCOMMIT : 0)
                 .writeShortLE(Capabilities.OFFERED >>> Short.SIZE)
@@ -47,6 +49,13 @@ final class Login {
         PacketWriter.writeTerminated(out, AuthPlugin.CACHING_SHA2.pluginName());
         link.writer().end();
         PayloadReader answer = new PayloadReader(link.exchange(timeout).payload());
+        if (link.wire().isEncrypted()) {
+            answer = new PayloadReader(link.exchange(timeout).payload());
+        } else if (tls.required()) {
+            throw ErrorCode.INSECURE_TRANSPORT.error(
+                    "Connections using insecure transport are prohibited while %s is on. Connect with TLS.",
+                    Tls.REQUIRED.name());
+        }
         try {
             return LoginRequest.ofHandshake(answer);
         } catch (TagusException e) {

@@ -21,7 +21,8 @@ record LoginRequest(Capabilities capabilities, String user, ByteBuf proof, Strin
         Capabilities shared = new Capabilities(asked.bits() & Capabilities.OFFERED);
         in.bytes(SIZE_COLLATION_AND_FILLER_BYTES);
         if (asked.has(Capabilities.SSL) && !in.hasMore()) {
-            throw ErrorCode.BAD_HANDSHAKE.error("TLS is not supported; connect without it");
+            throw ErrorCode.BAD_HANDSHAKE.error(
+                    "this server has no certificate for TLS; connect without it, or set %s", Tls.CERTIFICATE.name());
         }
         String user = in.terminatedText();
         ByteBuf proof = shared.has(Capabilities.PLUGIN_AUTH_LENENC_DATA) ? in.lengthEncodedBytes() : proof(in, shared);

@@ -13,6 +13,7 @@ import io.netty.channel.group.DefaultChannelGroup;
 import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.SocketChannel;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
+import io.netty.handler.ssl.SslContext;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.tagus.common.ErrorCode;
@@ -38,7 +39,8 @@ public final class MysqlServer implements AutoCloseable {
     public static final Setting<Long> LOGIN_TIMEOUT = Setting.number(
                     "login_timeout_second", 10, 1, 3600, "How long a client may take over each step of its login.")
             .asMutable();
-    public static final List<Setting<?>> SETTINGS = List.of(MAX_CONNECTIONS, LOGIN_TIMEOUT);
+    public static final List<Setting<?>> SETTINGS =
+            List.of(MAX_CONNECTIONS, LOGIN_TIMEOUT, Tls.CERTIFICATE, Tls.KEY, Tls.REQUIRED);
 
     private static final Logger LOG = LogManager.getLogger(MysqlServer.class);
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(128 << 10, 256 << 10);
@@ -50,13 +52,15 @@ public final class MysqlServer implements AutoCloseable {
     private final Engine engine;
     private final Settings settings;
     private final RandomGenerator random;
+    private final Tls tls;
     private final EventLoopGroup loops;
     private final ChannelGroup channels;
     private final ExecutorService threads;
     private final AtomicInteger connections = new AtomicInteger();
 
     /** @param random makes login nonces, so it must be unpredictable */
-    public MysqlServer(Engine engine, Settings settings, RandomGenerator random) {
+    public MysqlServer(Engine engine, Settings settings, Tls tls, RandomGenerator random) {
+        this.tls = tls;
         this.engine = engine;
         this.settings = settings;
         this.random = random;
@@ -117,6 +121,10 @@ public final class MysqlServer implements AutoCloseable {
 
     private void accept(Channel channel) {
         Wire wire = new Wire(channel);
+        SslContext certificate = tls.context();
+        if (certificate != null) {
+            channel.pipeline().addLast(new TlsSwitch(certificate));
+        }
         channel.pipeline().addLast(new PacketDecoder(wire::packetLimit), wire);
         channels.add(channel);
         Link link = Link.over(wire);
@@ -131,7 +139,7 @@ public final class MysqlServer implements AutoCloseable {
             wire.closeAfterWrites();
             return;
         }
-        Login login = new Login(link, random, Duration.ofSeconds(settings.get(LOGIN_TIMEOUT)));
+        Login login = new Login(link, random, Duration.ofSeconds(settings.get(LOGIN_TIMEOUT)), tls);
         Connection connection = new Connection(engine, link, login);
         channel.closeFuture().addListener(closed -> runUnlessStopped(connection::abandon));
         runUnlessStopped(() -> {

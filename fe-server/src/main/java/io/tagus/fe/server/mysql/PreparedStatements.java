@@ -15,13 +15,14 @@ import org.jspecify.annotations.Nullable;
 final class PreparedStatements {
     static final int MOST_STATEMENTS = 4096;
 
-    private static final int CURSOR_FLAGS = 7;
+    private static final int READ_ONLY_CURSOR = 1;
+    private static final int OTHER_CURSORS = 6;
     private static final int MOST_PARAMETERS = 0xFFFF;
     /** For the texts and the long data together. */
     private static final long MOST_BYTES = SystemVariables.MAX_PACKET_BYTES;
 
     /** A statement and the values of its marks. */
-    record Bound(String sql, List<@Nullable Object> values) {}
+    record Bound(long id, String sql, List<@Nullable Object> values, boolean wantsCursor) {}
 
     private static final class Prepared {
         final String sql;
@@ -42,11 +43,6 @@ final class PreparedStatements {
     private final Map<Long, Prepared> statements = new HashMap<>();
     private long lastId;
     private long heldBytes;
-
-    static TagusException noCursors() {
-        return ErrorCode.UNSUPPORTED.error("A server-side cursor is not supported. Results are streamed without one: "
-                + "with Connector/J, leave out useCursorFetch and call setFetchSize(Integer.MIN_VALUE).");
-    }
 
     long add(String sql, int parameterCount) {
         if (parameterCount > MOST_PARAMETERS) {
@@ -85,16 +81,23 @@ final class PreparedStatements {
 
     /** Reads a COM_STMT_EXECUTE. A cursor is refused: Connector/J takes rows sent in its place for an empty result. */
     Bound bind(PayloadReader in) {
-        Prepared statement = find(in.unsigned(4));
+        long id = in.unsigned(4);
+        Prepared statement = find(id);
         try {
-            if ((in.u8() & CURSOR_FLAGS) != 0) {
-                throw noCursors();
+            int flags = in.u8();
+            if ((flags & OTHER_CURSORS) != 0) {
+                throw ErrorCode.UNSUPPORTED.error(
+                        "A cursor that scrolls or updates is not supported. Ask for a read-only one.");
             }
             in.bytes(4); // An iteration count, which is always 1.
             if (statement.longDataError != null) {
                 throw statement.longDataError;
             }
-            return new Bound(statement.sql, statement.parameterCount == 0 ? List.of() : values(statement, in));
+            return new Bound(
+                    id,
+                    statement.sql,
+                    statement.parameterCount == 0 ? List.of() : values(statement, in),
+                    (flags & READ_ONLY_CURSOR) != 0);
         } finally {
             dropLongData(statement);
         }

@@ -5,6 +5,7 @@ import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -45,6 +46,10 @@ final class Wire extends SimpleChannelInboundHandler<Packet> {
 
     InetSocketAddress peer() {
         return peer;
+    }
+
+    boolean isEncrypted() {
+        return channel.pipeline().get(SslHandler.class) != null;
     }
 
     int packetLimit() {
@@ -112,7 +117,12 @@ final class Wire extends SimpleChannelInboundHandler<Packet> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable cause) {
-        if (!(cause instanceof IOException)) {
+        if (cause.getCause() instanceof IOException handshake) {
+            LOG.info(
+                    "Closing the connection from {}: TLS failed: {}",
+                    peer,
+                    handshake.getClass().getSimpleName());
+        } else if (!(cause instanceof IOException)) {
             LOG.error("Closing the connection from {}", peer, cause);
         }
         close();

@@ -24,6 +24,7 @@ import io.tagus.fe.engine.write.Writes;
 import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.server.http.HttpServer;
 import io.tagus.fe.server.mysql.MysqlServer;
+import io.tagus.fe.server.mysql.Tls;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.time.Duration;
@@ -108,7 +109,11 @@ public record Frontend(Core core, Queries queries, Writes writes, InetSocketAddr
         SystemWiring.wire(core, queries);
 
         Engine engine = new Engine(sequencer, core.sessions(), core.handlers());
-        MysqlServer mysql = jobs.closeOnStop(new MysqlServer(engine, settings, outside.random()));
+        Tls tls = Tls.of(settings);
+        if (tls.isOffered()) {
+            core.sessions().globals().noteTls();
+        }
+        MysqlServer mysql = jobs.closeOnStop(new MysqlServer(engine, settings, tls, outside.random()));
         cluster.greet(sequencer.current().nodes().stream()
                 .filter(node -> !node.isEmbedded() && !cluster.isAlive(node.id()))
                 .toList());

@@ -49,11 +49,15 @@ class CreateTableTest extends DdlFixture {
             (a INT) PROPERTIES ('changelog.enable' = 'true', 'changelog.ttl_seconds' = '0') | greater than 0
             (a INT) PROPERTIES ('changelog.enable' = 'true', 'changelog.need_historical_value' = 'true') | don't support
             (a INT) PROPERTIES ('binlog.enable' = 'true', 'binlog.format' = 'ROW') | changelog.enable
-            (a INT) PROPERTIES ('function_column.sequence_type' = 'int') | sequence column is not supported
+            (a INT) PROPERTIES ('function_column.sequence_type' = 'int') | only for tables with a UNIQUE KEY
             (a INT) PROPERTIES ('storage_policy' = 'p') | A storage policy is not supported
-            (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | Dynamic partitioning is not supported
-            (a INT, b INT SUM) AGGREGATE KEY(a) | is not supported
-            (a BIGINT NOT NULL AUTO_INCREMENT) | AUTO_INCREMENT
+            (a INT) PROPERTIES ('dynamic_partition.enable' = 'true') | Must assign dynamic_partition.time_unit
+            (a INT, b INT) AGGREGATE KEY(a) | should specify aggregate type
+            (a INT, b INT SUM) DUPLICATE KEY(a) | should not specify aggregate type
+            (a INT, b DATE SUM) | not compatible with the type
+            (a INT, b INT REPLACE) | Should not be distributed by random
+            (a DATE) AUTO PARTITION BY RANGE (date_trunc(a, 'day')) () | support NULL column
+            (a BIGINT AUTO_INCREMENT DEFAULT 1) | AUTO_INCREMENT
             """)
     void refusesABadDefinitionAndCreatesNothing(String definition, String fragment) {
         assertRefused(server, "CREATE TABLE t " + definition, fragment);

@@ -1,17 +1,18 @@
 package io.tagus.fe.server.ddl;
 
-import io.tagus.fe.catalog.model.Table;
-import java.util.concurrent.CompletableFuture;
-import java.util.ArrayList;
-import io.tagus.fe.server.SqlClient;
-import java.sql.SQLException;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.sql.Statement;
+
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.server.SqlClient;
 import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** MySQL's form of CREATE TABLE, AUTO_INCREMENT, and CREATE TABLE AS. */
 class MySqlTablesTest extends DdlFixture {
@@ -26,11 +27,17 @@ class MySqlTablesTest extends DdlFixture {
                   PRIMARY KEY (id) USING BTREE,
                   KEY by_name (name(5))
                 ) ENGINE=InnoDB AUTO_INCREMENT=40 DEFAULT CHARSET=utf8mb4 ROW_FORMAT=DYNAMIC COMMENT='people'""");
-        assertThat(server.column("SHOW WARNINGS", "Message")).singleElement().asString().contains("without its indexes");
+        assertThat(server.column("SHOW WARNINGS", "Message"))
+                .singleElement()
+                .asString()
+                .contains("without its indexes");
         try (Statement insert = server.connection().createStatement()) {
-            insert.executeUpdate("INSERT INTO t (name, visits) VALUES ('ana', 4294967295), ('rui', 1)", Statement.RETURN_GENERATED_KEYS);
+            insert.executeUpdate(
+                    "INSERT INTO t (name, visits) VALUES ('ana', 4294967295), ('rui', 1)",
+                    Statement.RETURN_GENERATED_KEYS);
             ResultSet keys = insert.getGeneratedKeys();
-            assertThat(List.of(keys.next(), keys.getLong(1), keys.next(), keys.getLong(1))).containsExactly(true, 40L, true, 41L);
+            assertThat(List.of(keys.next(), keys.getLong(1), keys.next(), keys.getLong(1)))
+                    .containsExactly(true, 40L, true, 41L);
         }
         server.execute("INSERT INTO t (id, name) VALUES (NULL, 'eva'), (100, 'rita'), (41, 'ruy')");
         assertThat(server.value("SELECT LAST_INSERT_ID()")).isEqualTo("101");
@@ -47,13 +54,15 @@ class MySqlTablesTest extends DdlFixture {
         server.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)");
         List<CompletableFuture<Void>> writers = new ArrayList<>();
         for (int i = 0; i < 3; i++) {
-            writers.add(CompletableFuture.runAsync(() -> {
-                try (SqlClient client = server.client("root", "")) {
-                    for (int round = 0; round < 5; round++) {
-                        client.execute("INSERT INTO d.t (v) VALUES (1), (2)");
-                    }
-                }
-            }, work -> new Thread(work).start()));
+            writers.add(CompletableFuture.runAsync(
+                    () -> {
+                        try (SqlClient client = server.client("root", "")) {
+                            for (int round = 0; round < 5; round++) {
+                                client.execute("INSERT INTO d.t (v) VALUES (1), (2)");
+                            }
+                        }
+                    },
+                    work -> new Thread(work).start()));
         }
         writers.forEach(CompletableFuture::join);
         assertThat(server.rows("SELECT COUNT(*), MIN(id), MAX(id) FROM t")).containsExactly("30|1|30");
@@ -63,7 +72,8 @@ class MySqlTablesTest extends DdlFixture {
     void aCounterThatRunsOutIsAnError() {
         server.execute("CREATE TABLE t (id TINYINT AUTO_INCREMENT(127), v INT)", "INSERT INTO t (v) VALUES (1)");
         assertRefused(server, "INSERT INTO t (v) VALUES (2)", "column 'id'", "128");
-        server.execute("CREATE TABLE u (id BIGINT AUTO_INCREMENT, v INT)", "INSERT INTO u VALUES (9223372036854775807, 1)");
+        server.execute(
+                "CREATE TABLE u (id BIGINT AUTO_INCREMENT, v INT)", "INSERT INTO u VALUES (9223372036854775807, 1)");
         assertRefused(server, "INSERT INTO u (v) VALUES (2)", "largest BIGINT");
         assertRefused(server, "CREATE TABLE w (id VARCHAR(5) AUTO_INCREMENT)", "cannot be AUTO_INCREMENT");
     }
@@ -79,8 +89,10 @@ class MySqlTablesTest extends DdlFixture {
         }
         server.core().jobs().runNow("compaction");
         server.execute("UPDATE t SET pay = pay * 2");
-        assertThat(server.rows("SELECT * FROM t ORDER BY since")).containsExactly("9|2.0|1|a|2031-01-01", "8|6.0|1|c|2032-01-01");
-        assertThat(server.rows("SELECT note FROM t WHERE who = 1 AND since = '2032-01-01'")).containsExactly("c");
+        assertThat(server.rows("SELECT * FROM t ORDER BY since"))
+                .containsExactly("9|2.0|1|a|2031-01-01", "8|6.0|1|c|2032-01-01");
+        assertThat(server.rows("SELECT note FROM t WHERE who = 1 AND since = '2032-01-01'"))
+                .containsExactly("c");
         assertThat(server.column("SHOW KEYS FROM t", "Column_name")).containsExactly("since", "who");
         assertRefused(server, "UPDATE t SET who = 2", "Only value columns");
     }
@@ -92,43 +104,60 @@ class MySqlTablesTest extends DdlFixture {
                 "INSERT INTO t (id) VALUES (1), (2), (3)",
                 "UPDATE t SET v = 1 WHERE id = 1",
                 "UPDATE t SET v = 1, changed = '2001-01-01' WHERE id = 2");
-        assertThat(server.rows("SELECT changed > '2020-01-01' FROM t ORDER BY id")).containsExactly("1", "0", "NULL");
+        assertThat(server.rows("SELECT changed > '2020-01-01' FROM t ORDER BY id"))
+                .containsExactly("1", "0", "NULL");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"UNIQUE KEY one (v)", "CONSTRAINT up FOREIGN KEY (v) REFERENCES t (id) ON DELETE CASCADE", "s VARCHAR(5) COLLATE utf8mb4_general_ci"})
+    @ValueSource(
+            strings = {
+                "UNIQUE KEY one (v)",
+                "CONSTRAINT up FOREIGN KEY (v) REFERENCES t (id) ON DELETE CASCADE",
+                "s VARCHAR(5) COLLATE utf8mb4_general_ci"
+            })
     void whatWouldChangeAnswersIsRefusedUnlessChecksAreOff(String element) {
         String create = "CREATE TABLE t (id INT PRIMARY KEY, v INT, " + element + ")";
         assertRefused(server, create, "is not supported", "_checks = 0");
         try (SqlClient dump = server.client("root", "")) {
             dump.execute("USE d", "SET unique_checks = 0, foreign_key_checks = 0", create);
-            assertThat(dump.column("SHOW WARNINGS", "Message")).singleElement().asString().contains("created without it");
+            assertThat(dump.column("SHOW WARNINGS", "Message"))
+                    .singleElement()
+                    .asString()
+                    .contains("created without it");
         }
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "(v DOUBLE, id INT AUTO_INCREMENT(5), at DATETIME(3) DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3), PRIMARY KEY (id))",
-        "(v TEXT) ENGINE = MyISAM",
-        "(k INT, a INT SUM DEFAULT '0', b DATE MAX NOT NULL)",
-        "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) PROPERTIES ('function_column.sequence_col' = 'v')",
-        "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) PROPERTIES ('function_column.sequence_type' = 'datetime(3)')",
-        "(k DATE NOT NULL) AUTO PARTITION BY RANGE (date_trunc(k, 'week')) ()",
-        "(k INT) AUTO PARTITION BY LIST (k) (PARTITION one VALUES IN (1))"})
+    @ValueSource(
+            strings = {
+                "(v DOUBLE, id INT AUTO_INCREMENT(5), at DATETIME(3) DEFAULT CURRENT_TIMESTAMP(3) ON UPDATE CURRENT_TIMESTAMP(3), PRIMARY KEY (id))",
+                "(v TEXT) ENGINE = MyISAM",
+                "(k INT, a INT SUM DEFAULT '0', b DATE MAX NOT NULL)",
+                "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) PROPERTIES ('function_column.sequence_col' = 'v')",
+                "(k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) PROPERTIES ('function_column.sequence_type' = 'datetime(3)')",
+                "(k DATE NOT NULL) AUTO PARTITION BY RANGE (date_trunc(k, 'week')) ()",
+                "(k INT) AUTO PARTITION BY LIST (k) (PARTITION one VALUES IN (1))"
+            })
     void showCreateTableMakesTheSameTable(String definition) {
         server.execute("CREATE TABLE t " + definition);
         Table first = table("t");
         String shown = server.column("SHOW CREATE TABLE t", "Create Table").get(0);
         server.execute("DROP TABLE t", shown);
-        assertThat(table("t")).usingRecursiveComparison().ignoringFields("id", "createdAtMillis").isEqualTo(first);
+        assertThat(table("t"))
+                .usingRecursiveComparison()
+                .ignoringFields("id", "createdAtMillis")
+                .isEqualTo(first);
     }
 
     @Test
     void createTableAsTakesTheColumnsAndRowsOfItsQuery() {
-        server.execute("CREATE TABLE s (id INT NOT NULL, name STRING, kg DOUBLE)", "INSERT INTO s VALUES (1, 'a', 1.5), (2, 'a', 2)");
+        server.execute(
+                "CREATE TABLE s (id INT NOT NULL, name STRING, kg DOUBLE)",
+                "INSERT INTO s VALUES (1, 'a', 1.5), (2, 'a', 2)");
         assertThat(server.update("CREATE TABLE copy AS SELECT kg, id FROM s")).isEqualTo(2);
         assertThat(server.rows("DESC copy")).containsExactly("kg|double|Yes|false|NULL|", "id|int|No|false|NULL|");
-        server.execute("CREATE TABLE sums (who, total) UNIQUE KEY(who) AS SELECT name, SUM(id) FROM s GROUP BY name",
+        server.execute(
+                "CREATE TABLE sums (who, total) UNIQUE KEY(who) AS SELECT name, SUM(id) FROM s GROUP BY name",
                 "CREATE TABLE IF NOT EXISTS sums SELECT 'b', 1");
         assertThat(server.rows("SELECT who, total FROM sums")).containsExactly("a|3");
         assertRefused(server, "CREATE TABLE two (a) AS SELECT 1, 2", "names 1 columns");
@@ -136,7 +165,10 @@ class MySqlTablesTest extends DdlFixture {
 
     @Test
     void aCreateTableAsThatFailsLeavesNoTable() {
-        assertRefused(server, "CREATE TABLE t PARTITION BY LIST (a) (PARTITION p VALUES IN (1)) AS SELECT 2 AS a", "no partition");
+        assertRefused(
+                server,
+                "CREATE TABLE t PARTITION BY LIST (a) (PARTITION p VALUES IN (1)) AS SELECT 2 AS a",
+                "no partition");
         server.execute("CREATE TABLE secret (a INT)");
         try (SqlClient maker = user("maker", "CREATE_PRIV, LOAD_PRIV ON d.*")) {
             assertRefused(maker, "CREATE TABLE d.t AS SELECT * FROM d.secret", "denied");

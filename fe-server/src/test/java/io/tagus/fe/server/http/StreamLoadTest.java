@@ -105,13 +105,22 @@ class StreamLoadTest {
     @Test
     void aLoadCanUpdateSomeColumnsAndDeleteKeys() throws IOException {
         load("1,a,2031-01-01\n2,b,2031-01-02\n3,c,2031-01-03\n");
-        assertThat(outcome(load("1,x\n4,y\n", "columns: id, note", "partial_columns: true"))).isEqualTo("Success 2 2 0 0");
-        assertThat(outcome(load("5,z\n", "columns: id, note", "partial_columns: true", "strict_mode: true"))).contains("Key (5)");
+        assertThat(outcome(load("1,x\n4,y\n", "columns: id, note", "partial_columns: true")))
+                .isEqualTo("Success 2 2 0 0");
+        assertThat(load("5,z\n", "columns: id, note", "partial_columns: true", "strict_mode: true")
+                        .get("Message")
+                        .asText())
+                .contains("Key (5)");
         assertThat(outcome(load("2\n", "columns: id", "merge_type: DELETE"))).isEqualTo("Success 1 1 0 0");
-        assertThat(outcome(load("3,,,1\n10,j,,0\n", "columns: id, note, seen, gone", "merge_type: MERGE", "delete: gone = 1 AND id < 9")))
+        assertThat(outcome(load(
+                        "3,,,1\n10,j,,0\n",
+                        "columns: id, note, seen, gone",
+                        "merge_type: MERGE",
+                        "delete: gone = 1 AND id < 9")))
                 .isEqualTo("Success 2 2 0 0");
         assertThat(rows()).containsExactly("1|x|2031-01-01 00:00:00", "4|y|NULL", "10|j|NULL");
-        assertThat(outcome(load("4,,,1\n", "hidden_columns: __DORIS_DELETE_SIGN__"))).isEqualTo("Success 1 1 0 0");
+        assertThat(outcome(load("4,,,1\n", "hidden_columns: __DORIS_DELETE_SIGN__")))
+                .isEqualTo("Success 1 1 0 0");
         assertThat(rows()).hasSize(2);
         assertThat(outcome(load(ROW, "merge_type: MERGE"))).contains("go together");
         assertThat(outcome(load(ROW, "function_column.sequence_col: seen"))).contains("has no sequence column");
@@ -247,7 +256,7 @@ class StreamLoadTest {
     @CsvSource(delimiter = '|', textBlock = """
             format: parquet         | parquet
             two_phase_commit: true  | two_phase_commit
-            merge_type: DELETE      | merge_type
+            merge_type: UPSERT      | merge_type
             strict_mode: false      | strict_mode
             json_root: $.a          | json_root
             jsonpaths: ["$.a"]      | format csv

@@ -125,7 +125,7 @@ class CommandsTest {
         assertThat(describe(client.command(0x63, text("")))).startsWith("1047");
         assertThat(describe(client.command(EXECUTE, text("ab")))).contains("Malformed packet");
         assertThat(describe(client.command(EXECUTE, execution(99)))).startsWith("1243");
-        assertThat(describe(client.command(FETCH, execution(99)))).contains("not supported");
+        assertThat(describe(client.command(FETCH, execution(99)))).contains("no open cursor");
         assertThat(describe(client.command(
                         RawClient.QUERY, text("SELECT '").writeByte(0xE9).writeByte('\''))))
                 .contains("not valid UTF-8");

@@ -129,11 +129,9 @@ class JdbcTest {
     }
 
     @Test
-    void refusesACursorAndStreamsWithoutOne() throws SQLException {
-        try (Connection connection = connect("useCursorFetch=true");
+    void streamsWithoutACursor() throws SQLException {
+        try (Connection connection = connect("useServerPrepStmts=true");
                 PreparedStatement select = connection.prepareStatement("SELECT id FROM digits")) {
-            select.setFetchSize(3);
-            assertThatThrownBy(select::executeQuery).hasMessageContaining("cursor is not supported");
             select.setFetchSize(Integer.MIN_VALUE);
             assertThat(rows(select.executeQuery())).hasSize(10);
         }

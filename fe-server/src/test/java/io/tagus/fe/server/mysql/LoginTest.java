@@ -137,7 +137,7 @@ class LoginTest {
         assertThat(handshake(Unpooled.buffer()
                         .writeIntLE(RawClient.USUAL_CAPABILITIES | Capabilities.SSL)
                         .writeZero(28)))
-                .contains("TLS is not supported");
+                .contains("no certificate for TLS");
         assertThat(handshake(Unpooled.buffer().writeZero(1 << 20))).startsWith("1153");
     }
 

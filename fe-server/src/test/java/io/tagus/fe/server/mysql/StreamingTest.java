@@ -71,7 +71,8 @@ class StreamingTest {
         Handlers handlers = new Handlers();
         handlers.add(Query.class, (query, execution) -> result(execution));
         handlers.add(SessionStatement.Kill.class, new KillHandler(sessions));
-        server = new MysqlServer(new Engine(sequencer, sessions, handlers), settings, new Random());
+        server = new MysqlServer(
+                new Engine(sequencer, sessions, handlers), settings, new Tls(null, false), new Random());
         port = server.listen(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0))
                 .getPort();
         client = RawClient.root(port);

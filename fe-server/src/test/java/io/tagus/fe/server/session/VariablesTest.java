@@ -70,8 +70,7 @@ class VariablesTest {
             SET sql_mode = 'ANSI_QUOTES'                         | 1235 | ANSI_QUOTES is not supported
             SET sql_mode = 'SLOPPY'                              | 1231 | SLOPPY
             SET NAMES latin1                                     | 1235 | 'latin1' is not supported
-            SET enable_insert_strict = false                     | 1235 | enable_insert_strict
-            SET enable_unique_key_partial_update = true          | 1235 | enable_unique_key_partial_update
+            SET enable_strict_cast = true                        | 1235 | enable_strict_cast
             SET allow_resource_tag_downgrade = true              | 1235 | allow_resource_tag_downgrade
             SET SESSION TRANSACTION ISOLATION LEVEL SERIALIZABLE | 1231 | SERIALIZABLE
             SET autocommit = 2                                   | 1231 | true or false

@@ -1,33 +1,35 @@
 package io.tagus.fe.server.write;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.server.SqlClient;
+import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.snapshot.SnapshotSql;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import io.tagus.fe.server.SqlClient;
-import java.util.concurrent.Future;
 import java.util.HashMap;
-import java.util.Objects;
-import org.junit.jupiter.api.io.TempDir;
-import java.util.Map;
-import java.util.TreeMap;
-import org.junit.jupiter.api.BeforeEach;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Random;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutorService;
-import io.tagus.fe.server.TestServer;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.server.snapshot.SnapshotSql;
-import org.junit.jupiter.api.AfterAll;
-import static org.assertj.core.api.Assertions.assertThat;
-import io.tagus.fe.catalog.model.Tablet;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Aggregate keys, sequence columns and partial updates: the writes that merge with the rows they meet. */
 class KeyModelsTest {
     private static final String HASHED = " DISTRIBUTED BY HASH(k) BUCKETS 2 PROPERTIES ('replication_num' = '2'";
-    private static final String SEQUENCED = "CREATE TABLE t (k INT, seq INT, v INT) UNIQUE KEY(k)" + HASHED + ", 'function_column.sequence_col' = 'seq'";
+    private static final String SEQUENCED = "CREATE TABLE t (k INT, seq INT, v INT) UNIQUE KEY(k)" + HASHED
+            + ", 'function_column.sequence_col' = 'seq'";
     private static final String ALL = "SELECT * FROM t ORDER BY k";
     private static final int KEYS = 6;
 
@@ -35,7 +37,11 @@ class KeyModelsTest {
 
     @BeforeAll
     static void start(@TempDir Path folder) {
-        server = TestServer.builder(folder).backends("default=2").set("compaction_min_files", "3").manualJobs().start();
+        server = TestServer.builder(folder)
+                .backends("default=2")
+                .set("compaction_min_files", "3")
+                .manualJobs()
+                .start();
     }
 
     @AfterAll
@@ -45,14 +51,18 @@ class KeyModelsTest {
 
     @BeforeEach
     void freshDatabase() {
-        server.execute("DROP DATABASE IF EXISTS d", "CREATE DATABASE d", "USE d",
+        server.execute(
+                "DROP DATABASE IF EXISTS d",
+                "CREATE DATABASE d",
+                "USE d",
                 "SET enable_unique_key_partial_update = DEFAULT, enable_insert_strict = DEFAULT");
     }
 
     @Test
     void aggregatesEqualAGroupingOfEveryRowWritten() {
         server.execute(
-                "CREATE TABLE t (k INT, total BIGINT SUM, low INT MIN, high VARCHAR(5) MAX, latest INT REPLACE, known INT REPLACE_IF_NOT_NULL) AGGREGATE KEY(k)" + HASHED + ")",
+                "CREATE TABLE t (k INT, total BIGINT SUM, low INT MIN, high VARCHAR(5) MAX, latest INT REPLACE, known INT REPLACE_IF_NOT_NULL) AGGREGATE KEY(k)"
+                        + HASHED + ")",
                 "CREATE TABLE log (n INT, k INT, v INT)");
         Random random = new Random(7);
         int number = 0;
@@ -65,7 +75,9 @@ class KeyModelsTest {
                 rows.add("(%s, %2$s, %2$s, %2$s, %2$s, %2$s)".formatted(key, value));
                 logged.add("(%s, %s, %s)".formatted(number++, key, value));
             }
-            server.execute("INSERT INTO t VALUES " + String.join(", ", rows), "INSERT INTO log VALUES " + String.join(", ", logged));
+            server.execute(
+                    "INSERT INTO t VALUES " + String.join(", ", rows),
+                    "INSERT INTO log VALUES " + String.join(", ", logged));
             if (round % 4 == 3) {
                 server.execute("DELETE FROM t WHERE k = " + round % KEYS, "DELETE FROM log WHERE k = " + round % KEYS);
                 compact();
@@ -101,12 +113,16 @@ class KeyModelsTest {
 
     @Test
     void aSumThatDoesNotFitWritesNothing() {
-        server.execute("CREATE TABLE t (k INT, n TINYINT SUM) AGGREGATE KEY(k)" + HASHED + ")", "INSERT INTO t VALUES (1, 100)");
+        server.execute(
+                "CREATE TABLE t (k INT, n TINYINT SUM) AGGREGATE KEY(k)" + HASHED + ")",
+                "INSERT INTO t VALUES (1, 100)");
         for (String rows : List.of("(2, 1), (1, 28)", "(3, 100), (3, 28)")) {
-            assertThat(server.error("INSERT INTO t VALUES " + rows)).hasMessageContaining("SUM in column 'n' of table 't'");
+            assertThat(server.error("INSERT INTO t VALUES " + rows).getMessage())
+                    .contains("SUM in column 'n' of table 't'");
         }
         assertThat(server.rows(ALL)).containsExactly("1|100");
-        assertThat(server.error("DELETE FROM t WHERE n = 100")).hasMessageContaining("delete predicate on value column 'n'");
+        assertThat(server.error("DELETE FROM t WHERE n = 100").getMessage())
+                .contains("delete predicate on value column 'n'");
     }
 
     @Test
@@ -125,7 +141,8 @@ class KeyModelsTest {
 
     @Test
     void theHighestSequenceWinsThroughDeletesAndCompaction() {
-        server.execute(SEQUENCED + ", 'changelog.enable' = 'true', 'changelog.need_historical_value' = 'true')",
+        server.execute(
+                SEQUENCED + ", 'changelog.enable' = 'true', 'changelog.need_historical_value' = 'true')",
                 "CREATE MATERIALIZED VIEW copy REFRESH INCREMENTAL AS SELECT k, seq, v FROM t");
         Random random = new Random(11);
         Map<Integer, Integer> sequences = new HashMap<>();
@@ -145,7 +162,11 @@ class KeyModelsTest {
                     rows.add("(%s, %s, %s, %s)".formatted(key, sequence, round * 10 + i, deletes));
                     if (rank >= sequences.getOrDefault(key, -1)) {
                         sequences.put(key, rank);
-                        live.put(key, deletes ? null : key + "|" + Objects.toString(sequence, "NULL") + "|" + (round * 10 + i));
+                        live.put(
+                                key,
+                                deletes
+                                        ? null
+                                        : key + "|" + Objects.toString(sequence, "NULL") + "|" + (round * 10 + i));
                     }
                 }
                 server.execute("INSERT INTO t (k, seq, v, __DORIS_DELETE_SIGN__) VALUES " + String.join(", ", rows));
@@ -156,7 +177,8 @@ class KeyModelsTest {
         server.execute("REFRESH MATERIALIZED VIEW copy INCREMENTAL SYNC");
         assertThat(server.rows("SELECT * FROM copy ORDER BY k")).containsExactlyElementsOf(live.values());
         compact();
-        assertThat(tablets()).allSatisfy(tablet -> assertThat(tablet.contents().tombstones()).hasSizeBetween(1, 2));
+        assertThat(tablets())
+                .allSatisfy(tablet -> assertThat(tablet.contents().tombstones()).hasSizeBetween(1, 2));
     }
 
     @Test
@@ -178,15 +200,21 @@ class KeyModelsTest {
 
     @Test
     void anUpdateMovesTheSequenceEitherWay() {
-        server.execute(SEQUENCED + ")", "INSERT INTO t VALUES (1, 50, 1)", "DELETE FROM t", "INSERT INTO t VALUES (1, 60, 2)",
-                "UPDATE t SET seq = 5", "DELETE FROM t");
+        server.execute(
+                SEQUENCED + ")",
+                "INSERT INTO t VALUES (1, 50, 1)",
+                "DELETE FROM t",
+                "INSERT INTO t VALUES (1, 60, 2)",
+                "UPDATE t SET seq = 5",
+                "DELETE FROM t");
         compact();
         server.execute("INSERT INTO t VALUES (1, 4, 3)");
         assertThat(server.rows(ALL)).isEmpty();
         server.execute("INSERT INTO t VALUES (1, 6, 4)");
         assertThat(server.rows(ALL)).containsExactly("1|6|4");
-        assertThat(server.error("INSERT INTO t (k, v) VALUES (1, 1)")).hasMessageContaining("need to specify the sequence column 'seq'");
-        assertThat(server.error("ALTER TABLE t DROP COLUMN seq")).hasMessageContaining("it is the sequence column");
+        assertThat(server.error("INSERT INTO t (k, v) VALUES (1, 1)").getMessage())
+                .contains("need to specify the sequence column 'seq'");
+        assertThat(server.error("ALTER TABLE t DROP COLUMN seq").getMessage()).contains("it is the sequence column");
     }
 
     @Test
@@ -197,7 +225,8 @@ class KeyModelsTest {
                 "UPDATE t SET v = v + 10",
                 "INSERT INTO t (k, v, __DORIS_SEQUENCE_COL__) VALUES (1, 3, '2031-01-01')");
         assertThat(server.rows(ALL)).containsExactly("1|11");
-        assertThat(server.error("INSERT INTO t VALUES (1, 1)")).hasMessageContaining("need to specify the sequence column");
+        assertThat(server.error("INSERT INTO t VALUES (1, 1)").getMessage())
+                .contains("need to specify the sequence column");
     }
 
     @Test
@@ -208,20 +237,25 @@ class KeyModelsTest {
                 "SET enable_unique_key_partial_update = true",
                 "INSERT INTO t (c, k) VALUES (10, 1), (20, 2), (NULL, 2)");
         assertThat(server.rows(ALL)).containsExactly("1|NULL|1|10", "2|2|2|NULL");
-        assertThat(server.error("INSERT INTO t (c) VALUES (1)")).hasMessageContaining("should include all key columns, missing: k");
-        assertThat(server.error("INSERT INTO t (k, b) VALUES (1, 5), (3, 5)")).hasMessageContainingAll("Key (3)", "strict mode");
+        assertThat(server.error("INSERT INTO t (c) VALUES (1)").getMessage())
+                .contains("should include all key columns, missing: k");
+        assertThat(server.error("INSERT INTO t (k, b) VALUES (1, 5), (3, 5)").getMessage())
+                .contains("Key (3)", "strict mode");
 
         server.execute("SET enable_insert_strict = false");
-        assertThat(server.error("INSERT INTO t (k, c) VALUES (1, 5), (3, 5)")).hasMessageContainingAll("Key (3)", "column 'b'");
+        assertThat(server.error("INSERT INTO t (k, c) VALUES (1, 5), (3, 5)").getMessage())
+                .contains("Key (3)", "column 'b'");
         server.execute("INSERT INTO t (k, b) VALUES (2, 6), (3, 6)");
         assertThat(server.rows(ALL)).containsExactly("1|NULL|1|10", "2|2|6|NULL", "3|7|6|NULL");
     }
 
     @Test
     void aPartialUpdateFillsItsColumnsAtTheCommit() {
-        server.execute("CREATE TABLE t (k INT, a INT, b INT) UNIQUE KEY(k)" + HASHED + ")", "INSERT INTO t VALUES (1, 0, 0)");
+        server.execute(
+                "CREATE TABLE t (k INT, a INT, b INT) UNIQUE KEY(k)" + HASHED + ")", "INSERT INTO t VALUES (1, 0, 0)");
         try (SqlClient other = server.client("root", "")) {
-            other.execute("SET enable_unique_key_partial_update = true", "BEGIN", "INSERT INTO d.t (k, a) VALUES (1, 1)");
+            other.execute(
+                    "SET enable_unique_key_partial_update = true", "BEGIN", "INSERT INTO d.t (k, a) VALUES (1, 1)");
             server.execute("UPDATE t SET b = 2");
             other.execute("COMMIT");
         }
@@ -231,9 +265,13 @@ class KeyModelsTest {
     @Test
     void withoutStrictModeBadRowsBecomeWarnings() {
         server.execute("CREATE TABLE t (k TINYINT NOT NULL, v VARCHAR(2))", "SET enable_insert_strict = false");
-        assertThat(server.update("INSERT INTO t VALUES (1, 'a'), (300, 'b'), (NULL, 'c')")).isEqualTo(1);
-        assertThat(server.column("SHOW WARNINGS", "Message")).hasSize(2).anyMatch(text -> text.contains("Row 2 was left out"));
-        assertThat(server.update("INSERT INTO t SELECT 2, 'b' UNION ALL SELECT 3, 'long'")).isEqualTo(1);
+        assertThat(server.update("INSERT INTO t VALUES (1, 'a'), (300, 'b'), (NULL, 'c')"))
+                .isEqualTo(1);
+        assertThat(server.column("SHOW WARNINGS", "Message"))
+                .hasSize(2)
+                .anyMatch(text -> text.contains("Row 2 was left out"));
+        assertThat(server.update("INSERT INTO t SELECT 2, 'b' UNION ALL SELECT 3, 'long'"))
+                .isEqualTo(1);
         assertThat(server.rows(ALL)).containsExactly("1|a", "2|b");
     }
 

@@ -70,7 +70,7 @@ public record AlterTableHandler(
             Mounts.refuse(draft.state(), table, rewrite.clause());
             refuseChangelog(table, rewrite.clause());
             throw ErrorCode.UNSUPPORTED.error("%s is not supported", rewrite.clause());
-        } else {
+        } else if (!(action instanceof AlterAction.SwitchKeys)) {
             RelationKind.refuseMaterializedView(draft.state(), table, "A change of partitions or columns");
             if (!(action instanceof AlterAction.ModifyPartitions)) {
                 Mounts.refuse(draft.state(), table, "A change of partitions or columns");

@@ -29,14 +29,15 @@ record ColumnEdits(Table table) {
             boolean key =
                     definition.key() || (schema().model() == Schema.KeyModel.AGGREGATE && column.aggregation() == null);
             TableKey.checkRole(column, key, schema().model());
-            boolean scattered = !schema().scatteredKey().isEmpty();
-            if (definition.countsFrom() != null || (key && scattered)) {
+            boolean primary = !schema().primaryKey().isEmpty();
+            if (definition.countsFrom() != null || (key && primary)) {
                 throw ErrorCode.UNSUPPORTED.error(
                         "Adding '%s' to table '%s' as %s is not supported. Create a new table and copy the rows.",
-                        column.name(), table.name(), key && scattered ? "part of its PRIMARY KEY" : "AUTO_INCREMENT");
+                        column.name(), table.name(), key && primary ? "part of its PRIMARY KEY" : "AUTO_INCREMENT");
             }
             int place = place(action, key ? keyCount : columns.size());
-            if (!scattered && (key ? place > keyCount : place < keyCount)) {
+            boolean keysLead = !primary || table.changelog() != null;
+            if (keysLead && (key ? place > keyCount : place < keyCount)) {
                 throw ErrorCode.INVALID.error(
                         "Invalid column order: the keys of table '%s' come before its values. %s",
                         table.name(),
@@ -96,7 +97,7 @@ record ColumnEdits(Table table) {
                         schema().columns().stream().filter(Column::hidden))
                 .toList();
         if (columns.size() != schema().columns().size()
-                || (schema().scatteredKey().isEmpty()
+                || (schema().primaryKey().isEmpty()
                         && !columns.subList(0, schema().keyCount()).containsAll(schema().keys()))) {
             throw ErrorCode.INVALID.error(
                     "ORDER BY must list all %s columns of table '%s', with its keys first",

@@ -19,6 +19,9 @@ import java.util.Map;
 public record DatabaseHandlers(Sequencer sequencer, ReplicaPlacer placer) {
     public Result create(DatabaseStatement.CreateDatabase statement, Execution execution) {
         String name = authorize(statement.name(), Grant.Privilege.CREATE, execution);
+        if (statement.collated()) {
+            MySqlTables.waiveCollation("database '" + name + "'", execution);
+        }
         sequencer.commit(draft -> {
             if (!statement.ifNotExists() || draft.state().findDatabase(name).isEmpty()) {
                 new AddDatabase(name, statement.properties()).applyTo(draft);

@@ -41,30 +41,30 @@ final class MySqlTables {
     }
 
     private static void admit(Unkept part, CreateTable statement, Execution execution) {
+        String table = "table '" + statement.name() + "'";
         switch (part) {
             case MYSQL_ENGINE -> {}
             case INDEX ->
                 execution.warn("Table '%s' is created without its indexes, which change no answer"
                         .formatted(statement.name()));
             case UNIQUE_INDEX ->
-                waive("A UNIQUE index beside the table's key", SystemVariables.UNIQUE_CHECKS, statement, execution);
-            case FOREIGN_KEY -> waive("FOREIGN KEY", SystemVariables.FOREIGN_KEY_CHECKS, statement, execution);
-            case COLLATION ->
-                waive(
-                        "COLLATE with other rules than comparing bytes",
-                        SystemVariables.UNIQUE_CHECKS,
-                        statement,
-                        execution);
+                waive("A UNIQUE index beside the table's key", SystemVariables.UNIQUE_CHECKS, table, execution);
+            case FOREIGN_KEY -> waive("FOREIGN KEY", SystemVariables.FOREIGN_KEY_CHECKS, table, execution);
+            case COLLATION -> waiveCollation(table, execution);
         }
     }
 
+    static void waiveCollation(String object, Execution execution) {
+        waive("COLLATE with other rules than comparing bytes", SystemVariables.UNIQUE_CHECKS, object, execution);
+    }
+
     /** A dump turns these checks off first, so it restores, with warnings. */
-    private static void waive(String feature, SystemVariable check, CreateTable statement, Execution execution) {
+    private static void waive(String feature, SystemVariable check, String object, Execution execution) {
         if (execution.session().variables().flag(check)) {
             throw ErrorCode.UNSUPPORTED.error(
-                    "%s is not supported. Leave it out of table '%s', or SET %s = 0 to have it left out.",
-                    feature, statement.name(), check.name());
+                    "%s is not supported. Leave it out of %s, or SET %s = 0 to have it left out.",
+                    feature, object, check.name());
         }
-        execution.warn("%s is not supported, so table '%s' is created without it".formatted(feature, statement.name()));
+        execution.warn("%s is not supported, so %s is created without it".formatted(feature, object));
     }
 }

@@ -39,13 +39,15 @@ final class Schemas {
             columns.add(column(columns.size() + 1, definition));
         }
         TableKey key = TableKey.of(statement, columns);
+        TableStatement.Keys keys = statement.keys();
+        boolean primary = keys != null && keys.model() == TableStatement.Keys.Model.PRIMARY;
         Schema schema = new Schema(
                 key.model(),
                 List.copyOf(columns),
                 key.columns().size(),
                 columns.size(),
                 1,
-                key.scattered(columns),
+                primary ? key.fieldIds() : List.of(),
                 0,
                 counter(definitions, key));
         return SequenceColumn.addTo(schema, statement.properties());

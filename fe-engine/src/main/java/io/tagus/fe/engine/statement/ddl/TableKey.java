@@ -51,11 +51,8 @@ record TableKey(Schema.KeyModel model, List<Column> columns) {
         return new TableKey(model, key);
     }
 
-    /** The field ids of the key, if it is not the leading columns. */
-    List<Integer> scattered(List<Column> all) {
-        return all.subList(0, columns.size()).equals(columns)
-                ? List.of()
-                : columns.stream().map(Column::fieldId).toList();
+    List<Integer> fieldIds() {
+        return columns.stream().map(Column::fieldId).toList();
     }
 
     static boolean canHold(ColumnType type) {

@@ -51,7 +51,7 @@ final class Definitions {
     static String table(CatalogState state, Table table) {
         Schema schema = table.schema();
         StringBuilder sql = new StringBuilder(head(table)).append(" ENGINE=").append(Described.ENGINE);
-        if (schema.keyCount() > 0 && schema.scatteredKey().isEmpty()) {
+        if (schema.keyCount() > 0 && schema.primaryKey().isEmpty()) {
             sql.append('\n')
                     .append(schema.model())
                     .append(" KEY(")
@@ -74,7 +74,7 @@ final class Definitions {
         List<String> lines = new ArrayList<>();
         schema.visibleColumns()
                 .forEach(column -> lines.add(column(column, schema.isCounted(column) ? schema.counter() : null)));
-        if (!schema.scatteredKey().isEmpty()) {
+        if (!schema.primaryKey().isEmpty()) {
             lines.add("PRIMARY KEY (" + SqlText.names(schema.keys()) + ")");
         }
         return enclose(table.name(), lines);

@@ -3,7 +3,9 @@ package io.tagus.fe.engine.statement.write;
 import io.tagus.fe.catalog.data.UseLabel;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.engine.session.Execution;
+import io.tagus.fe.engine.session.HeldMoment;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.engine.statement.Handler;
 import io.tagus.fe.parser.statement.WriteStatement;
 
@@ -14,6 +16,7 @@ record BeginHandler(WriteScope scope) implements Handler<WriteStatement.Begin> {
         if (execution.session().explicitTransaction()) {
             return Result.ok();
         }
+        execution.session().moment().release();
         if (execution.session().transaction() != null) {
             execution.session().commit();
             execution.renewSnapshot();
@@ -27,6 +30,20 @@ record BeginHandler(WriteScope scope) implements Handler<WriteStatement.Begin> {
             scope.open(execution).also(label);
         }
         execution.session().setExplicitTransaction(true);
+        return Result.ok();
+    }
+
+    /** As in MySQL, any open transaction commits first. */
+    Result beginReading(WriteStatement.BeginReading statement, Execution execution) {
+        Session session = execution.session();
+        session.commit();
+        session.moment().release();
+        session.setExplicitTransaction(true);
+        if (statement.consistent()) {
+            session.moment().take(HeldMoment.Holder.TRANSACTION);
+        } else {
+            session.setNextTransactionReadOnly(true);
+        }
         return Result.ok();
     }
 }

@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.statement.write;
 
 import io.tagus.fe.engine.query.Queries;
+import io.tagus.fe.engine.session.HeldMoment;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.write.Writes;
@@ -23,7 +24,15 @@ public final class WriteStatements {
         queries.explanations().add(WriteStatement.Delete.class, delete::plan);
         handlers.addWrite(WriteStatement.LoadData.class, new LoadDataHandler(queries, scope));
         handlers.addWrite(StreamLoad.class, new StreamLoadHandler(queries, writes));
-        handlers.add(WriteStatement.Begin.class, new BeginHandler(scope));
+        BeginHandler begin = new BeginHandler(scope);
+        handlers.add(WriteStatement.Begin.class, begin);
+        handlers.add(WriteStatement.BeginReading.class, begin::beginReading);
+        handlers.add(WriteStatement.Savepoint.class, new SavepointHandler(scope));
+        handlers.add(WriteStatement.LockTables.class, new LockTablesHandler());
+        handlers.add(WriteStatement.UnlockTables.class, (statement, execution) -> {
+            execution.session().moment().release(HeldMoment.Holder.LOCK);
+            return Result.ok();
+        });
         handlers.add(WriteStatement.Commit.class, (statement, execution) -> {
             execution.session().commit();
             return Result.ok();
