@@ -38,8 +38,11 @@ record ViewsBenchmark(
 
     private static final long KEYS_AT_SCALE_ONE = 6_000_000;
 
-    /** @param work what the refreshes did: INCREMENTAL, or NONE if the query reads neither table */
-    record Result(int number, String work, double refreshMillis, double rebuildMillis) {}
+    /**
+     * @param work what the refreshes did: INCREMENTAL, or NONE if the query reads neither table
+     * @param ratio the median of each round's own, in which a slow spell of the machine cancels out
+     */
+    record Result(int number, String work, double refreshMillis, double rebuildMillis, double ratio) {}
 
     private record Round(String work, double refreshMillis, double rebuildMillis) {}
 
@@ -128,7 +131,8 @@ record ViewsBenchmark(
                 number,
                 timed.get(0).work(),
                 TpchBenchmark.median(timed, Round::refreshMillis),
-                TpchBenchmark.median(timed, Round::rebuildMillis));
+                TpchBenchmark.median(timed, Round::rebuildMillis),
+ TpchBenchmark.median(timed, round -> round.refreshMillis() / round.rebuildMillis()));
     }
 
     private static double time(Connection connection, String sql) throws SQLException {

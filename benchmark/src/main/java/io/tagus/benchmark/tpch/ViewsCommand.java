@@ -32,7 +32,7 @@ public final class ViewsCommand implements Callable<Integer> {
     private double scale = 1;
 
     @Option(names = "--runs", description = "Timed rounds, after the first.")
-    private int runs = 5;
+    private int runs = 9;
 
     @Option(
             names = "--fraction",
@@ -74,7 +74,7 @@ public final class ViewsCommand implements Callable<Integer> {
                     result.work(),
                     result.refreshMillis(),
                     result.rebuildMillis(),
-                    result.refreshMillis() / result.rebuildMillis());
+                    result.ratio());
         }
         return 0;
     }

@@ -20,9 +20,7 @@ import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
-import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBResultSet;
 
 /**
@@ -103,13 +101,17 @@ public final class Task implements AutoCloseable {
         });
     }
 
-    /** Runs a CREATE TABLE ... AS SELECT, and returns the number of rows. */
-    public long count(String sql) {
+    /** Keeps the rows of a SELECT in a temporary table, and counts them. A prepared statement would give the count, but is planned twice. */
+    public long keep(String table, String select) {
+        run("CREATE TEMP TABLE " + table + " AS " + select);
+        return list("SELECT count(*) FROM " + table, row -> row.getLong(1)).get(0);
+    }
+
+    /** Runs a DELETE, and returns the number of rows. */
+    public long delete(String sql) {
         return call(unused -> {
-            try (DuckDBPreparedStatement statement = connection.prepare(sql);
-                    DuckDBChunkedResult result = statement.query()) {
-                result.nextChunk();
-                return result.chunk().vector(0).getLong(0);
+            try (Statement statement = connection.createStatement()) {
+                return statement.executeLargeUpdate(sql);
             }
         });
     }

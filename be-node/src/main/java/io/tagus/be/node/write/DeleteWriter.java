@@ -1,5 +1,6 @@
 package io.tagus.be.node.write;
 
+import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.SegmentFile;
 import io.tagus.be.api.file.TabletFiles;
@@ -14,6 +15,7 @@ import io.tagus.be.node.scan.FileColumn;
 import io.tagus.be.node.scan.ScanSql;
 import io.tagus.common.ErrorCode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -80,21 +82,20 @@ public final class DeleteWriter {
     /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
     Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
         String table = task.newTableName();
-        long count = task.count("CREATE TEMP TABLE " + table + " AS " + positions);
-        if (count == 0) {
+        task.run("CREATE TEMP TABLE " + table + " AS " + positions);
+        List<Map.Entry<String, Long>> bySegment = task.list(
+                "SELECT c0, count(*) FROM " + table + " GROUP BY c0",
+                row -> Map.entry(row.getString(1), row.getLong(2)));
+        if (bySegment.isEmpty()) {
             return Optional.empty();
         }
+        List<String> segmentIds =
+                bySegment.stream().map(Map.Entry::getKey).sorted().toList();
         ParquetWriter.Layout layout = new ParquetWriter.Layout(COLUMNS, COLUMNS);
-        if (count == 1) {
-            return Optional.of(new WrittenDeletes(
-                    writer.writeRowOf(task, operationId, table, layout),
-                    task.list("SELECT c0 FROM " + table, row -> row.getString(1))));
-        }
-        List<String> segmentIds = task.list("SELECT DISTINCT c0 FROM " + table, row -> row.getString(1)).stream()
-                .sorted()
-                .toList();
-        return writer.write(task, operationId, "FROM " + table, layout)
-                .map(file -> new WrittenDeletes(file, segmentIds));
+        Optional<DataFile> written = bySegment.size() == 1 && bySegment.get(0).getValue() == 1
+                ? Optional.of(writer.writeRowOf(task, operationId, table, layout))
+                : writer.write(task, operationId, "FROM " + table, layout);
+        return written.map(file -> new WrittenDeletes(file, segmentIds));
     }
 
     /** Whether the position in {@code c0, c1} is in one of the segments. */

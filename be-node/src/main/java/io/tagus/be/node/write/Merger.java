@@ -80,7 +80,7 @@ public final class Merger {
 
         RowMerge.Result result() {
             task.run("CREATE TEMP TABLE %s AS %s".formatted(staged, stagedRows()));
-            long matched = task.count("CREATE TEMP TABLE %s AS %s".formatted(live, liveRows()));
+            long matched = task.keep(live, liveRows());
             long outranked =
                     folds.rank().stream().mapToLong(this::dropOutranked).sum();
             checkNewKeys();
@@ -124,7 +124,7 @@ public final class Merger {
                 stored += " UNION ALL SELECT a.* FROM (%s) a ANTI JOIN %s b ON %s"
                         .formatted(latest(request.tombstones(), tombstones(rank)), live, sameKey());
             }
-            return task.count(
+            return task.delete(
                     "DELETE FROM %s a USING (%s) b WHERE %s AND b.ranked IS NOT NULL AND (a.c%s IS NULL OR a.c%4$s < b.ranked)"
                             .formatted(staged, stored, sameKey(), rank));
         }

@@ -68,7 +68,7 @@ public final class Stager {
         task.run("CREATE TEMP TABLE " + checked + " AS " + sql.checked(source));
         reject(task, checked, counts);
         String routed = task.newTableName();
-        long converted = task.count("CREATE TEMP TABLE " + routed + " AS " + sql.routed(checked, firstRandomBucket()));
+        long converted = task.keep(routed, sql.routed(checked, firstRandomBucket()));
         task.run("DROP TABLE " + checked);
         Optional<Staged> wanting = wantingPartitions(task, request, sql, routed);
         Tally tally = counts.tally(wanting.isPresent() ? converted : converted - reject(task, routed, counts));
@@ -123,7 +123,7 @@ public final class Stager {
         }
         // The table numbers the rows in the fragment's order, and counts them before duplicates are dropped.
         String table = task.newTableName();
-        long count = task.count("CREATE TEMP TABLE " + table + " AS " + rows);
+        long count = task.keep(table, rows);
         if (count == 1) {
             return new Staged(
                     count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));

@@ -113,8 +113,7 @@ record SchemaTables(TableDeclarations declarations) {
                         mayRead ? view.sql() : "",
                         "NONE",
                         "NO",
- "", // No definer is kept, and mariadb-dump crashes on a NULL here.
-
+                        "", // No definer is kept, and mariadb-dump crashes on a NULL here.
                         "DEFINER",
                         ServerFacts.CHARACTER_SET,
                         ServerFacts.COLLATION);

@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.delta;
 
+import io.tagus.fe.planner.function.Subqueries;
 import java.util.List;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
@@ -8,6 +9,9 @@ import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rex.RexNode;
+import org.apache.calcite.rex.RexShuttle;
+import org.apache.calcite.rex.RexSubQuery;
+import org.apache.calcite.sql.SqlKind;
 
 /** Derives the delta of an operator, with one rule for each kind. */
 record Deltas(Images images) {
@@ -54,8 +58,27 @@ record Deltas(Images images) {
 
     /** The rule of every operator that has keys: its rows for the touched keys now, less those at the last refresh. */
     Delta recomputed(RelNode node, List<RexNode> keys) {
-        RelNode narrowed = Source.sharing(Narrowing.within(node, new Touched(images).match(node, keys)));
+        RelNode narrowed =
+                sharingConstants(Source.sharing(Narrowing.within(node, new Touched(images).match(node, keys))));
         return Delta.between(Source.before(narrowed), narrowed);
+    }
+
+    /** A scalar subquery that reads no outer column and no change is the same then and now, so it is computed once. */
+    private RelNode sharingConstants(RelNode node) {
+        if (node.getInputs().isEmpty()) {
+            return node;
+        }
+        List<RelNode> inputs =
+                node.getInputs().stream().map(this::sharingConstants).toList();
+        return node.copy(node.getTraitSet(), inputs).accept(new RexShuttle() {
+            @Override
+            public RexNode visitSubQuery(RexSubQuery subquery) {
+                boolean constant = subquery.isA(SqlKind.SCALAR_QUERY)
+                        && Subqueries.bindings(subquery).isEmpty()
+                        && !Source.changes(subquery.rel);
+                return constant ? subquery.clone(images.share(subquery.rel)) : subquery;
+            }
+        });
     }
 
     private Delta project(Project project) {

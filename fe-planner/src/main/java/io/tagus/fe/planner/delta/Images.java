@@ -43,6 +43,7 @@ final class Images {
     private final List<RelNode> definitions = new ArrayList<>();
     private final Map<Subject, RelNode> changes = new HashMap<>();
     private final Map<Subject, RelNode> narrowed = new HashMap<>();
+    private final Map<Subject, RelNode> replaced = new HashMap<>();
     private int reads;
 
     Images(Map<Long, PendingRead> pending, int mostReads) {
@@ -147,12 +148,19 @@ final class Images {
         TabletScan scan = source.scan();
         PendingRead read = pendingOf(scan).orElseThrow();
         RelNode now = now(source);
-        int tso = scan.columns().indexOf(ScanColumn.TSO);
         RelNode kept = Rows.filter(now, List.of(writtenBefore(now, scan, read)));
         if (!scan.table().schema().isUnique()) {
             return kept;
         }
+        RelNode rows =
+                replaced.computeIfAbsent(Subject.of(scan, List.of()), subject -> share(firstReplaced(scan, read)));
+        return Rows.union(List.of(kept, matching(rows, source)));
+    }
+
+    /** Of each key whose first pending change took a row away, that row. */
+    private RelNode firstReplaced(TabletScan scan, PendingRead read) {
         RelNode log = logged(scan, read);
+        int tso = scan.columns().indexOf(ScanColumn.TSO);
         int sign = Rows.width(scan);
         RelBuilder builder = Rows.over(log);
         builder.projectPlus(builder.aggregateCall(SqlStdOperatorTable.ROW_NUMBER)
@@ -165,7 +173,7 @@ final class Images {
                 builder.equals(builder.field(sign + 1), Rows.number(log, 1)),
                 builder.lessThan(builder.field(sign), Rows.number(log, 0)));
         RelNode first = builder.build();
-        return Rows.union(List.of(kept, matching(Rows.project(first, Rows.fields(first, 0, sign)), source)));
+        return Rows.project(first, Rows.fields(first, 0, sign));
     }
 
     /** Each partition has an offset of its own, and one that has none has only new rows. */

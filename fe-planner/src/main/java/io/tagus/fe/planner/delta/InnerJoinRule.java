@@ -36,7 +36,7 @@ record InnerJoinRule(Deltas deltas) {
     private Delta term(Product product, int changed, List<Integer> later) {
         Delta delta = deltas.of(product.inputs().get(changed));
         boolean narrows = Exprs.range(0, product.inputs().size()).stream()
-                .anyMatch(input -> input != changed && isCostly(product.inputs().get(input)));
+                .anyMatch(input -> input != changed && isCostly(product.inputs().get(input), later.contains(input)));
         RelNode changes = narrows ? deltas.images().share(delta.rel()) : delta.rel();
         List<RelNode> parts = new ArrayList<>();
         for (RelNode input : product.inputs()) {
@@ -44,8 +44,9 @@ record InnerJoinRule(Deltas deltas) {
             if (place == changed) {
                 parts.add(changes);
             } else {
-                RelNode rows =
-                        isCostly(input) ? Narrowing.pushed(input, joining(product, place, changed, changes)) : input;
+                RelNode rows = isCostly(input, later.contains(place))
+                        ? Narrowing.pushed(input, joining(product, place, changed, changes))
+                        : input;
                 parts.add(later.contains(place) ? Source.before(rows) : rows);
             }
         }
@@ -72,11 +73,16 @@ record InnerJoinRule(Deltas deltas) {
         return new Match(changes, terms);
     }
 
-    /** Whether DuckDB would compute all of it before the join could drop a row. */
-    private static boolean isCostly(RelNode input) {
-        return Exprs.operators(input).stream()
-                .anyMatch(node ->
-                        node instanceof Aggregate || (node instanceof Project project && project.containsOver()));
+    /**
+     * Whether DuckDB would compute all of it before the join could drop a row.
+     *
+     * @param asItWas then a table that changed is a union, through which a join hands no filter to the scan
+     */
+    private static boolean isCostly(RelNode input, boolean asItWas) {
+        return (asItWas && Source.changes(input))
+                || Exprs.operators(input).stream()
+                        .anyMatch(node -> node instanceof Aggregate
+                                || (node instanceof Project project && project.containsOver()));
     }
 
     private static long rows(RelNode input) {

@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.delta;
 
+import io.tagus.fe.planner.scan.Leaves;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -7,12 +8,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.IntPredicate;
+import java.util.stream.Stream;
 import org.apache.calcite.rex.RexNode;
 import org.apache.calcite.sql.SqlKind;
 import org.apache.calcite.util.ImmutableBitSet;
 
 /** The shortest ways from one input of a product to the others, along its conditions. Equalities are tried first. */
 final class JoinPaths {
+    /** A table is cheap to join if the one that changed has this many times its rows. */
+    private static final int CHEAP_RATIO = 20;
+
     private final Product product;
     private final List<RexNode> conjuncts;
     private final int start;
@@ -46,6 +52,23 @@ final class JoinPaths {
             inputs = inputs.union(Objects.requireNonNull(ways.get(product.inputOf(place))));
         }
         return inputs;
+    }
+
+    /** The small, unchanged tables that have conditions of their own, with those on the way to them if they are such too. */
+    ImmutableBitSet cheapFilters() {
+        long changed = Leaves.of(product.inputs().get(start), Source.class).stream()
+                .mapToLong(Source::rows)
+                .sum();
+        IntPredicate cheap = input -> input == start
+                || (product.inputs().get(input) instanceof Source table
+                        && !Source.changes(table)
+                        && table.rows() * CHEAP_RATIO <= changed);
+        return ImmutableBitSet.union(conjuncts.stream()
+                .map(product::inputsOf)
+                .filter(inputs -> inputs.cardinality() == 1)
+                .flatMap(inputs -> Stream.ofNullable(ways.get(inputs.nextSetBit(0))))
+                .filter(way -> way.asList().stream().allMatch(cheap::test))
+                .toList());
     }
 
     private void explore(List<RexNode> edges) {

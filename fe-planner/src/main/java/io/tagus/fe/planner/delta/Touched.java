@@ -16,7 +16,7 @@ import org.apache.calcite.util.ImmutableBitSet;
 
 /**
  * Finds the values that some expressions have in the rows of an operator that came, went or changed. It may find too
- * many, never too few, so it leaves out any join or filter that it does not need, and computes no aggregate or window.
+ * many, never too few, so it leaves out any join or filter that it does not need and that is not cheap, and computes no aggregate or window.
  */
 final class Touched {
     /** Which rows are meant. */
@@ -198,14 +198,15 @@ final class Touched {
         return from(joined.where(equal), product.inputs().size(), keys, Scope.CHANGED);
     }
 
-    /** Starts from the rows of one input, and joins only as many others as it takes to reach the keys. */
+    /** Starts from the rows of one input, and joins as many others as it takes to reach the keys, and the cheap filters. */
     private RelNode from(Product product, int start, List<RexNode> wanted, Scope scope) {
         List<RexNode> usable = product.conjuncts().stream()
                 .filter(conjunct -> isTraceable(product, conjunct))
                 .toList();
         JoinPaths paths = new JoinPaths(product, usable, start);
         List<RexNode> keys = Exprs.substitute(wanted, paths::nearest);
-        ImmutableBitSet inputs = paths.inputsToReach(keys);
+        ImmutableBitSet inputs =
+                paths.inputsToReach(keys).union(scope == Scope.CHANGED ? paths.cheapFilters() : ImmutableBitSet.of());
         List<RexNode> conditions = usable.stream()
                 .filter(conjunct -> inputs.contains(product.inputsOf(conjunct)))
                 .toList();

@@ -5,58 +5,70 @@ import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.types.Literals;
 import io.tagus.fe.planner.types.Types;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.core.Aggregate;
-import org.apache.calcite.rel.core.AggregateCall;
 import org.apache.calcite.rel.core.Filter;
 import org.apache.calcite.rel.core.Join;
 import org.apache.calcite.rel.core.JoinRelType;
 import org.apache.calcite.rel.core.Project;
 import org.apache.calcite.rel.core.SetOp;
 import org.apache.calcite.rel.core.Sort;
+import org.apache.calcite.rel.core.Union;
 import org.apache.calcite.rel.core.Values;
 import org.apache.calcite.rex.RexInputRef;
 import org.apache.calcite.rex.RexLiteral;
+import org.apache.calcite.util.ImmutableBitSet;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one statement, about one SELECT for each operator. Every table in it has an alias of its own and every column
  * is qualified, so that no name in a subquery can capture another.
+ *
+ * <p>A SELECT is written before those that it reads, which then yield only the columns that it has named. DuckDB would
+ * drop the others too, but only after binding them, which takes longer than a small refresh runs.
  */
 final class QueryWriter {
-    private final ExpressionWriter expressions = new ExpressionWriter(this::query);
+    private final ExpressionWriter expressions = new ExpressionWriter(rel -> query(rel, all(rel)));
     private final AggregateWriter aggregates = new AggregateWriter(expressions);
-    private final Map<String, String> sharedQueries = new LinkedHashMap<>();
+    private final NamedQueries named = new NamedQueries();
+    private final Map<Integer, BitSet> askedOfDefinitions = new HashMap<>();
+    private List<RelNode> definitions = List.of();
     private int aliases;
 
     /** A FROM clause with its WHERE clause, if any, and the SQL of each field of the rows that they yield. */
-    private record Rows(String from, String where, List<String> columns) {
-        String select(List<String> items) {
-            String list = IntStream.range(0, items.size())
-                    .mapToObj(i -> items.get(i) + " AS c" + i)
-                    .collect(Collectors.joining(", "));
-            return "SELECT " + (items.isEmpty() ? "1" : list) + " FROM " + from + where;
+    private record Rows(Supplier<String> from, String where, List<String> columns) {
+        /** No more columns may be named after this. */
+        String select(BitSet wanted, IntFunction<String> item) {
+            String list =
+                    wanted.stream().mapToObj(i -> item.apply(i) + " AS c" + i).collect(Collectors.joining(", "));
+            return "SELECT " + (wanted.isEmpty() ? "1" : list) + " FROM " + from.get() + where;
         }
     }
 
     String statement(RelNode root) {
-        String query = query(root);
-        return sharedQueries.isEmpty()
-                ? query
-                : sharedQueries.entrySet().stream()
-                        .map(shared -> shared.getKey() + " AS MATERIALIZED (" + shared.getValue() + ")")
-                        .collect(Collectors.joining(", ", "WITH ", " " + query));
+        String body = query(root, all(root));
+        // A definition is read only by the body and by later ones.
+        for (int i = definitions.size() - 1; i >= 0; i--) {
+            RelNode definition = definitions.get(i);
+            BitSet asked = askedOfDefinitions.get(i);
+            if (asked != null) {
+                named.write("_d" + i, () -> query(definition, asked));
+            }
+        }
+        return named.before(body);
     }
 
-    private String query(RelNode rel) {
-        List<Integer> picked =
-                IntStream.range(0, rel.getRowType().getFieldCount()).boxed().toList();
+    /** Yields exactly the wanted fields, in order, under the names that their places give them. */
+    private String query(RelNode rel, BitSet wanted) {
+        List<Integer> picked = all(rel).stream().boxed().toList();
         RelNode below = rel;
         while (below instanceof Project project
                 && project.getProjects().stream().allMatch(RexInputRef.class::isInstance)) {
@@ -66,44 +78,46 @@ final class QueryWriter {
             below = project.getInput();
         }
         if (below instanceof Sort sort) {
-            return sort(sort, picked);
+            return sort(sort, picked, wanted);
         }
         if (rel instanceof Project project) {
             Rows input = rows(project.getInput());
-            return input.select(expressions.writeAll(project.getProjects(), input.columns()));
+            return input.select(
+                    wanted, i -> expressions.write(project.getProjects().get(i), input.columns()));
         }
         if (rel instanceof Aggregate aggregate) {
-            return aggregate(aggregate);
+            return aggregate(aggregate, wanted);
         }
-        if (rel instanceof SetOp operation) {
-            return setOperation(operation);
+        if (rel instanceof SetOp operation && (!comparesRows(operation) || wanted.equals(all(rel)))) {
+            return setOperation(operation, wanted);
         }
         Rows rows = rows(rel);
-        return rows.select(rows.columns());
+        return rows.select(wanted, rows.columns()::get);
     }
 
     private Rows rows(RelNode rel) {
         if (rel instanceof InputRel input) {
-            return table(input.name(), rel);
+            return table(input::name, rel, new BitSet());
         }
         if (rel instanceof SharedRel shared) {
             String name = "_s" + shared.number();
-            if (!sharedQueries.containsKey(name)) {
-                sharedQueries.put(name, query(shared.getInput()));
+            if (!named.has(name)) {
+                named.write(name, () -> query(shared.getInput(), all(shared)));
             }
-            return table(name, rel);
+            named.read(name);
+            return table(() -> name, rel, new BitSet());
         }
         if (rel instanceof WithRel with) {
-            for (int i = 0; i < with.definitions().size(); i++) {
-                sharedQueries.put("_d" + i, query(with.definitions().get(i)));
-            }
+            definitions = with.definitions();
             return rows(with.body());
         }
         if (rel instanceof DefinedRel defined) {
-            return table("_d" + defined.number(), rel);
+            String name = "_d" + defined.number();
+            named.read(name);
+            return table(() -> name, rel, askedOfDefinitions.computeIfAbsent(defined.number(), number -> new BitSet()));
         }
         if (rel instanceof Values values) {
-            return table("(" + values(values) + ")", rel);
+            return table(() -> "(" + values(values) + ")", rel, new BitSet());
         }
         if (rel instanceof Filter filter) {
             Rows input = unfiltered(filter.getInput());
@@ -114,82 +128,97 @@ final class QueryWriter {
             return join(join);
         }
         if (rel instanceof Project || rel instanceof Aggregate || rel instanceof Sort || rel instanceof SetOp) {
-            return table("(" + query(rel) + ")", rel);
+            return nested(rel);
         }
         throw new IllegalArgumentException("No SQL is known for " + rel.getRelTypeName());
     }
 
     private Rows unfiltered(RelNode rel) {
-        return rel instanceof Filter || rel instanceof WithRel ? table("(" + query(rel) + ")", rel) : rows(rel);
+        return rel instanceof Filter || rel instanceof WithRel ? nested(rel) : rows(rel);
     }
 
-    private Rows table(String source, RelNode rel) {
+    private Rows nested(RelNode rel) {
+        BitSet asked = rel instanceof SetOp operation && comparesRows(operation) ? all(rel) : new BitSet();
+        return table(() -> "(" + query(rel, asked) + ")", rel, asked);
+    }
+
+    private Rows table(Supplier<String> source, RelNode rel, BitSet asked) {
         String alias = "_r" + ++aliases;
-        List<String> columns = IntStream.range(0, rel.getRowType().getFieldCount())
-                .mapToObj(i -> alias + ".c" + i)
-                .toList();
-        return new Rows(source + " AS " + alias, "", columns);
+        return new Rows(
+                () -> source.get() + " AS " + alias,
+                "",
+                new AliasedColumns(alias, rel.getRowType().getFieldCount(), asked));
     }
 
     private Rows join(Join join) {
         Rows left = unfiltered(join.getLeft());
         Rows right = unfiltered(join.getRight());
-        List<String> both = new ArrayList<>(left.columns());
-        both.addAll(right.columns());
-        String rightItem = join.getRight() instanceof Join ? "(" + right.from() + ")" : right.from();
-        String from =
-                join.getJoinType() == JoinRelType.INNER && join.getCondition().isAlwaysTrue()
-                        ? left.from() + " CROSS JOIN " + rightItem
-                        : left.from() + " " + join.getJoinType().name() + " JOIN " + rightItem + " ON "
-                                + expressions.write(join.getCondition(), both);
-        return new Rows(from, "", join.getJoinType().projectsRight() ? both : left.columns());
+        List<String> both = AliasedColumns.both(left.columns(), right.columns());
+        boolean cross =
+                join.getJoinType() == JoinRelType.INNER && join.getCondition().isAlwaysTrue();
+        String kind = cross ? "CROSS" : join.getJoinType().name();
+        String on = cross ? "" : " ON " + expressions.write(join.getCondition(), both);
+        String shape = join.getRight() instanceof Join ? "%s %s JOIN (%s)%s" : "%s %s JOIN %s%s";
+        return new Rows(
+                () -> shape.formatted(left.from().get(), kind, right.from().get(), on),
+                "",
+                join.getJoinType().projectsRight() ? both : left.columns());
     }
 
-    private String aggregate(Aggregate aggregate) {
+    private String aggregate(Aggregate aggregate, BitSet wanted) {
         Rows input = rows(aggregate.getInput());
-        List<String> items =
-                new ArrayList<>(pick(input.columns(), aggregate.getGroupSet().asList()));
-        for (AggregateCall call : aggregate.getAggCallList()) {
-            items.add(aggregates.write(call, aggregate, input.columns()));
-        }
         List<String> sets = aggregate.getGroupSets().stream()
                 .map(set -> String.join(", ", pick(input.columns(), set.asList())))
                 .toList();
+        int keys = aggregate.getGroupCount();
+        IntFunction<String> item = i -> i < keys
+                ? input.columns().get(aggregate.getGroupSet().nth(i))
+                : aggregates.write(aggregate.getAggCallList().get(i - keys), aggregate, input.columns());
         if (sets.size() > 1) {
-            return input.select(items) + " GROUP BY GROUPING SETS ((" + String.join("), (", sets) + "))";
+            return input.select(wanted, item) + " GROUP BY GROUPING SETS ((" + String.join("), (", sets) + "))";
         }
         if (sets.get(0).isEmpty()) {
-            return input.select(items.isEmpty() ? List.of("count(*)") : items);
+            return wanted.isEmpty()
+                    ? input.select(ImmutableBitSet.of(0).toBitSet(), i -> "count(*)")
+                    : input.select(wanted, item);
         }
-        return input.select(items) + " GROUP BY " + sets.get(0);
+        return input.select(wanted, item) + " GROUP BY " + sets.get(0);
     }
 
-    private String sort(Sort sort, List<Integer> picked) {
+    private String sort(Sort sort, List<Integer> picked, BitSet wanted) {
         Rows input = rows(sort.getInput());
-        return input.select(pick(input.columns(), picked))
-                + AggregateWriter.orderBy(sort.getCollation(), input.columns())
+        String order = AggregateWriter.orderBy(sort.getCollation(), input.columns());
+        return input.select(wanted, i -> input.columns().get(picked.get(i)))
+                + order
                 + (sort.fetch == null ? "" : " LIMIT " + Literals.value((RexLiteral) sort.fetch))
                 + (sort.offset == null ? "" : " OFFSET " + Literals.value((RexLiteral) sort.offset));
     }
 
-    private String setOperation(SetOp operation) {
+    private String setOperation(SetOp operation, BitSet wanted) {
         List<String> inputs = new ArrayList<>();
         for (RelNode input : operation.getInputs()) {
-            inputs.add("(" + (hasTypesOf(operation, input) ? query(input) : converted(input, operation)) + ")");
+            inputs.add("(" + (hasTypesOf(operation, input) ? query(input, wanted) : converted(input, operation, wanted))
+                    + ")");
         }
         return String.join(" " + operation.kind.name() + (operation.all ? " ALL " : " "), inputs);
+    }
+
+    private static boolean comparesRows(SetOp operation) {
+        return !(operation instanceof Union && operation.all);
     }
 
     private static boolean hasTypesOf(RelNode wanted, RelNode input) {
         return Types.columns(wanted.getRowType()).equals(Types.columns(input.getRowType()));
     }
 
-    private String converted(RelNode input, RelNode wanted) {
+    private String converted(RelNode input, RelNode like, BitSet wanted) {
         Rows rows = rows(input);
-        List<ColumnType> types = Types.columns(wanted.getRowType());
-        return rows.select(IntStream.range(0, types.size())
-                .mapToObj(i -> Templates.cast(rows.columns().get(i), types.get(i)))
-                .toList());
+        List<ColumnType> types = Types.columns(like.getRowType());
+        return rows.select(wanted, i -> Templates.cast(rows.columns().get(i), types.get(i)));
+    }
+
+    private static BitSet all(RelNode rel) {
+        return ImmutableBitSet.range(rel.getRowType().getFieldCount()).toBitSet();
     }
 
     private String values(Values values) {
