@@ -1,5 +1,6 @@
 suite('merged_keys') {
-    createTable 'catches', '''(day DATE NOT NULL, boat VARCHAR(12), kilos INT SUM, skipper VARCHAR(12) REPLACE_IF_NOT_NULL)
+    createTable 'catches', '''(day DATE NOT NULL, boat VARCHAR(12), kilos INT SUM,
+            skipper VARCHAR(12) REPLACE_IF_NOT_NULL)
             AGGREGATE KEY(day, boat) AUTO PARTITION BY RANGE (date_trunc(day, 'month')) ()
             DISTRIBUTED BY HASH(boat) BUCKETS 2'''
     sql "INSERT INTO catches VALUES ('2031-05-31', 'gull', 5, 'ana'), ('2031-05-31', 'gull', 7, NULL)"

@@ -92,9 +92,9 @@ final class CreateTableBuilder {
     /** Text is stored as UTF-8, which holds all of these. */
     static void checkCharset(@Nullable CharacterSetContext clause) {
         if (clause != null
-                && !Set.of("LATIN1", "ASCII")
-                        .contains(Syntax.name(clause.name()).toUpperCase(Locale.ROOT))) {
-            Literals.checkCharset(clause);
+                && !Syntax.name(clause.name()).toLowerCase(Locale.ROOT).matches("utf8(mb[34])?|latin1|ascii")) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "Character set '%s' is not supported. Use utf8mb4.", Syntax.name(clause.name()));
         }
     }
 

@@ -197,7 +197,11 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
         @Override
         public AlterAction visitModifyColumn(ModifyColumnContext modify) {
-            return new AlterAction.Rewrite("MODIFY COLUMN");
+            ColumnPlaceContext place = modify.columnPlace();
+            return new AlterAction.ModifyColumn(
+                    ColumnBuilder.alone(modify.columnDefinition()),
+                    place != null && place.FIRST() != null,
+                    place == null || place.identifier() == null ? null : Syntax.name(place.identifier()));
         }
 
         @Override

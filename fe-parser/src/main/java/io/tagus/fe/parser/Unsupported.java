@@ -25,7 +25,8 @@ final class Unsupported {
             DROP FUNCTION, DROP INDEX, DROP PROCEDURE, DROP RESOURCE, EXECUTE,
             EXPLAIN ANALYZE, EXPORT, FLUSH, HELP, INSERT IGNORE,
             LOAD LABEL,  MERGE, OPTIMIZE, PAUSE JOB, PAUSE ROUTINE LOAD, PREPARE, RECOVER,  RENAME TABLE, REPLACE,
-            RESUME JOB, RESUME ROUTINE LOAD,  SHOW ALTER TABLE,
+            RESUME JOB, RESUME ROUTINE LOAD,  SHOW ALTER TABLE ROLLUP,
+            SHOW ALTER TABLE MATERIALIZED VIEW,
             SHOW CREATE USER, SHOW DATA,  SHOW FRONTENDS,
             SHOW LOAD, SHOW MASTER STATUS, SHOW RESOURCES, SHOW ROUTINE LOAD,
             SHOW SLAVE STATUS, SHOW TRANSACTION,
@@ -34,7 +35,7 @@ final class Unsupported {
     /** Clauses, after the first words of the statements that they belong to. */
     private static final List<Clauses> CLAUSES = List.of(
             clauses("CREATE TABLE", """
-                    ROLLUP, ZEROFILL, A generated column: GENERATED ALWAYS, A generated column: AS (, CHECK (,
+                    ROLLUP, ZEROFILL, A generated column: GENERATED ALWAYS, A generated column: AS (, A CHECK constraint: CHECK (,
                     A CHECK constraint: CONSTRAINT _ CHECK, SPATIAL KEY, The type ENUM: ENUM ( _, The type SET: SET (,
                     A column list with types before AS SELECT: AS SELECT"""),
             clauses("ALTER TABLE", """

@@ -166,6 +166,7 @@ class StatementTest {
     @Test
     void reachesEveryKindOfShow() {
         String subjects = """
+                ALTER TABLE COLUMN,
                 BACKENDS, BACKUP FROM d, CATALOGS, CHARACTER SET, COLLATION, FIELDS FROM t, CREATE DATABASE d,
                 CREATE MATERIALIZED VIEW t, CREATE STREAM t, CREATE TABLE t, CREATE VIEW t, SCHEMAS,
                 DYNAMIC PARTITION TABLES, STORAGE ENGINES, ERRORS,

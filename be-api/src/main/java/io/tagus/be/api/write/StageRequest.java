@@ -77,6 +77,7 @@ public record StageRequest(
      * Numbers that count up from above {@code after}, and above every value that the rows give themselves.
      *
      * @param given the fragment's column for the rows that have a value of their own
+     * @param countsZero whether a given 0 asks for a number, as NULL does
      */
-    public record Counter(long after, OptionalInt given) implements Source {}
+    public record Counter(long after, OptionalInt given, boolean countsZero) implements Source {}
 }

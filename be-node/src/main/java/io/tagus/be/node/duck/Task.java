@@ -107,8 +107,8 @@ public final class Task implements AutoCloseable {
         return list("SELECT count(*) FROM " + table, row -> row.getLong(1)).get(0);
     }
 
-    /** Runs a DELETE, and returns the number of rows. */
-    public long delete(String sql) {
+    /** Runs an UPDATE or DELETE, and returns the number of rows. */
+    public long change(String sql) {
         return call(unused -> {
             try (Statement statement = connection.createStatement()) {
                 return statement.executeLargeUpdate(sql);

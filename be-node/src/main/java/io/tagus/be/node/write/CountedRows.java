@@ -28,7 +28,8 @@ record CountedRows(String select, Staged.Numbers numbers) {
         task.run("CREATE TEMP TABLE %s AS FROM (%s) _rows(%s)"
                 .formatted(table, rows, Sql.list(request.rows().columns().size(), i -> "s" + i)));
         String given = counter.given().isPresent() ? "s" + counter.given().getAsInt() : "NULL";
-        String lacking = "(coalesce(CAST(%s AS VARCHAR), '') = '')".formatted(given);
+        String lacking =
+                "(coalesce(CAST(%s AS VARCHAR), '') IN (''%s))".formatted(given, counter.countsZero() ? ", '0'" : "");
         long[] found = task.list(
                         "SELECT coalesce(max(TRY_CAST(%s AS BIGINT)), 0), count(*) FILTER %s FROM %s"
                                 .formatted(given, lacking, table),

@@ -8,6 +8,7 @@ import io.tagus.be.node.duck.Sql;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.stream.IntStream;
 
@@ -43,7 +44,16 @@ record FoldSql(String table, List<RowMerge.Column> columns, int keyCount) {
         return "SELECT %s FROM (%s) GROUP BY %s".formatted(values(order), rows, keys());
     }
 
-    OptionalInt rank() {
+    /** A SELECT that has a row if a partial update follows a deletion of its key: it could not tell which columns to keep. */
+    Optional<String> deletionsUndone(String rows, String order) {
+        return columns.stream().anyMatch(column -> column.fold() == Fold.KEEP)
+                ? Optional.of(
+                        "SELECT 1 FROM %s GROUP BY %s HAVING min(%s) FILTER (%s %% 2 = 1) < max(%3$s) FILTER (%4$s %% 2 = 0) LIMIT 1"
+                                .formatted(rows, keys(), order, ParquetWriter.SLOT))
+                : Optional.empty();
+    }
+
+    private OptionalInt rank() {
         return IntStream.range(0, columns.size())
                 .filter(i -> columns.get(i).fold() == Fold.RANK)
                 .findFirst();

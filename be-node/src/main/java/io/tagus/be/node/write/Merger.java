@@ -81,15 +81,15 @@ public final class Merger {
         RowMerge.Result result() {
             task.run("CREATE TEMP TABLE %s AS %s".formatted(staged, stagedRows()));
             long matched = task.keep(live, liveRows());
-            long outranked =
-                    folds.rank().stream().mapToLong(this::dropOutranked).sum();
+            long changed =
+                    rules.sequence().stream().mapToLong(this::applySequence).sum();
             checkNewKeys();
             boolean combines = matched > 0
                     && rules.columns().stream().anyMatch(column -> column.fold().readsEarlier());
             String positions =
                     "SELECT segment AS c0, pos AS c1 FROM %s a SEMI JOIN %s b ON %s".formatted(live, staged, sameKey());
             return new RowMerge.Result(
-                    combines || outranked > 0 ? writeRows() : request.segment(),
+                    combines || changed > 0 ? writeRows() : request.segment(),
                     matched == 0
                             ? null
                             : deletes.write(task, request.operationId(), positions)
@@ -116,6 +116,23 @@ public final class Merger {
                     .formatted(all(), fields.size(), fields.size() + 1, located, staged, sameKey());
         }
 
+        /** Returns how many staged rows it dropped or changed. */
+        private long applySequence(int sequence) {
+            if (rules.columns().get(sequence).fold() == Fold.RANK) {
+                return dropOutranked(sequence);
+            }
+            // A row that gives no sequence keeps its key's, also if that key has been deleted.
+            return request.tombstones().isEmpty()
+                    ? 0
+                    : task.change("UPDATE %s a SET c%s = b.c%s FROM (%s) b WHERE %s"
+                            .formatted(
+                                    staged,
+                                    sequence,
+                                    rules.keyCount(),
+                                    latest(request.tombstones(), tombstones(sequence)),
+                                    sameKey()));
+        }
+
         /** Drops the staged rows whose sequence is below their key's: that of its live row, or else of its tombstone. */
         private long dropOutranked(int rank) {
             String keys = Sql.list(rules.keyCount(), i -> "c" + i);
@@ -124,7 +141,7 @@ public final class Merger {
                 stored += " UNION ALL SELECT a.* FROM (%s) a ANTI JOIN %s b ON %s"
                         .formatted(latest(request.tombstones(), tombstones(rank)), live, sameKey());
             }
-            return task.delete(
+            return task.change(
                     "DELETE FROM %s a USING (%s) b WHERE %s AND b.ranked IS NOT NULL AND (a.c%s IS NULL OR a.c%4$s < b.ranked)"
                             .formatted(staged, stored, sameKey(), rank));
         }

@@ -11,6 +11,7 @@ import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.query.Fragments;
 import io.tagus.be.node.scan.FileColumn;
 import io.tagus.be.node.text.RecordCounts;
+import io.tagus.common.ErrorCode;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -129,7 +130,16 @@ public final class Stager {
                     count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));
         }
         String order = request.recordNumber().isPresent() ? StageSql.RECORD : "rowid";
-        String kept = request.unique() ? FoldSql.of(request).ofStatement(table, order) : "FROM " + table;
+        FoldSql folds = FoldSql.of(request);
+        if (request.deleteSign().isPresent()
+                && folds.deletionsUndone(table, order)
+                        .filter(check -> !task.list(check, row -> true).isEmpty())
+                        .isPresent()) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "Deleting a key of table '%s' and then updating part of it, in one write, is not supported. Nothing was written. Use two writes.",
+                    request.table());
+        }
+        String kept = request.unique() ? folds.ofStatement(table, order) : "FROM " + table;
         return new Staged(count, byTablet(write(task, request, kept), sql));
     }
 

@@ -43,6 +43,11 @@ public final class ChangelogProperties {
                     "Only duplicate and mow table model support changelog. Set \"%s\" = \"false\", or use another key than AGGREGATE KEY.",
                     ENABLE);
         }
+        if (schema.counter() != null) {
+            throw ErrorCode.INVALID.error(
+                    "A table with an AUTO_INCREMENT column does not support changelog. Set \"%s\" = \"false\", or give the values yourself.",
+                    ENABLE);
+        }
         if (!schema.keysLead()) {
             throw ErrorCode.INVALID.error(
                     "Key columns should be a ordered prefix of the schema in a table with a changelog. Put the columns of the PRIMARY KEY first.");

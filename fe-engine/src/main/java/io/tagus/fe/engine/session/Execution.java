@@ -164,6 +164,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
 
     /** Carries the last statement's warnings over, so that listing them does not clear them. */
     public synchronized void keepWarnings() {
+        warnings.clear();
         warnings.addAll(session.warnings());
     }
 

@@ -7,6 +7,7 @@ import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -117,6 +118,12 @@ public final class Variables {
     /** Has {@code have_ssl} say that the server offers TLS. */
     public synchronized void noteTls() {
         system.put(SystemVariables.HAVE_SSL.name(), new Constant("YES", ColumnType.VARCHAR));
+    }
+
+    /** Whether {@code sql_mode} has it. */
+    public boolean hasMode(String mode) {
+        return List.of(String.valueOf(system("sql_mode").value()).split(",", -1))
+                .contains(mode);
     }
 
     public boolean showHiddenColumns() {

@@ -10,7 +10,7 @@ import java.util.List;
 public interface Handler<S> {
     Result execute(S statement, Execution execution);
 
-    /** The columns of the result, for a statement that is being prepared. Empty if they are known only once it runs. */
+    /** The columns of the result, for a statement that is being prepared. Connector/J, if it uses cursors, drops the rows of one that had none. */
     default List<OutputColumn> describe(S statement, Execution execution) {
         return List.of();
     }

@@ -35,6 +35,23 @@ public final class Handlers {
         register(new Registration<>(type, handler, Effect.NONE));
     }
 
+    /** For a statement that changes nothing and gives rows. To be prepared, it is run for their columns. */
+    public <S> void addReport(Class<S> type, Handler<S> handler) {
+        add(type, new Handler<>() {
+            @Override
+            public Result execute(S statement, Execution execution) {
+                return handler.execute(statement, execution);
+            }
+
+            @Override
+            public List<OutputColumn> describe(S statement, Execution execution) {
+                Result.Rows rows = (Result.Rows) execute(statement, execution);
+                rows.cursor().close();
+                return rows.columns();
+            }
+        });
+    }
+
     /** For a statement that changes rows. A read-only session refuses it. */
     public <S> void addWrite(Class<S> type, Handler<S> handler) {
         register(new Registration<>(type, handler, Effect.WRITE));

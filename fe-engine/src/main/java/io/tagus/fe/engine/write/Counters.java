@@ -24,7 +24,8 @@ record Counters(Sequencer sequencer, Turns turns) {
     }
 
     /** @param stage is given the catalog in which to read the counter */
-    Stager.Statement counting(Execution execution, Table table, Function<CatalogState, Stager.Statement> stage) {
+    Stager.Statement counting(Execution execution, WriteTarget target, Function<CatalogState, Stager.Statement> stage) {
+        Table table = target.table();
         if (table.schema().counter() == null) {
             return stage.apply(execution.state());
         }
@@ -38,7 +39,8 @@ record Counters(Sequencer sequencer, Turns turns) {
             if (numbers.highest() > highest) {
                 sequencer.commit(draft -> advance(draft, table, numbers.highest()));
             }
-            if (numbers.first() != 0) {
+            // A partial update keeps the number that its row has, if it has a row.
+            if (numbers.first() != 0 && !target.mode().isPartial()) {
                 execution.generated(numbers.first());
             }
             return statement;

@@ -1,6 +1,7 @@
 package io.tagus.fe.engine.write;
 
 import io.tagus.be.api.write.Routing;
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.planner.QueryPlan;
@@ -9,7 +10,7 @@ import java.util.OptionalDouble;
 /** Stages a query's rows in a table, with the numbers and the partitions that they need. */
 record RowStager(Stager stager, Counters counters, AutoPartitions partitions) {
     /** A query that is not deterministic may want other partitions each time that it runs. */
-    private static final int MOST_RUNS = 5;
+    private static final int MOST_RUNS = 3;
 
     /**
      * One statement's rows.
@@ -24,10 +25,10 @@ record RowStager(Stager stager, Counters counters, AutoPartitions partitions) {
         Folds folds = new Folds(target);
         folds.check();
         Routing.Growth growth = partitions.growth(execution, target);
-        return counters.counting(execution, target.table(), first -> {
+        return counters.counting(execution, target, first -> {
             CatalogState state = first;
             for (int run = 1; ; run++) {
-                StageRequests requests = new StageRequests(execution, state, target, run < MOST_RUNS ? growth : null);
+                StageRequests requests = new StageRequests(execution, state, target, growth);
                 Stager.Statement statement = stager.stage(
                         execution,
                         state,
@@ -37,6 +38,12 @@ record RowStager(Stager stager, Counters counters, AutoPartitions partitions) {
                         folds.matching(rows.readsTarget()));
                 if (statement.staged().unrouted().isEmpty()) {
                     return statement;
+                }
+                if (run == MOST_RUNS) {
+                    throw ErrorCode.INVALID.error(
+                            "The rows for table '%s' needed new partitions each of the %s times that they were evaluated, as with RAND(). "
+                                    + "Nothing was written. Put them in another table first.",
+                            target.table().name(), MOST_RUNS);
                 }
                 state = partitions.add(
                         execution, target.table(), statement.staged().unrouted());

@@ -58,7 +58,11 @@ record StageRequests(Execution execution, CatalogState state, WriteTarget target
     private StageRequest.Source source(Column column, boolean nullable) {
         OptionalInt place = place(column);
         if (target.table().schema().isCounted(column)) {
-            return new StageRequest.Counter(Counters.highest(state, target.table()), place);
+            boolean countsZero = !target.table().schema().primaryKey().isEmpty()
+                    && target.mode() != WriteTarget.Mode.UPDATE
+                    && !target.columns().contains(WriteTarget.DELETE_SIGN)
+                    && !execution.session().variables().hasMode("NO_AUTO_VALUE_ON_ZERO");
+            return new StageRequest.Counter(Counters.highest(state, target.table()), place, countsZero);
         }
         if (place.isPresent()) {
             return new StageRequest.FromFragment(place.getAsInt());

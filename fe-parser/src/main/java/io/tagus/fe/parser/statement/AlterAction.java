@@ -28,6 +28,12 @@ public sealed interface AlterAction {
             boolean first,
             @Nullable String after) implements AlterAction {}
 
+    /** The column's whole new definition, and its new place if it has one. */
+    record ModifyColumn(
+            ColumnDefinition column,
+            boolean first,
+            @Nullable String after) implements AlterAction {}
+
     record DropColumn(String name) implements AlterAction {}
 
     record RenameColumn(String name, String newName) implements AlterAction {}

@@ -27,6 +27,7 @@ public record Show(
 
     /** What is shown. */
     public enum Kind {
+        ALTER_TABLE_COLUMN,
         BACKENDS,
         BACKUP,
         CATALOGS,

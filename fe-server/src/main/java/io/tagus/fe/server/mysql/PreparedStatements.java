@@ -27,6 +27,7 @@ final class PreparedStatements {
     private static final class Prepared {
         final String sql;
         final int parameterCount;
+
         final Map<Integer, ByteBuf> longData = new HashMap<>();
         /** Sent with the first execution, and again only when they change. */
         int[] types = new int[0];
@@ -79,7 +80,7 @@ final class PreparedStatements {
         }
     }
 
-    /** Reads a COM_STMT_EXECUTE. A cursor is refused: Connector/J takes rows sent in its place for an empty result. */
+    /** Reads a COM_STMT_EXECUTE. */
     Bound bind(PayloadReader in) {
         long id = in.unsigned(4);
         Prepared statement = find(id);

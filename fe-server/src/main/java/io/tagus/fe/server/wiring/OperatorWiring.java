@@ -33,9 +33,9 @@ final class OperatorWiring {
 
         Outlook outlook = new Outlook(placer, core.moves(), core.settings());
         ExplainAllocationHandler explain = new ExplainAllocationHandler(outlook);
-        handlers.add(ClusterStatement.ExplainTabletAllocation.class, explain::forTablet);
-        handlers.add(ClusterStatement.ExplainTableAllocation.class, explain::forTable);
-        handlers.add(
+        handlers.addReport(ClusterStatement.ExplainTabletAllocation.class, explain::forTablet);
+        handlers.addReport(ClusterStatement.ExplainTableAllocation.class, explain::forTable);
+        handlers.addReport(
                 ClusterStatement.ExplainBackendChange.class, new DryRunHandler(core.sequencer(), changes, outlook));
         core.listings().register(Show.Kind.PROC, new ProcListing(outlook, new BackendListing(core.cluster())));
     }

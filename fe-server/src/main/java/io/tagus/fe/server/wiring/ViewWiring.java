@@ -87,8 +87,8 @@ public final class ViewWiring {
         handlers.addDdl(ViewStatement.RefreshMaterializedView.class, statements::refresh);
         handlers.addDdl(ViewStatement.AlterMaterializedView.class, alter::set);
         handlers.addDdl(ViewStatement.AlterRefresh.class, alter::refresh);
-        handlers.add(ViewStatement.DryRunRefresh.class, statements::dryRun);
-        handlers.add(ViewStatement.ExplainRefresh.class, statements::explain);
+        handlers.addReport(ViewStatement.DryRunRefresh.class, statements::dryRun);
+        handlers.addReport(ViewStatement.ExplainRefresh.class, statements::explain);
         handlers.addDdl(ViewStatement.PauseViewJob.class, statements::pause);
         handlers.addDdl(ViewStatement.CancelViewTask.class, statements::cancel);
         handlers.addDdl(ViewStatement.DropMaterializedView.class, statements::drop);

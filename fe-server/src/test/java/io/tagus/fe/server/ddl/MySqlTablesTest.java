@@ -69,6 +69,18 @@ class MySqlTablesTest extends DdlFixture {
     }
 
     @Test
+    void zeroAsksForANumberExceptInADump() {
+        server.execute(
+                "CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)", "INSERT INTO t VALUES (0, 1), (0, 2)");
+        try (SqlClient dump = server.client("root", "")) {
+            dump.execute("SET sql_mode = 'NO_AUTO_VALUE_ON_ZERO'", "INSERT INTO d.t VALUES (0, 3)");
+        }
+        server.execute("UPDATE t SET v = v * 10");
+        assertThat(server.rows("SELECT * FROM t ORDER BY id")).containsExactly("0|30", "1|10", "2|20");
+        assertRefused(server, "CREATE TABLE u (a INT) CHARSET = binary", "binary");
+    }
+
+    @Test
     void aCounterThatRunsOutIsAnError() {
         server.execute("CREATE TABLE t (id TINYINT AUTO_INCREMENT(127), v INT)", "INSERT INTO t (v) VALUES (1)");
         assertRefused(server, "INSERT INTO t (v) VALUES (2)", "column 'id'", "128");

@@ -258,6 +258,7 @@ class StreamLoadTest {
             two_phase_commit: true  | two_phase_commit
             merge_type: UPSERT      | merge_type
             strict_mode: false      | strict_mode
+            partial_columns: true   | header columns
             json_root: $.a          | json_root
             jsonpaths: ["$.a"]      | format csv
             colums: a               | colums

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.tagus.fe.server.SqlCalls;
 import io.tagus.fe.server.TestServer;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -59,6 +60,16 @@ class CursorsTest {
             }
             assertThat(up.next() || down.next()).isFalse();
             assertThat(open(connection, "SELECT n FROM d.t").next()).isFalse();
+        }
+    }
+
+    @Test
+    void aListingComesWhole() throws SQLException {
+        try (Connection connection = server.connect("root", "", "useCursorFetch=true&defaultFetchSize=1")) {
+            SqlCalls client = () -> connection;
+            for (String sql : List.of("SHOW TABLES FROM d", "DESC d.t", "EXPLAIN ALLOCATION FOR TABLE d.t")) {
+                assertThat(client.rows(sql)).isNotEmpty().isEqualTo(server.rows(sql));
+            }
         }
     }
 

@@ -230,6 +230,8 @@ class TableHistoryTest {
             SELECT * FROM plain FOR VERSION AS OF 1       | requires changelog
             CREATE TEMPORARY TABLE x (k INT) PROPERTIES ('changelog.enable' = 'true') | Cannot create temporary table with changelog enable
             CREATE TABLE x (k INT, v INT) UNIQUE KEY(k) CLUSTER BY (v) PROPERTIES ('changelog.enable' = 'true') | tables with cluster keys do not support changelog
+            CREATE TABLE x (k BIGINT AUTO_INCREMENT) PROPERTIES ('changelog.enable' = 'true') | AUTO_INCREMENT column does not support changelog
+            CREATE TABLE x (v INT, k INT PRIMARY KEY) PROPERTIES ('changelog.enable' = 'true') | Put the columns of the PRIMARY KEY first
             CREATE TABLE x (k INT, v INT SUM) AGGREGATE KEY(k) PROPERTIES ('changelog.enable' = 'true') | Only duplicate and mow table model support changelog
             """)
     void badStatementsAreRefusedByName(String statement, String fragment) {

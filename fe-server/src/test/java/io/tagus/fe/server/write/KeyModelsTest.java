@@ -218,6 +218,22 @@ class KeyModelsTest {
     }
 
     @Test
+    void aPartialUpdateThatBringsAKeyBackKeepsItsSequence() {
+        server.execute(
+                SEQUENCED + ")",
+                "INSERT INTO t VALUES (1, 10, 1), (2, 10, 1)",
+                "DELETE FROM t",
+                "INSERT INTO t VALUES (2, 20, 1)",
+                "SET enable_unique_key_partial_update = true, enable_insert_strict = false",
+                "INSERT INTO t (k, v) VALUES (1, 2), (2, 2)",
+                "INSERT INTO t VALUES (1, 3, 3)");
+        assertThat(server.rows(ALL)).containsExactly("1|10|2", "2|20|2");
+        assertThat(server.error("INSERT INTO t (k, v, __DORIS_DELETE_SIGN__) VALUES (1, 0, 1), (1, 4, 0)")
+                        .getMessage())
+                .contains("Use two writes");
+    }
+
+    @Test
     void aSequenceTypeMakesAHiddenColumn() {
         server.execute(
                 "CREATE TABLE t (k INT, v INT) UNIQUE KEY(k)" + HASHED + ", 'function_column.sequence_type' = 'Date')",

@@ -91,6 +91,10 @@ public record AlterTableHandler(
         if (action instanceof AlterAction.DropColumn drop) {
             return Optional.of(columns.drop(drop.name()));
         }
+        if (action instanceof AlterAction.ModifyColumn modify) {
+            refuseChangelog(table, "MODIFY COLUMN");
+            return Optional.of(columns.modify(modify));
+        }
         if (action instanceof AlterAction.RenameColumn rename) {
             refuseChangelog(table, "RENAME COLUMN");
             return Optional.of(columns.rename(rename.name(), rename.newName()));

@@ -13,6 +13,7 @@ import io.tagus.fe.planner.context.SessionFacts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
@@ -80,6 +81,44 @@ record ColumnEdits(Table table) {
         columns.remove(column);
         Schema next = next(columns, schema().keyCount() - (key ? 1 : 0), schema().lastFieldId());
         return schema().isCounted(column) ? next.withCounter(null) : next;
+    }
+
+    Schema modify(AlterAction.ModifyColumn action) {
+        ColumnDefinition definition = action.column();
+        Column old = column(definition.name());
+        Column restated = Schemas.column(old.fieldId(), definition).withName(old.name());
+        boolean key = schema().keys().contains(old);
+        boolean placesRows = table.partitioning().fieldIds().contains(old.fieldId())
+                || table.distribution().hashFieldIds().contains(old.fieldId());
+        Optional<String> obstacle = Widening.obstacle(old, restated);
+        if (placesRows && !old.type().equals(restated.type())) {
+            obstacle = Optional.of("the table is partitioned or distributed by it");
+        } else if ((definition.key() && !key) || schema().isCounted(old) != (definition.countsFrom() != null)) {
+            obstacle = Optional.of("whether it is a KEY or AUTO_INCREMENT is fixed");
+        }
+        obstacle.ifPresent(reason -> {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "This MODIFY COLUMN of '%s' in table '%s' is not supported: %s. Create a new table and copy the rows.",
+                    old.name(), table.name(), reason);
+        });
+        TableKey.checkRole(restated, key, schema().model());
+        String forOldRows = old.defaultsToNow() ? old.defaultText() : null;
+        List<Column> columns = new ArrayList<>(schema().columns());
+        columns.set(columns.indexOf(old), forOldRows == null ? restated : restated.withDefaultText(forOldRows));
+        Schema modified = next(columns, schema().keyCount(), schema().lastFieldId());
+        return new ColumnEdits(table.withSchema(modified)).moved(old.name(), action);
+    }
+
+    private Schema moved(String name, AlterAction.ModifyColumn action) {
+        String after = action.after();
+        if (!action.first() && (after == null || after.equalsIgnoreCase(name))) {
+            return schema();
+        }
+        List<String> names = new ArrayList<>(
+                schema().visibleColumns().stream().map(Column::name).toList());
+        names.remove(name);
+        names.add(after == null ? 0 : names.indexOf(column(after).name()) + 1, name);
+        return order(names);
     }
 
     Schema rename(String name, String newName) {

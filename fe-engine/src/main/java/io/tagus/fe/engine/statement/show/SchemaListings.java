@@ -33,6 +33,7 @@ public record SchemaListings(SystemTables systemTables) {
         listings.register(Show.Kind.COLUMNS, this::columns);
         listings.register(Show.Kind.DESCRIBE, this::describe);
         listings.register(Show.Kind.INDEX, this::index);
+        listings.register(Show.Kind.ALTER_TABLE_COLUMN, this::columnChanges);
     }
 
     private Report databases(Show show, Execution execution) {
@@ -111,6 +112,31 @@ public record SchemaListings(SystemTables systemTables) {
                     SqlText.defaultOf(column),
                     table.extra(column).toUpperCase(Locale.ROOT));
         }
+        return report;
+    }
+
+    /** Scripts poll this until a change has ended. Here each has, by the time that ALTER TABLE answers, and none is recorded. */
+    private Report columnChanges(Show show, Execution execution) {
+        Report report = Report.of(Columns.of("""
+                JobId:int TableName CreateTime:time FinishTime:time IndexName IndexId:int OriginIndexId:int SchemaVersion
+                TransactionId:int State Msg Progress Timeout:int"""));
+        visible(execution).tables(execution.database(show.database())).stream()
+                .flatMap(described -> described.table().stream())
+                .filter(table -> table.schema().version() > 1)
+                .forEach(table -> report.add(
+                        table.id(),
+                        table.name(),
+                        null,
+                        null,
+                        table.name(),
+                        table.id(),
+                        table.id(),
+                        table.schema().version(),
+                        -1,
+                        "FINISHED",
+                        "",
+                        null,
+                        null));
         return report;
     }
 

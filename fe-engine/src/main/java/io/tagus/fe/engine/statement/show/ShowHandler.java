@@ -41,6 +41,11 @@ public record ShowHandler(Listings listings, Queries queries) implements Handler
                 queries.run(execution, query(report.columns(), filter), options).cursor());
     }
 
+    @Override
+    public List<OutputColumn> describe(Show show, Execution execution) {
+        return listings.list(show, execution).columns();
+    }
+
     /** The position is the last sort key, so that rows otherwise stay in the listing's order. */
     private static SqlSelect query(List<OutputColumn> columns, Show.Filter filter) {
         List<SqlNode> items = columns.stream()

@@ -24,8 +24,15 @@ record KeyOptions(Map<String, String> options) {
         boolean partial = choice("partial_columns", "false", "true").equals("true")
                 || !choice("unique_key_update_mode", "upsert", "update_fixed_columns")
                         .equals("upsert");
+        if (!partial && options.containsKey(NEW_KEYS)) {
+            throw ErrorCode.INVALID.error("The header %s is only for a load with partial_columns: true", NEW_KEYS);
+        }
         if (!partial) {
             return WriteTarget.Mode.INSERT;
+        }
+        if (options.getOrDefault("columns", "").isBlank()) {
+            throw ErrorCode.INVALID.error(
+                    "A partial update needs the header columns, to name the key and the columns that change");
         }
         requireUniqueKey(table, "A partial update");
         boolean strict = options.containsKey(NEW_KEYS)
