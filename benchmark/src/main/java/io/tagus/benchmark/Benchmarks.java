@@ -1,6 +1,8 @@
 package io.tagus.benchmark;
 
 import io.tagus.benchmark.allocator.AllocatorCommand;
+import io.tagus.benchmark.logic.LogicCommand;
+import io.tagus.benchmark.tpcds.TpcdsCommand;
 import io.tagus.benchmark.tpch.SnapshotsCommand;
 import io.tagus.benchmark.tpch.TpchCommand;
 import io.tagus.benchmark.tpch.ViewsCommand;
@@ -12,7 +14,14 @@ import picocli.CommandLine.Command;
         name = "benchmark/run",
         description = "Measures Tagus side by side with another engine.",
         mixinStandardHelpOptions = true,
-        subcommands = {TpchCommand.class, ViewsCommand.class, SnapshotsCommand.class, AllocatorCommand.class})
+        subcommands = {
+            TpchCommand.class,
+            ViewsCommand.class,
+            SnapshotsCommand.class,
+            AllocatorCommand.class,
+            LogicCommand.class,
+            TpcdsCommand.class
+        })
 public final class Benchmarks {
     private Benchmarks() {}
 

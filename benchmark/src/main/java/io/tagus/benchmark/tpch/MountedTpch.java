@@ -2,6 +2,7 @@ package io.tagus.benchmark.tpch;
 
 import io.tagus.be.api.repository.ObjectKeys;
 import io.tagus.benchmark.server.ServerProcess;
+import io.tagus.benchmark.support.Answer;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;

@@ -1,5 +1,7 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Answer;
+import io.tagus.benchmark.support.Scratch;
 import io.tagus.benchmark.tpch.SnapshotsReport.Share;
 import io.tagus.benchmark.tpch.SnapshotsReport.Times;
 import java.io.IOException;

@@ -1,6 +1,8 @@
 package io.tagus.benchmark.tpch;
 
 import io.tagus.benchmark.server.ServerProcess;
+import io.tagus.benchmark.support.Answer;
+import io.tagus.benchmark.support.Scratch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;

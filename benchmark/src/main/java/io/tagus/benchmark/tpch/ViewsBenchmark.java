@@ -1,6 +1,8 @@
 package io.tagus.benchmark.tpch;
 
 import io.tagus.benchmark.server.ServerProcess;
+import io.tagus.benchmark.support.Answer;
+import io.tagus.benchmark.support.Scratch;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;
@@ -132,7 +134,7 @@ record ViewsBenchmark(
                 timed.get(0).work(),
                 TpchBenchmark.median(timed, Round::refreshMillis),
                 TpchBenchmark.median(timed, Round::rebuildMillis),
- TpchBenchmark.median(timed, round -> round.refreshMillis() / round.rebuildMillis()));
+                TpchBenchmark.median(timed, round -> round.refreshMillis() / round.rebuildMillis()));
     }
 
     private static double time(Connection connection, String sql) throws SQLException {

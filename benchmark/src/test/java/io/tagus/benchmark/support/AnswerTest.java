@@ -1,4 +1,4 @@
-package io.tagus.benchmark.tpch;
+package io.tagus.benchmark.support;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

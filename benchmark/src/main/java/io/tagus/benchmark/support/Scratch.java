@@ -1,4 +1,4 @@
-package io.tagus.benchmark.tpch;
+package io.tagus.benchmark.support;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -7,14 +7,14 @@ import java.util.Comparator;
 import java.util.stream.Stream;
 
 /** A folder for one run's databases, which goes when the run ends. */
-final class Scratch implements AutoCloseable {
+public final class Scratch implements AutoCloseable {
     private final Path folder;
 
-    Scratch(Path parent) throws IOException {
-        this.folder = Files.createTempDirectory(parent, "databases-");
+    public Scratch(Path parent) throws IOException {
+        this.folder = Files.createTempDirectory(Files.createDirectories(parent), "databases-");
     }
 
-    Path folder() {
+    public Path folder() {
         return folder;
     }
 

@@ -1,4 +1,4 @@
-package io.tagus.benchmark.tpch;
+package io.tagus.benchmark.support;
 
 import java.math.BigDecimal;
 import java.sql.Connection;
@@ -12,11 +12,11 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /** A query's whole result. A value is a BigDecimal, a Double, or else its text. */
-record Answer(List<String> columns, List<List<Object>> rows) {
+public record Answer(List<String> columns, List<List<Object>> rows) {
     /** Sums of doubles depend on the order of the additions. */
     private static final double RELATIVE_TOLERANCE = 1e-12;
 
-    static Answer of(Connection connection, String sql) throws SQLException {
+    public static Answer of(Connection connection, String sql) throws SQLException {
         try (Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery(sql)) {
             ResultSetMetaData shape = result.getMetaData();
@@ -45,7 +45,7 @@ record Answer(List<String> columns, List<List<Object>> rows) {
      * How this answer differs from DuckDB's, if it does. Rows that tie on {@code orderedBy} may come in any order. DuckDB
      * divides decimals in floating point; such a value must match to the last digit that this answer has.
      */
-    Optional<String> differenceFrom(Answer expected, List<String> orderedBy) {
+    public Optional<String> differenceFrom(Answer expected, List<String> orderedBy) {
         if (rows.size() != expected.rows.size() || columns.size() != expected.columns.size()) {
             return Optional.of("%s rows of %s columns, but DuckDB has %s of %s"
                     .formatted(rows.size(), columns.size(), expected.rows.size(), expected.columns.size()));

@@ -1,0 +1,2 @@
+/** The TPC-DS queries, checked against DuckDB. */
+package io.tagus.benchmark.tpcds;
