@@ -1,5 +1,6 @@
 package io.tagus.benchmark.logic;
 
+import io.tagus.benchmark.support.Scratch;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Files;
@@ -34,7 +35,7 @@ public final class LogicCommand implements Callable<Integer> {
     private String only = ".*";
 
     @Option(names = "--work-dir", description = "Where the database is made, and faults.txt is left.")
-    private Path workFolder = Path.of(System.getProperty("tagus.benchmark.target", "target"), "logic");
+    private Path workFolder = Scratch.TARGET.resolve("logic");
 
     @Override
     public Integer call() throws IOException, InterruptedException, ExecutionException {

@@ -8,6 +8,9 @@ import java.util.stream.Stream;
 
 /** A folder for one run's databases, which goes when the run ends. */
 public final class Scratch implements AutoCloseable {
+    /** The module's build folder, which holds the work folders unless others are given. */
+    public static final Path TARGET = Path.of(System.getProperty("tagus.benchmark.target", "target"));
+
     private final Path folder;
 
     public Scratch(Path parent) throws IOException {

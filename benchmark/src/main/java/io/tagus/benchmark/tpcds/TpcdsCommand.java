@@ -30,7 +30,6 @@ import picocli.CommandLine.Spec;
         showDefaultValues = true)
 public final class TpcdsCommand implements Callable<Integer> {
     private static final int QUERIES = 99;
-    private static final Path TARGET = Path.of(System.getProperty("tagus.benchmark.target", "target"));
 
     @Spec
     @SuppressWarnings("NullAway.Init")
@@ -40,7 +39,7 @@ public final class TpcdsCommand implements Callable<Integer> {
     private double scale = 0.2;
 
     @Option(names = "--work-dir", description = "Where generated data is kept, and the database is made.")
-    private Path workFolder = TARGET.resolve("tpcds");
+    private Path workFolder = Scratch.TARGET.resolve("tpcds");
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {
@@ -92,7 +91,7 @@ public final class TpcdsCommand implements Callable<Integer> {
     /** Four queries have two parts, which must both agree. Returns how many rows there were. */
     private static int compare(int number, Connection tagus, Connection duckDb) throws IOException, SQLException {
         List<Path> parts = Stream.of("", "a", "b")
-                .map(part -> TARGET.resolve("queries/tpcds/q" + number + part + ".sql"))
+                .map(part -> Scratch.TARGET.resolve("queries/tpcds/q" + number + part + ".sql"))
                 .filter(Files::exists)
                 .toList();
         if (parts.isEmpty()) {

@@ -1,5 +1,6 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Scratch;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -33,7 +34,7 @@ public final class TpchCommand implements Callable<Integer> {
     private int backendsPerGroup = 1;
 
     @Option(names = "--work-dir", description = "Where generated data is kept, and the databases are made.")
-    private Path workFolder = Path.of(System.getProperty("tagus.benchmark.target", "target"), "tpch");
+    private Path workFolder = Scratch.TARGET.resolve("tpch");
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {

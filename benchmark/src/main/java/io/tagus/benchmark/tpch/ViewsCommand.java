@@ -1,5 +1,6 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Scratch;
 import java.io.IOException;
 import java.io.PrintWriter;
 import java.nio.file.Path;
@@ -46,7 +47,7 @@ public final class ViewsCommand implements Callable<Integer> {
     private Set<Integer> only = new TreeSet<>();
 
     @Option(names = "--work-dir", description = "Where generated data is kept, and the database is made.")
-    private Path workFolder = Path.of(System.getProperty("tagus.benchmark.target", "target"), "tpch");
+    private Path workFolder = Scratch.TARGET.resolve("tpch");
 
     @Override
     public Integer call() throws IOException, SQLException, InterruptedException {

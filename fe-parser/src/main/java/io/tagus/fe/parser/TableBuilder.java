@@ -40,6 +40,7 @@ import io.tagus.fe.parser.statement.TableStatement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Builds the statements that define databases and tables. */
 final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
@@ -137,6 +138,14 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         return new TableStatement.DropTable(Syntax.object(drop.objectName()), drop.ifExists() != null);
     }
 
+    private static boolean isFirst(@Nullable ColumnPlaceContext place) {
+        return place != null && place.FIRST() != null;
+    }
+
+    private static @Nullable String after(@Nullable ColumnPlaceContext place) {
+        return place == null || place.identifier() == null ? null : Syntax.name(place.identifier());
+    }
+
     private static final class Actions extends TagusSqlBaseVisitor<AlterAction> {
         @Override
         public AlterAction visitAddPartition(AddPartitionContext add) {
@@ -179,9 +188,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         public AlterAction visitAddColumn(AddColumnContext add) {
             ColumnPlaceContext place = add.columnPlace();
             return new AlterAction.AddColumns(
-                    List.of(ColumnBuilder.alone(add.columnDefinition())),
-                    place != null && place.FIRST() != null,
-                    place == null || place.identifier() == null ? null : Syntax.name(place.identifier()));
+                    List.of(ColumnBuilder.alone(add.columnDefinition())), isFirst(place), after(place));
         }
 
         @Override
@@ -199,9 +206,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
         public AlterAction visitModifyColumn(ModifyColumnContext modify) {
             ColumnPlaceContext place = modify.columnPlace();
             return new AlterAction.ModifyColumn(
-                    ColumnBuilder.alone(modify.columnDefinition()),
-                    place != null && place.FIRST() != null,
-                    place == null || place.identifier() == null ? null : Syntax.name(place.identifier()));
+                    ColumnBuilder.alone(modify.columnDefinition()), isFirst(place), after(place));
         }
 
         @Override

@@ -17,8 +17,11 @@ import java.time.Clock;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
+import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /** The whole server in this process, on a free loopback port. Its own SQL calls share one connection as root. */
 public final class TestServer implements SqlCalls, AutoCloseable {
@@ -142,6 +145,20 @@ public final class TestServer implements SqlCalls, AutoCloseable {
         if (database != null) {
             execute("USE `" + database + "`");
         }
+    }
+
+    /** Runs some work on several threads at once, each with its number and a connection as root, and waits for all. */
+    public void concurrently(int clients, ObjIntConsumer<SqlClient> work) {
+        IntStream.range(0, clients)
+                .mapToObj(number -> CompletableFuture.runAsync(
+                        () -> {
+                            try (SqlClient client = client("root", "")) {
+                                work.accept(client, number);
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
     }
 
     @Override

@@ -23,6 +23,13 @@ public final class Sql {
         return IntStream.range(0, count).mapToObj(text).collect(Collectors.joining(", "));
     }
 
+    /** Whether two rows have the same {@code c0, c1, ...} up to a count. NULL equals NULL. */
+    public static String sameKey(int count, String left, String right) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> "(%s.c%s IS NOT DISTINCT FROM %s.c%2$s)".formatted(left, i, right))
+                .collect(Collectors.joining(" AND "));
+    }
+
     public static String path(Path path) {
         return DuckDbSql.text(path.toString());
     }

@@ -101,9 +101,15 @@ public final class Task implements AutoCloseable {
         });
     }
 
-    /** Keeps the rows of a SELECT in a temporary table, and counts them. A prepared statement would give the count, but is planned twice. */
-    public long keep(String table, String select) {
+    /** Keeps the rows of a SELECT in a new temporary table, and returns its name. */
+    public String keep(String select) {
+        String table = newTableName();
         run("CREATE TEMP TABLE " + table + " AS " + select);
+        return table;
+    }
+
+    /** The rows of a table. Creating it by a prepared statement would give the count too, but plans it twice. */
+    public long count(String table) {
         return list("SELECT count(*) FROM " + table, row -> row.getLong(1)).get(0);
     }
 

@@ -24,9 +24,8 @@ record CountedRows(String select, Staged.Numbers numbers) {
     }
 
     private static CountedRows count(Task task, StageRequest request, String rows, StageRequest.Counter counter) {
-        String table = task.newTableName();
-        task.run("CREATE TEMP TABLE %s AS FROM (%s) _rows(%s)"
-                .formatted(table, rows, Sql.list(request.rows().columns().size(), i -> "s" + i)));
+        String table = task.keep("FROM (%s) _rows(%s)"
+                .formatted(rows, Sql.list(request.rows().columns().size(), i -> "s" + i)));
         String given = counter.given().isPresent() ? "s" + counter.given().getAsInt() : "NULL";
         String lacking =
                 "(coalesce(CAST(%s AS VARCHAR), '') IN (''%s))".formatted(given, counter.countsZero() ? ", '0'" : "");

@@ -17,8 +17,6 @@ import io.tagus.common.ErrorCode;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 
 /** Writes delete files. */
 public final class DeleteWriter {
@@ -39,9 +37,6 @@ public final class DeleteWriter {
             return Optional.empty();
         }
         int width = lookup.key().size();
-        String sameKey = IntStream.range(0, width)
-                .mapToObj(i -> "(live.c%1$s IS NOT DISTINCT FROM probe.c%1$s)".formatted(i))
-                .collect(Collectors.joining(" AND "));
         String positions = "SELECT live.c%s AS c0, live.c%s AS c1 FROM (%s) live SEMI JOIN (%s) probe ON %s"
                 .formatted(
                         width,
@@ -50,7 +45,7 @@ public final class DeleteWriter {
                         scans.columns(
                                 lookup.probes(),
                                 lookup.key().stream().map(FileColumn::of).toList()),
-                        sameKey);
+                        Sql.sameKey(width, "live", "probe"));
         return write(task, lookup.operationId(), positions);
     }
 
@@ -81,8 +76,7 @@ public final class DeleteWriter {
 
     /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
     Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
-        String table = task.newTableName();
-        task.run("CREATE TEMP TABLE " + table + " AS " + positions);
+        String table = task.keep(positions);
         List<Map.Entry<String, Long>> bySegment = task.list(
                 "SELECT c0, count(*) FROM " + table + " GROUP BY c0",
                 row -> Map.entry(row.getString(1), row.getLong(2)));

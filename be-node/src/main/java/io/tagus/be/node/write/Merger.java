@@ -12,7 +12,6 @@ import io.tagus.be.node.scan.ScanSql;
 import io.tagus.common.ErrorCode;
 import java.util.List;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -74,13 +73,12 @@ public final class Merger {
             this.folds = new FoldSql(rules.table(), rules.columns(), rules.keyCount());
             this.fields = rules.columns().stream().map(RowMerge.Column::field).toList();
             this.columns = fields.stream().map(FileColumn::of).toList();
-            this.staged = task.newTableName();
-            this.live = task.newTableName();
+            this.staged = task.keep(stagedRows());
+            this.live = task.keep(liveRows());
         }
 
         RowMerge.Result result() {
-            task.run("CREATE TEMP TABLE %s AS %s".formatted(staged, stagedRows()));
-            long matched = task.keep(live, liveRows());
+            long matched = task.count(live);
             long changed =
                     rules.sequence().stream().mapToLong(this::applySequence).sum();
             checkNewKeys();
@@ -209,9 +207,7 @@ public final class Merger {
 
         /** Compares the rows {@code a} and {@code b}. */
         private String sameKey() {
-            return IntStream.range(0, rules.keyCount())
-                    .mapToObj(i -> "(a.c%1$s IS NOT DISTINCT FROM b.c%1$s)".formatted(i))
-                    .collect(Collectors.joining(" AND "));
+            return Sql.sameKey(rules.keyCount(), "a", "b");
         }
     }
 }

@@ -48,8 +48,7 @@ public final class Stager {
         StageSql sql = new StageSql(request);
         String rows = sql.select(source, firstRandomBucket());
         if (request.routing().growth() != null) {
-            String routed = task.newTableName();
-            task.run("CREATE TEMP TABLE " + routed + " AS " + rows);
+            String routed = task.keep(rows);
             Optional<Staged> wanting = wantingPartitions(task, request, sql, routed);
             if (wanting.isPresent()) {
                 return wanting.get();
@@ -65,11 +64,10 @@ public final class Stager {
     /** Counts the bad rows, and leaves them out. */
     private Staged stageSound(Task task, StageRequest request, String source, RecordCounts counts) {
         StageSql sql = new StageSql(request);
-        String checked = task.newTableName();
-        task.run("CREATE TEMP TABLE " + checked + " AS " + sql.checked(source));
+        String checked = task.keep(sql.checked(source));
         reject(task, checked, counts);
-        String routed = task.newTableName();
-        long converted = task.keep(routed, sql.routed(checked, firstRandomBucket()));
+        String routed = task.keep(sql.routed(checked, firstRandomBucket()));
+        long converted = task.count(routed);
         task.run("DROP TABLE " + checked);
         Optional<Staged> wanting = wantingPartitions(task, request, sql, routed);
         Tally tally = counts.tally(wanting.isPresent() ? converted : converted - reject(task, routed, counts));
@@ -123,8 +121,8 @@ public final class Stager {
             return new Staged(rowCount(files.values()), byTablet(files, sql));
         }
         // The table numbers the rows in the fragment's order, and counts them before duplicates are dropped.
-        String table = task.newTableName();
-        long count = task.keep(table, rows);
+        String table = task.keep(rows);
+        long count = task.count(table);
         if (count == 1) {
             return new Staged(
                     count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));

@@ -53,7 +53,7 @@ public final class DynamicPartitions {
     public void adopt(Draft draft, Table table, Access access) {
         DynamicSchedule.of(table).ifPresent(schedule -> {
             placer.checkAllowed(Objects.requireNonNullElse(schedule.allocation(), table.defaultAllocation()), access);
-            follow(draft, table);
+            follow(draft, table, schedule);
         });
     }
 
@@ -69,7 +69,10 @@ public final class DynamicPartitions {
         for (long id : tableIds) {
             String failure = null;
             try {
-                sequencer.commit(draft -> draft.state().find(Table.class, id).ifPresent(table -> follow(draft, table)));
+                sequencer.commit(draft -> draft.state()
+                        .find(Table.class, id)
+                        .ifPresent(table ->
+                                DynamicSchedule.of(table).ifPresent(schedule -> follow(draft, table, schedule))));
             } catch (TagusException e) {
                 failure = e.getMessage();
                 LOG.warn("Could not bring the dynamic partitions of table {} up to date: {}", id, failure);
@@ -82,13 +85,14 @@ public final class DynamicPartitions {
         return Optional.ofNullable(outcomes.get(table.id()));
     }
 
-    private void follow(Draft draft, Table table) {
-        DynamicSchedule.of(table).filter(DynamicSchedule::enabled).ifPresent(schedule -> {
-            LocalDateTime now = LocalDateTime.ofInstant(
-                    clock.instant(), Objects.requireNonNullElse(schedule.zone(), clock.getZone()));
-            schedule.start().ifPresent(start -> dropBefore(draft, table, schedule, schedule.startOf(start, now)));
-            addMissing(draft, table, schedule, now);
-        });
+    private void follow(Draft draft, Table table, DynamicSchedule schedule) {
+        if (!schedule.enabled()) {
+            return;
+        }
+        LocalDateTime now =
+                LocalDateTime.ofInstant(clock.instant(), Objects.requireNonNullElse(schedule.zone(), clock.getZone()));
+        schedule.start().ifPresent(start -> dropBefore(draft, table, schedule, schedule.startOf(start, now)));
+        addMissing(draft, table, schedule, now);
     }
 
     private static void dropBefore(Draft draft, Table table, DynamicSchedule schedule, LocalDateTime oldest) {

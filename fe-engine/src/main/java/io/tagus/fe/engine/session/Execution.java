@@ -8,7 +8,6 @@ import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.Access;
 import io.tagus.fe.planner.context.SessionFacts;
-import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.io.InputStream;
 import java.time.Duration;
 import java.time.Instant;

@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  *
  * @param relation null for a system table
  * @param columns the hidden ones too
- *
  */
 public record Described(
         String database, String name, @Nullable Relation relation, List<Column> columns) {

@@ -1,7 +1,6 @@
 package io.tagus.fe.engine.write;
 
 import io.tagus.be.api.write.Staged;
-import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.model.Schema;
@@ -9,32 +8,23 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.write.files.Turns;
 import java.util.List;
-import java.util.function.Function;
+import java.util.function.LongFunction;
 
 /**
  * Hands out the numbers of AUTO_INCREMENT columns. How many a statement needs shows only once its rows are evaluated, so
  * the statements of one table take turns for that. The numbers are then committed at once, and never given out again.
  */
 record Counters(Sequencer sequencer, Turns turns) {
-    /** The highest number in use. */
-    static long highest(CatalogState state, Table table) {
-        Schema.Counter counter =
-                state.find(Table.class, table.id()).orElse(table).schema().counter();
-        return counter == null ? 0 : counter.highest();
-    }
-
-    /** @param stage is given the catalog in which to read the counter */
-    Stager.Statement counting(Execution execution, WriteTarget target, Function<CatalogState, Stager.Statement> stage) {
+    /** @param stage is given the highest number in use, or 0 if the table has no counter */
+    Stager.Statement counting(Execution execution, WriteTarget target, LongFunction<Stager.Statement> stage) {
         Table table = target.table();
         if (table.schema().counter() == null) {
-            return stage.apply(execution.state());
+            return stage.apply(0);
         }
         try (Turns.Held turn = turns.none()) {
             turn.take(List.of(table.id()), execution::checkCancelled);
-            Draft counted = new Draft(execution.state(), 0, 0);
-            long highest = highest(sequencer.current(), table);
-            advance(counted, table, highest);
-            Stager.Statement statement = stage.apply(counted.state());
+            long highest = highest(table);
+            Stager.Statement statement = stage.apply(highest);
             Staged.Numbers numbers = statement.staged().numbers();
             if (numbers.highest() > highest) {
                 sequencer.commit(draft -> advance(draft, table, numbers.highest()));
@@ -45,6 +35,16 @@ record Counters(Sequencer sequencer, Turns turns) {
             }
             return statement;
         }
+    }
+
+    private long highest(Table table) {
+        Schema.Counter counter = sequencer
+                .current()
+                .find(Table.class, table.id())
+                .orElse(table)
+                .schema()
+                .counter();
+        return counter == null ? 0 : counter.highest();
     }
 
     private static void advance(Draft draft, Table table, long highest) {

@@ -25,10 +25,10 @@ record RowStager(Stager stager, Counters counters, AutoPartitions partitions) {
         Folds folds = new Folds(target);
         folds.check();
         Routing.Growth growth = partitions.growth(execution, target);
-        return counters.counting(execution, target, first -> {
-            CatalogState state = first;
+        return counters.counting(execution, target, highest -> {
+            CatalogState state = execution.state();
             for (int run = 1; ; run++) {
-                StageRequests requests = new StageRequests(execution, state, target, growth);
+                StageRequests requests = new StageRequests(execution, state, target, highest, growth);
                 Stager.Statement statement = stager.stage(
                         execution,
                         state,

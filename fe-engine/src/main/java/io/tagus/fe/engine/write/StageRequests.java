@@ -22,10 +22,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * Tells a backend how a query's rows become a table's: which column comes from where, and which tablet takes a row.
  *
- * @param state has the partitions to route to, and the table's counter as it stands
+ * @param state has the partitions to route to
+ * @param highest the highest AUTO_INCREMENT number in use
  * @param growth null if a row that has no partition is a bad one
  */
-record StageRequests(Execution execution, CatalogState state, WriteTarget target, Routing.@Nullable Growth growth) {
+record StageRequests(
+        Execution execution, CatalogState state, WriteTarget target, long highest, Routing.@Nullable Growth growth) {
     StageRequest of(String operationId, QueryPlan plan, OptionalDouble maxFilterRatio) {
         Table table = target.table();
         if (plan.columns().size() != target.columns().size()) {
@@ -62,7 +64,7 @@ record StageRequests(Execution execution, CatalogState state, WriteTarget target
                     && target.mode() != WriteTarget.Mode.UPDATE
                     && !target.columns().contains(WriteTarget.DELETE_SIGN)
                     && !execution.session().variables().hasMode("NO_AUTO_VALUE_ON_ZERO");
-            return new StageRequest.Counter(Counters.highest(state, target.table()), place, countsZero);
+            return new StageRequest.Counter(highest, place, countsZero);
         }
         if (place.isPresent()) {
             return new StageRequest.FromFragment(place.getAsInt());

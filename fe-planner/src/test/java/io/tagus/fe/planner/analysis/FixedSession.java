@@ -2,7 +2,6 @@ package io.tagus.fe.planner.analysis;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.planner.context.SessionFacts;
-import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;

@@ -85,12 +85,12 @@ final class Commands implements AutoCloseable {
         }
     }
 
-    /** The first statement that fails ends the answer, and those after it do not run. */
     @Override
     public void close() {
         cursors.close();
     }
 
+    /** The first statement that fails ends the answer, and those after it do not run. */
     private void query(String text) throws ConnectionClosed {
         List<String> statements = multiStatements ? engine.split(text) : List.of(text);
         for (int i = 0; i < statements.size(); i++) {

@@ -11,7 +11,6 @@ import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -72,16 +71,7 @@ class GrowingPartitionsTest {
     @Test
     void writersThatNeedTheSamePartitionShareIt() {
         server.execute("CREATE TABLE t (k INT) AUTO PARTITION BY LIST (k) () DISTRIBUTED BY HASH(k) BUCKETS 1");
-        IntStream.range(0, 4)
-                .mapToObj(i -> CompletableFuture.runAsync(
-                        () -> {
-                            try (SqlClient client = server.client("root", "")) {
-                                client.execute("INSERT INTO d.t VALUES (1), (2), (" + (10 + i) + ")");
-                            }
-                        },
-                        work -> new Thread(work).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        server.concurrently(4, (client, i) -> client.execute("INSERT INTO d.t VALUES (1), (2), (" + (10 + i) + ")"));
         assertThat(partitions("t")).hasSize(6);
         assertThat(server.value("SELECT COUNT(*) FROM t")).isEqualTo("12");
     }

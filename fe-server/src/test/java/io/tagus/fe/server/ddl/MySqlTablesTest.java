@@ -7,9 +7,7 @@ import io.tagus.fe.server.SqlClient;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -50,21 +48,13 @@ class MySqlTablesTest extends DdlFixture {
     }
 
     @Test
-    void concurrentWritersNeverShareANumber() throws Exception {
+    void concurrentWritersNeverShareANumber() {
         server.execute("CREATE TABLE t (id INT AUTO_INCREMENT PRIMARY KEY, v INT)");
-        List<CompletableFuture<Void>> writers = new ArrayList<>();
-        for (int i = 0; i < 3; i++) {
-            writers.add(CompletableFuture.runAsync(
-                    () -> {
-                        try (SqlClient client = server.client("root", "")) {
-                            for (int round = 0; round < 5; round++) {
-                                client.execute("INSERT INTO d.t (v) VALUES (1), (2)");
-                            }
-                        }
-                    },
-                    work -> new Thread(work).start()));
-        }
-        writers.forEach(CompletableFuture::join);
+        server.concurrently(3, (client, writer) -> {
+            for (int round = 0; round < 5; round++) {
+                client.execute("INSERT INTO d.t (v) VALUES (1), (2)");
+            }
+        });
         assertThat(server.rows("SELECT COUNT(*), MIN(id), MAX(id) FROM t")).containsExactly("30|1|30");
     }
 

@@ -15,10 +15,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.Callable;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -91,23 +87,13 @@ class KeyModelsTest {
     }
 
     @Test
-    void concurrentSumsLoseNothing() throws Exception {
+    void concurrentSumsLoseNothing() {
         server.execute("CREATE TABLE t (k INT, n BIGINT SUM) DISTRIBUTED BY RANDOM BUCKETS 3");
-        Callable<Object> writer = Executors.callable(() -> {
-            try (SqlClient client = server.client("root", "")) {
-                for (int i = 0; i < 8; i++) {
-                    client.execute("INSERT INTO d.t VALUES (1, 1), (2, 10)");
-                }
+        server.concurrently(3, (client, writer) -> {
+            for (int i = 0; i < 8; i++) {
+                client.execute("INSERT INTO d.t VALUES (1, 1), (2, 10)");
             }
         });
-        ExecutorService pool = Executors.newFixedThreadPool(3);
-        try {
-            for (Future<Object> done : pool.invokeAll(List.of(writer, writer, writer))) {
-                done.get();
-            }
-        } finally {
-            pool.shutdown();
-        }
         assertThat(server.rows(ALL)).containsExactly("1|24", "2|240");
     }
 

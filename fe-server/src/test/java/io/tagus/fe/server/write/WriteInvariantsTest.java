@@ -13,7 +13,6 @@ import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -128,17 +127,10 @@ class WriteInvariantsTest {
 
     @Test
     void concurrentIncrementsAllCount() {
-        IntStream.range(0, 4)
-                .mapToObj(writer -> CompletableFuture.runAsync(
-                        () -> {
-                            try (SqlClient client = server.client("root", "")) {
-                                IntStream.range(0, 5)
-                                        .forEach(i -> client.execute("UPDATE d.t SET n = n + 1 WHERE k = 2"));
-                            }
-                        },
-                        task -> new Thread(task).start()))
-                .toList()
-                .forEach(CompletableFuture::join);
+        server.concurrently(
+                4,
+                (client, writer) ->
+                        IntStream.range(0, 5).forEach(i -> client.execute("UPDATE d.t SET n = n + 1 WHERE k = 2")));
         assertThat(rows()).containsExactly("1|0", "2|20", "3|0");
     }
 

@@ -72,18 +72,18 @@ record InsertHandler(Queries queries, WriteScope scope) implements Handler<Write
                 table,
                 columns,
                 Targets.partitionIds(execution, table, statement.partitions(), statement.temporary()),
-                mode(statement, table, execution.session().variables()));
+                mode(statement, table, columns, execution.session().variables()));
     }
 
-    private static WriteTarget.Mode mode(WriteStatement.Insert statement, Table table, Variables variables) {
+    private static WriteTarget.Mode mode(
+            WriteStatement.Insert statement, Table table, List<Column> columns, Variables variables) {
         if (statement.overwrite()) {
             return statement.writtenPartitions() ? WriteTarget.Mode.OVERWRITE_WRITTEN : WriteTarget.Mode.OVERWRITE;
         }
         boolean partial = variables.flag(SystemVariables.PARTIAL_UPDATE)
                 && table.schema().isUnique()
                 && !statement.columns().isEmpty()
-                && !Targets.columns(table, statement.columns())
-                        .containsAll(table.schema().columns());
+                && !columns.containsAll(table.schema().columns());
         if (!partial) {
             return WriteTarget.Mode.INSERT;
         }
