@@ -1,9 +1,11 @@
 package io.tagus.fe.engine;
 
+import io.tagus.be.api.query.ValueSink;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -38,12 +40,16 @@ public final class Answer implements AutoCloseable {
 
     /** Null at the end. */
     public @Nullable List<@Nullable Object> nextRow() {
+        List<@Nullable Object> row = new ArrayList<>();
+        return nextRow(row::add) ? row : null;
+    }
+
+    /** Gives the next row's values to a sink. Returns false at the end. */
+    public boolean nextRow(ValueSink sink) {
         checkCancelled();
         try {
-            List<@Nullable Object> row =
-                    result instanceof Result.Rows rows ? rows.cursor().next() : null;
-            settled = row == null;
-            return row;
+            settled = !(result instanceof Result.Rows rows && rows.cursor().next(sink));
+            return !settled;
         } catch (RuntimeException | Error e) {
             throw settle(e);
         }

@@ -11,6 +11,15 @@ public interface RowCursor extends AutoCloseable {
     @Nullable
     List<@Nullable Object> next();
 
+    /** Gives the next row's values to a sink. Returns false at the end. */
+    default boolean next(ValueSink sink) {
+        List<@Nullable Object> row = next();
+        if (row != null) {
+            row.forEach(sink::value);
+        }
+        return row != null;
+    }
+
     @Override
     void close();
 

@@ -1,9 +1,11 @@
 package io.tagus.fe.engine.query;
 
 import io.tagus.be.api.query.RowCursor;
+import io.tagus.be.api.query.ValueSink;
 import io.tagus.common.TagusException;
 import io.tagus.fe.engine.session.Execution;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
 import java.util.function.Supplier;
@@ -52,6 +54,11 @@ final class QueryCursor implements RowCursor {
     }
 
     @Override
+    public boolean next(ValueSink sink) {
+        return heldBack.isEmpty() && !ended ? fetch(sink) : RowCursor.super.next(sink);
+    }
+
+    @Override
     public void close() {
         if (closed) {
             return;
@@ -86,11 +93,15 @@ final class QueryCursor implements RowCursor {
     }
 
     private @Nullable List<@Nullable Object> fetch() {
+        List<@Nullable Object> row = new ArrayList<>();
+        return fetch(row::add) ? row : null;
+    }
+
+    private boolean fetch(ValueSink sink) {
         execution.checkCancelled();
         try {
-            List<@Nullable Object> row = rows.next();
-            ended = row == null;
-            return row;
+            ended = !rows.next(sink);
+            return !ended;
         } catch (TagusException e) {
             // A backend knows that it was interrupted, but only the statement knows why.
             execution.checkCancelled();

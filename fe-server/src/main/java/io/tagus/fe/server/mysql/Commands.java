@@ -12,6 +12,7 @@ import io.tagus.fe.server.mysql.Replies.Status;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs the commands of a client that has logged in. A command that throws is answered with the error. */
@@ -96,7 +97,7 @@ final class Commands implements AutoCloseable {
         for (int i = 0; i < statements.size(); i++) {
             String sql = statements.get(i);
             boolean more = i + 1 < statements.size();
-            deliver(start(sql, List.of()), RowFormat.TEXT, more);
+            deliver(start(sql, List.of()), TextRow::new, more);
             if (more) {
                 link.push(writeTimeout(), Wire.UNCANCELLABLE);
             }
@@ -109,7 +110,7 @@ final class Commands implements AutoCloseable {
         if (bound.wantsCursor() && answer.result() instanceof Result.Rows rows) {
             cursors.open(bound.id(), answer, rows.columns());
         } else {
-            deliver(answer, RowFormat.BINARY, false);
+            deliver(answer, BinaryRow::new, false);
         }
     }
 
@@ -144,11 +145,12 @@ final class Commands implements AutoCloseable {
     }
 
     /** The statement has ended, and is in the query log, before the client hears that it has. */
-    private void deliver(Answer answer, RowFormat format, boolean more) throws ConnectionClosed {
+    private void deliver(Answer answer, Function<List<OutputColumn>, RowEncoder> format, boolean more)
+            throws ConnectionClosed {
         Result result = answer.result();
         try (answer) {
             if (result instanceof Result.Rows rows) {
-                stream(answer, rows.columns(), format, more);
+                stream(answer, rows.columns(), format.apply(rows.columns()), more);
             }
         } finally {
             client.finishFile();
@@ -162,17 +164,17 @@ final class Commands implements AutoCloseable {
     }
 
     /** Pulls a row only when the client has room for it. A cancel ends the wait for a client that has none. */
-    private void stream(Answer answer, List<OutputColumn> columns, RowFormat format, boolean more)
+    private void stream(Answer answer, List<OutputColumn> columns, RowEncoder row, boolean more)
             throws ConnectionClosed {
-        List<ColumnType> types = columns.stream().map(OutputColumn::type).toList();
+        Runnable checkCancelled = answer::checkCancelled;
 
         Duration timeout = writeTimeout();
         answer.onCancel(link.wire()::wake);
         // Most errors show with the first row, and clients report them best when no header has gone before.
-        List<@Nullable Object> row = answer.nextRow();
+        boolean hasRow = answer.nextRow(row);
         replies.resultHeader(columns, Status.of(session, more, 0));
-        for (; row != null; row = answer.nextRow()) {
-            link.sendRow(format, row, types, timeout, answer::checkCancelled);
+        for (; hasRow; hasRow = answer.nextRow(row)) {
+            link.sendRow(row, timeout, checkCancelled);
         }
     }
 

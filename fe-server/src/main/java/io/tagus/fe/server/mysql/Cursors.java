@@ -1,7 +1,6 @@
 package io.tagus.fe.server.mysql;
 
 import io.tagus.common.ErrorCode;
-import io.tagus.common.type.ColumnType;
 import io.tagus.fe.engine.Answer;
 import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.planner.context.OutputColumn;
@@ -10,7 +9,6 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** A connection's results that wait to be fetched, by prepared statement. Each is still a running query, with its files pinned. */
 final class Cursors implements AutoCloseable {
@@ -18,9 +16,8 @@ final class Cursors implements AutoCloseable {
     private static final int CURSOR_EXISTS = 0x40;
     private static final int LAST_ROW_SENT = 0x80;
 
-    /** @param next read ahead, so that the last row can be marked as such; null at the end */
-    private record Cursor(
-            Answer answer, List<ColumnType> types, @Nullable List<@Nullable Object> next) {}
+    /** @param next has been read ahead, if there is one, so that the last row can be marked as such */
+    private record Cursor(Answer answer, RowEncoder next, boolean hasNext) {}
 
     private final Session session;
     private final Link link;
@@ -38,9 +35,8 @@ final class Cursors implements AutoCloseable {
                 throw ErrorCode.LIMIT_EXCEEDED.error(
                         "A connection may have %s open cursors. Close some results.", MOST_OPEN);
             }
-            open.put(
-                    statementId,
-                    new Cursor(answer, columns.stream().map(OutputColumn::type).toList(), answer.nextRow()));
+            RowEncoder row = new BinaryRow(columns);
+            open.put(statementId, new Cursor(answer, row, answer.nextRow(row)));
         } catch (RuntimeException | Error e) {
             answer.close();
             throw e;
@@ -60,12 +56,12 @@ final class Cursors implements AutoCloseable {
         boolean more = false;
         try {
             answer.resume();
-            List<@Nullable Object> row = cursor.next;
-            for (long sent = 0; row != null && sent < count; sent++, row = answer.nextRow()) {
-                link.sendRow(RowFormat.BINARY, row, cursor.types, timeout, answer::checkCancelled);
+            boolean hasRow = cursor.hasNext;
+            for (long sent = 0; hasRow && sent < count; sent++, hasRow = answer.nextRow(cursor.next)) {
+                link.sendRow(cursor.next, timeout, answer::checkCancelled);
             }
-            if (row != null) {
-                open.put(statementId, new Cursor(answer, cursor.types, row));
+            if (hasRow) {
+                open.put(statementId, cursor);
                 more = true;
             }
         } finally {

@@ -2,10 +2,7 @@ package io.tagus.fe.server.mysql;
 
 import io.netty.util.NetUtil;
 import io.tagus.common.ErrorCode;
-import io.tagus.common.type.ColumnType;
 import java.time.Duration;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** Both directions of a connection, with packets numbered in step. */
 record Link(Wire wire, PacketWriter writer, Replies replies) {
@@ -36,14 +33,8 @@ record Link(Wire wire, PacketWriter writer, Replies replies) {
     }
 
     /** Adds a row to what is pending, and waits for the client if that is much. */
-    void sendRow(
-            RowFormat format,
-            List<@Nullable Object> row,
-            List<ColumnType> types,
-            Duration timeout,
-            Runnable checkCancelled)
-            throws ConnectionClosed {
-        format.write(writer.begin(), row, types);
+    void sendRow(RowEncoder row, Duration timeout, Runnable checkCancelled) throws ConnectionClosed {
+        row.moveTo(writer.begin());
         writer.end();
         if (writer.isFull()) {
             push(timeout, checkCancelled);

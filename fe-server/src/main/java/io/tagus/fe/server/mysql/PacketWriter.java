@@ -6,7 +6,7 @@ import io.netty.buffer.Unpooled;
 
 /** Builds packets in one reused buffer, numbers them, and sends many in one write. */
 final class PacketWriter {
-    private static final int BATCH_BYTES = 64 << 10;
+    private static final int BATCH_BYTES = 128 << 10;
     private static final int FIRST_CAPACITY = 1 << 10;
 
     private final Wire wire;
