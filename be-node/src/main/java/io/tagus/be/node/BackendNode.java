@@ -274,9 +274,7 @@ public final class BackendNode implements Backend, AutoCloseable {
     @Override
     public String upload(String operationId, InputStream bytes) {
         checkRunning();
-        String fileId = store.addUpload(operationId, bytes);
-        store.sync();
-        return fileId;
+        return store.addUpload(operationId, bytes);
     }
 
     @Override

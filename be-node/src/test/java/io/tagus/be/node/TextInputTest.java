@@ -201,6 +201,40 @@ class TextInputTest {
         return run(backends.get(1), Requests.scan(Requests.fields(table), Requests.committed(staged)));
     }
 
+    /** A separator of two bytes keeps any line from being taken whole. */
+    @Test
+    void linesThatAreTakenWholeReadLikeThoseThatAreNot() {
+        List<String> values = List.of(
+                "",
+                " ",
+                " a ",
+                "\\N",
+                "\\\\N",
+                "N",
+                "a,b",
+                "\"",
+                "\"q\"",
+                "\u001F",
+                "\0",
+                "é",
+                "\uFEFF",
+                "#",
+                "x".repeat(900));
+        List<String> ends = List.of("\n", "\r\n", "|\n", "\n\n", "\n  \n");
+        Random random = new Random(1);
+        StringBuilder file = new StringBuilder();
+        for (int line = 0; line < 3000; line++) {
+            String first = values.get(random.nextInt(values.size()));
+            String second =
+                    values.get(first.isEmpty() ? 1 + random.nextInt(values.size() - 1) : random.nextInt(values.size()));
+            file.append(first).append('|').append(second).append(ends.get(random.nextInt(ends.size())));
+        }
+
+        assertThat(read(file.toString(), BARE))
+                .hasSize(3000)
+                .isEqualTo(read(file.toString().replace("|", "~~"), new TextFormat("~~", "\n", null, null, 0)));
+    }
+
     private static List<List<Object>> read(String file, TextFormat format) {
         return read(file.getBytes(UTF_8), format);
     }

@@ -17,6 +17,8 @@ import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.random.RandomGenerator;
 import java.util.regex.Pattern;
@@ -40,6 +42,7 @@ public final class FileStore {
     private final Path scratch;
     private final RandomGenerator random;
     private final AtomicLong scratchNames = new AtomicLong();
+    private final Set<String> uploads = ConcurrentHashMap.newKeySet();
     private final AtomicLong written = new AtomicLong();
     private final Cache<String, Measure> measures =
             Caffeine.newBuilder().maximumSize(REMEMBERED_CHECKSUMS).build();
@@ -105,12 +108,16 @@ public final class FileStore {
         }
     }
 
-    /** Stores bytes that are not Parquet, and returns their id. */
+    /** Stores a client's file, and returns its id. It is not forced to disk, so only this run of the backend can read it. */
     public String addUpload(String operationId, InputStream bytes) {
         Path copy = newScratchPath();
         try {
             Files.copy(bytes, copy);
-            return add(copy, operationId, 0).id();
+            String id = FileIds.newFileId(operationId, random);
+            Files.move(copy, path(id), StandardCopyOption.ATOMIC_MOVE);
+            uploads.add(id);
+            written.incrementAndGet();
+            return id;
         } catch (FileSystemException e) {
             throw Disk.failure("store an upload", e);
         } catch (IOException e) {
@@ -218,7 +225,7 @@ public final class FileStore {
     /** Where to read an upload, for which nobody holds a checksum. */
     public Path locateUpload(String fileId) {
         Path path = path(fileId);
-        if (!Files.exists(path)) {
+        if (!uploads.contains(fileId) || !Files.exists(path)) {
             throw missing(fileId);
         }
         return path;
@@ -256,6 +263,7 @@ public final class FileStore {
         }
         measures.invalidateAll(fileIds);
         damaged.invalidateAll(fileIds);
+        fileIds.forEach(uploads::remove);
     }
 
     /** How many files were added since the store opened. */

@@ -13,8 +13,14 @@ import java.time.format.DateTimeFormatter;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 
-/** One record as it is being rewritten to standard CSV: every value in double quotes, and NULL as nothing. */
+/**
+ * One record as it is being rewritten for DuckDB's reader. NULL is a bare {@code \N}. Every other value is in double quotes,
+ * unless the whole line needs none.
+ */
 final class CsvRecord {
+    /** Follows each field. Text seldom has it. */
+    static final byte DELIMITER = 0x1F;
+
     private static final byte QUOTE = '"';
     private static final int SHORTEST_ZONED = "2000-01-01T00:00Z".length();
     private static final int LONGEST_DATETIME = "2000-01-01T00:00:00.000000000+00:00".length();
@@ -59,11 +65,54 @@ final class CsvRecord {
         allFieldsBlank &= lastFieldBlank;
         if (!literal && length == 2 && bytes[size - 2] == '\\' && bytes[size - 1] == 'N') {
             size = fieldStart;
+            put((byte) '\\');
+            put((byte) 'N');
         } else {
             put(QUOTE);
         }
-        put((byte) ',');
+        put(DELIMITER);
         fields++;
+    }
+
+    /**
+     * Takes a whole line in one pass, as most can be, and returns the place after it. Returns -1, and must be cleared, if the
+     * line has a byte that needs a closer look, may have a datetime with a zone, or does not end before the limit.
+     *
+     * @param stops the separator, line breaks, and the bytes that need a closer look
+     * @param datetimes by field
+     */
+    int takePlainLine(byte[] source, int from, int limit, boolean[] stops, byte separator, boolean[] datetimes) {
+        int start = from;
+        while (true) {
+            int end = start;
+            while (end < limit && !stops[source[end] & 0xFF]) {
+                end++;
+            }
+            boolean zoned = fields < datetimes.length
+                    && datetimes[fields]
+                    && end - start >= SHORTEST_ZONED
+                    && mayEndInZone(source, end);
+            if (end == limit || zoned) {
+                return -1;
+            }
+            fields++;
+            if (source[end] != separator) {
+                int lineFeed = source[end] == '\r' && end + 1 < limit ? end + 1 : end;
+                if (source[lineFeed] != '\n' || fields == 1) {
+                    return -1;
+                }
+                append(source, from, end - from);
+                for (int i = 0; i < size; i++) {
+                    bytes[i] = bytes[i] == separator ? DELIMITER : bytes[i];
+                }
+                put(DELIMITER);
+                fieldStart = start - from;
+                lastFieldBlank = start == end;
+                allFieldsBlank = size == fields;
+                return lineFeed + 1;
+            }
+            start = end + 1;
+        }
     }
 
     /** Takes away the double quotes at both ends of the open field, and returns whether it had them. */
@@ -82,7 +131,7 @@ final class CsvRecord {
     /** If the open field is a datetime that ends in Z or an offset, makes it that moment's time in the zone. */
     void moveToZone(ZoneId zone) {
         int length = size - fieldStart - 1;
-        if (length > LONGEST_DATETIME || length < SHORTEST_ZONED || !mayEndInZone()) {
+        if (length > LONGEST_DATETIME || length < SHORTEST_ZONED || !mayEndInZone(bytes, size)) {
             return;
         }
         String text = new String(bytes, fieldStart + 1, length, StandardCharsets.US_ASCII);
@@ -100,8 +149,8 @@ final class CsvRecord {
     }
 
     /** As in {@code Z}, {@code +01} and {@code -01:30}. */
-    private boolean mayEndInZone() {
-        return bytes[size - 1] == 'Z' || bytes[size - 1] == 'z' || isSign(bytes[size - 3]) || isSign(bytes[size - 6]);
+    private static boolean mayEndInZone(byte[] text, int end) {
+        return text[end - 1] == 'Z' || text[end - 1] == 'z' || isSign(text[end - 3]) || isSign(text[end - 6]);
     }
 
     private static boolean isSign(byte value) {
@@ -120,7 +169,10 @@ final class CsvRecord {
     /** Whether it is one field of nothing but spaces. */
     boolean isSpaces() {
         int last = size - 2;
-        return fields == 1 && last > 1 && IntStream.range(1, last).allMatch(i -> bytes[i] == ' ');
+        return fields == 1
+                && last > 1
+                && bytes[0] == QUOTE
+                && IntStream.range(1, last).allMatch(i -> bytes[i] == ' ');
     }
 
     void dropLastField() {

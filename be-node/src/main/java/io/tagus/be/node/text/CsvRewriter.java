@@ -16,9 +16,10 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
- * Rewrites a loaded file as standard CSV whose last field is the line on which each record starts.
+ * Rewrites a loaded file as {@link CsvRecord}s whose last field is the line on which each record starts.
  *
  * <p>DuckDB's reader takes no line delimiter of the user's choice, no separator over four bytes, no mix of LF and CRLF
  * and no trailing separator, and it numbers records only on one thread. After this pass it needs none of that.
@@ -51,6 +52,8 @@ final class CsvRewriter implements Rewriter {
     private final byte[] separator;
     private final byte[] lineDelimiter;
     private final boolean acceptsCrlf;
+    /** Whether a line can be split at one byte. */
+    private final boolean hasPlainLines;
     /** Empty if the format has none, as is {@link #escape}. */
     private final byte[] quote;
 
@@ -94,6 +97,13 @@ final class CsvRewriter implements Rewriter {
         stops['"'] = true;
         stops['\r'] = true;
         stops['\n'] = true;
+        stops[0] = true;
+        stops[CsvRecord.DELIMITER] = true;
+        this.hasPlainLines = acceptsCrlf
+                && separator.length == 1
+                && !isLineBreak(separator[0])
+                && Stream.of(quote, escape, new byte[] {'"'})
+                        .noneMatch(token -> token.length > 0 && token[0] == separator[0]);
     }
 
     @Override
@@ -193,17 +203,11 @@ final class CsvRewriter implements Rewriter {
         record.clear();
         recordHasBareLineBreak = false;
         recordLine = line;
-        boolean more = true;
-        while (more) {
-            record.startField();
-            fieldHasEscape = false;
-            boolean enclosed = quote.length > 0 && in.skip(quote);
-            more = enclosed ? readEnclosed() : readBare();
-            boolean trimmed = !enclosed && format.trimsQuotes() && record.trimQuotes();
-            if (record.fields() < fieldCount && datetimes[record.fields()]) {
-                record.moveToZone(zone);
-            }
-            record.endField(enclosed || trimmed || fieldHasEscape);
+        // DuckDB would take the start of a bare first record for a byte order mark, if it looked like one.
+        if (hasPlainLines && longestRecord > 0 && in.copyPlainLine(stops, separator[0], datetimes, record)) {
+            line++;
+        } else {
+            readFields();
         }
         if (fieldCount > 1 && record.isSpaces()) {
             return false;
@@ -235,6 +239,22 @@ final class CsvRewriter implements Rewriter {
                     recordLine));
         }
         return true;
+    }
+
+    private void readFields() throws IOException {
+        record.clear();
+        boolean more = true;
+        while (more) {
+            record.startField();
+            fieldHasEscape = false;
+            boolean enclosed = quote.length > 0 && in.skip(quote);
+            more = enclosed ? readEnclosed() : readBare();
+            boolean trimmed = !enclosed && format.trimsQuotes() && record.trimQuotes();
+            if (record.fields() < fieldCount && datetimes[record.fields()]) {
+                record.moveToZone(zone);
+            }
+            record.endField(enclosed || trimmed || fieldHasEscape);
+        }
     }
 
     private boolean reject(TagusException fault) {

@@ -70,6 +70,13 @@ final class Lookahead {
         position = end;
     }
 
+    /** Passes over a buffered line if the record can take it whole. */
+    boolean copyPlainLine(boolean[] stops, byte separator, boolean[] datetimes, CsvRecord record) {
+        int end = record.takePlainLine(buffer, position, limit, stops, separator, datetimes);
+        position = Math.max(position, end);
+        return end >= 0;
+    }
+
     private boolean has(int bytes) throws IOException {
         if (limit - position < bytes && !drained) {
             System.arraycopy(buffer, position, buffer, 0, limit - position);

@@ -46,7 +46,7 @@ public final class TextSql {
         task.onClose(() -> store.discard(csv));
         JsonLayout json = text.reading().json();
         Rewriter rewriter;
-        try (InputStream stored = store.open(text.fileId());
+        try (InputStream stored = Files.newInputStream(store.locateUpload(text.fileId()));
                 InputStream in = new BufferedInputStream(
                         text.reading().gzip() ? new GZIPInputStream(stored, WRITE_BUFFER_BYTES) : stored);
                 OutputStream out = new BufferedOutputStream(Files.newOutputStream(csv), WRITE_BUFFER_BYTES)) {
@@ -81,7 +81,7 @@ public final class TextSql {
         boolean parallel = !rewriter.sawLineBreakInValue();
         return """
                 SELECT %s, c%s FROM read_csv(%s, columns = {%s, c%s: 'BIGINT'}, max_line_size = %s, parallel = %s,
-                    auto_detect = false, header = false, delim = ',', quote = '"', escape = '"', new_line = '\\n',
+                    auto_detect = false, header = false, delim = '%s', nullstr = '\\N', quote = '"', escape = '"', new_line = '\\n',
                     allow_quoted_nulls = false, compression = 'none', hive_partitioning = false)
                 """.formatted(
                         Sql.list(text.fieldCount(), i -> "c" + order.get(i) + " AS c" + i),
@@ -90,6 +90,7 @@ public final class TextSql {
                         Sql.list(text.fieldCount(), i -> "c" + i + ": 'VARCHAR'"),
                         text.fieldCount(),
                         Math.max(LEAST_LINE_LIMIT, rewriter.longestRecord() + 2),
-                        parallel);
+                        parallel,
+                        (char) CsvRecord.DELIMITER);
     }
 }
