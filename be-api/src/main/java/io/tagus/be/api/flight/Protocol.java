@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /** What both ends of a connection agree on, besides the {@link Command}s. docs/transport.md describes it. */
 public final class Protocol {
     /** Raise it when a release changes any request or answer. Peers of different versions refuse each other. */
-    public static final String VERSION = "2";
+    public static final String VERSION = "3";
 
     public static final Metadata.Key<String> VERSION_HEADER =
             Metadata.Key.of("tagus-protocol", Metadata.ASCII_STRING_MARSHALLER);

@@ -1,6 +1,7 @@
 package io.tagus.be.api.write;
 
 import io.tagus.be.api.file.Field;
+import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.query.Fragment;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  *     go to the key file, and their other columns are not checked
  * @param recordNumber the fragment's column that numbers the records of a loaded file
  * @param maxFilterRatio if present, bad rows are counted and left out instead. If their share is larger, nothing is written
+ * @param replaced if not null, the routing's tablets as this backend has them. The rows are then all that those are to hold:
+ *     only the ones that they lack are written, and their other keys are deleted. The key must be unique
  */
 public record StageRequest(
         String queryId,
@@ -30,7 +33,36 @@ public record StageRequest(
         OptionalInt deleteSign,
         OptionalInt recordNumber,
         Routing routing,
-        OptionalDouble maxFilterRatio) {
+        OptionalDouble maxFilterRatio,
+        @Nullable List<TabletFiles> replaced) {
+
+    /** A request that leaves alone the keys that it does not name. */
+    public StageRequest(
+            String queryId,
+            String operationId,
+            Fragment rows,
+            String table,
+            List<Column> columns,
+            int keyCount,
+            boolean unique,
+            OptionalInt deleteSign,
+            OptionalInt recordNumber,
+            Routing routing,
+            OptionalDouble maxFilterRatio) {
+        this(
+                queryId,
+                operationId,
+                rows,
+                table,
+                columns,
+                keyCount,
+                unique,
+                deleteSign,
+                recordNumber,
+                routing,
+                maxFilterRatio,
+                null);
+    }
     /** A request that fails at its first bad row. */
     public StageRequest(
             String queryId,

@@ -25,11 +25,17 @@ public record Staged(
     /**
      * @param segment the rows to add, if any
      * @param deletedKeys the keys to delete, if any. A key file serves one commit and never enters the catalog
+     * @param found the rows with all those keys in {@link StageRequest#replaced}, if they came to hand
      */
     public record Tablet(
             long tabletId,
             @Nullable DataFile segment,
-            @Nullable DataFile deletedKeys) {}
+            @Nullable DataFile deletedKeys,
+            @Nullable WrittenDeletes found) {
+        public Tablet(long tabletId, @Nullable DataFile segment, @Nullable DataFile deletedKeys) {
+            this(tabletId, segment, deletedKeys, null);
+        }
+    }
 
     /**
      * What a {@link StageRequest.Counter} came to.

@@ -10,11 +10,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Function;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.arrow.vector.ipc.ArrowReader;
@@ -48,7 +49,7 @@ public final class Task implements AutoCloseable {
     private final DuckDBConnection connection;
     private final DuckErrors errors;
     private final BufferAllocator allocator;
-    private final Executor background;
+    private final Tasks tasks;
     private final ReentrantLock working = new ReentrantLock();
     private final Deque<AutoCloseable> resources = new ArrayDeque<>();
     private final List<Runnable> cancelActions = new CopyOnWriteArrayList<>();
@@ -57,17 +58,12 @@ public final class Task implements AutoCloseable {
     private boolean closed;
     private int tables;
 
-    Task(
-            String queryId,
-            DuckDBConnection connection,
-            DuckErrors errors,
-            BufferAllocator allocator,
-            Executor background) {
+    Task(String queryId, DuckDBConnection connection, DuckErrors errors, BufferAllocator allocator, Tasks tasks) {
         this.queryId = queryId;
         this.connection = connection;
         this.errors = errors;
         this.allocator = allocator;
-        this.background = background;
+        this.tasks = tasks;
     }
 
     public String queryId() {
@@ -90,6 +86,11 @@ public final class Task implements AutoCloseable {
         } finally {
             working.unlock();
         }
+    }
+
+    /** Starts other work of the same query, on another thread and connection. It cannot see this task's temporary tables. */
+    public <T> CompletableFuture<T> aside(Function<Task, T> work) {
+        return CompletableFuture.supplyAsync(() -> tasks.run(queryId, work), tasks.background());
     }
 
     /** Runs a statement that yields no rows. */
@@ -199,9 +200,9 @@ public final class Task implements AutoCloseable {
 
     void cancel() {
         cancelled = true;
-        cancelActions.forEach(background::execute);
+        cancelActions.forEach(tasks.background()::execute);
         // DuckDB forgets an interrupt that comes just before a statement starts, so one is not enough.
-        background.execute(() -> {
+        tasks.background().execute(() -> {
             while (working.isLocked() && interrupt()) {
                 LockSupport.parkNanos(INTERRUPT_INTERVAL_NANOS);
             }

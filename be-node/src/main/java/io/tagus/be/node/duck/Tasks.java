@@ -88,7 +88,7 @@ public final class Tasks implements AutoCloseable {
         } catch (SQLException e) {
             throw ErrorCode.BACKEND_FAILED.causedBy(e, "DuckDB did not start. The server log has the details.");
         }
-        Task task = new Task(queryId, connection, errors, allocator, background);
+        Task task = new Task(queryId, connection, errors, allocator, this);
         task.onClose(() -> running.remove(task));
         task.onClose(connection);
         running.add(task);

@@ -5,6 +5,7 @@ import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.hot.HotScans;
 import io.tagus.be.node.scan.RemoteScans;
+import io.tagus.be.node.scan.ScanSql;
 import io.tagus.be.node.text.RecordCounts;
 import io.tagus.be.node.text.TextSql;
 import java.util.concurrent.atomic.AtomicLong;
@@ -34,6 +35,11 @@ public final class Fragments {
         task.checkCancelled();
         count.incrementAndGet();
         return FragmentSql.select(fragment, input -> select(task, fragment, input, counts));
+    }
+
+    /** How a task reads the cluster's own files. */
+    public ScanSql files(Task task) {
+        return remoteScans.ownFiles(task);
     }
 
     /** How many fragments have been readied. */

@@ -14,16 +14,22 @@ import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.scan.FileColumn;
 import io.tagus.be.node.scan.ScanSql;
 import io.tagus.common.ErrorCode;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** Writes delete files. */
 public final class DeleteWriter {
+    /** So many positions are written from the text of a statement. */
+    static final int FEW_ROWS = 256;
+
     private static final List<FileColumn> COLUMNS = List.of(FileColumn.SEGMENT, FileColumn.POSITION);
-    private static final int FEW_KEYS = 64;
+    private static final ParquetWriter.Layout LAYOUT = new ParquetWriter.Layout(COLUMNS, COLUMNS);
     private static final List<Field> IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
+
+    /** Where a row is. */
+    record Position(String segmentId, long row) {}
 
     private final Function<Task, ScanSql> scans;
     private final ParquetWriter writer;
@@ -51,25 +57,26 @@ public final class DeleteWriter {
                                                 .map(FileColumn::of)
                                                 .toList()),
                         Sql.sameKey(width, "live", "probe"));
-        return lookup.probes().stream().mapToLong(DataFile::rows).sum() <= FEW_KEYS
-                ? writeFew(task, lookup.operationId(), positions)
-                : write(task, lookup.operationId(), positions);
+        if (lookup.probes().stream().mapToLong(DataFile::rows).sum() > FEW_ROWS) {
+            return write(task, lookup.operationId(), positions);
+        }
+        List<Position> found = task.list(positions, row -> new Position(row.getString(1), row.getLong(2)));
+        return found.isEmpty() ? Optional.empty() : Optional.of(writeFew(task, lookup.operationId(), found));
     }
 
     /** Like {@link #write}, without the temporary table and the sort, which cost more than a small file. */
-    private Optional<WrittenDeletes> writeFew(Task task, String operationId, String positions) {
-        List<Map.Entry<String, Long>> found =
-                task.list(positions, row -> Map.entry(row.getString(1), row.getLong(2))).stream()
-                        .sorted(Map.Entry.<String, Long>comparingByKey().thenComparing(Map.Entry.comparingByValue()))
-                        .toList();
-        if (found.isEmpty()) {
-            return Optional.empty();
-        }
-        String rows = "(SELECT c0, CAST(c1 AS BIGINT) AS c1 FROM (VALUES %s) _rows(c0, c1))"
-                .formatted(Sql.list(found, row -> "(%s, %s)".formatted(DuckDbSql.text(row.getKey()), row.getValue())));
-        return Optional.of(new WrittenDeletes(
-                writer.writeUnsorted(task, operationId, rows, new ParquetWriter.Layout(COLUMNS, COLUMNS)),
-                found.stream().map(Map.Entry::getKey).distinct().toList()));
+    WrittenDeletes writeFew(Task task, String operationId, List<Position> positions) {
+        List<Position> sorted = positions.stream()
+                .distinct()
+                .sorted(Comparator.comparing(Position::segmentId).thenComparingLong(Position::row))
+                .toList();
+        String rows = "(SELECT unnest([%s]) AS c0, unnest(CAST(%s AS BIGINT[])) AS c1)"
+                .formatted(
+                        Sql.list(sorted, position -> DuckDbSql.text(position.segmentId())),
+                        sorted.stream().map(Position::row).toList());
+        return new WrittenDeletes(
+                writer.writeUnsorted(task, operationId, rows, LAYOUT),
+                sorted.stream().map(Position::segmentId).distinct().toList());
     }
 
     /** Follows each deleted row from a replaced segment to the merged one, by its (TSO, LSN). */
@@ -102,19 +109,16 @@ public final class DeleteWriter {
     /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
     Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
         String table = task.keep(positions);
-        List<Map.Entry<String, Long>> bySegment = task.list(
-                "SELECT c0, count(*) FROM " + table + " GROUP BY c0",
-                row -> Map.entry(row.getString(1), row.getLong(2)));
-        if (bySegment.isEmpty()) {
-            return Optional.empty();
+        List<Position> first = task.list(
+                "FROM %s LIMIT %s".formatted(table, FEW_ROWS + 1),
+                row -> new Position(row.getString(1), row.getLong(2)));
+        if (first.size() <= FEW_ROWS) {
+            return first.isEmpty() ? Optional.empty() : Optional.of(writeFew(task, operationId, first));
         }
         List<String> segmentIds =
-                bySegment.stream().map(Map.Entry::getKey).sorted().toList();
-        ParquetWriter.Layout layout = new ParquetWriter.Layout(COLUMNS, COLUMNS);
-        Optional<DataFile> written = bySegment.size() == 1 && bySegment.get(0).getValue() == 1
-                ? Optional.of(writer.writeUnsorted(task, operationId, table, layout))
-                : writer.write(task, operationId, "FROM " + table, layout);
-        return written.map(file -> new WrittenDeletes(file, segmentIds));
+                task.list("SELECT DISTINCT c0 FROM " + table + " ORDER BY c0", row -> row.getString(1));
+        return writer.write(task, operationId, "FROM " + table, LAYOUT)
+                .map(file -> new WrittenDeletes(file, segmentIds));
     }
 
     /** Whether the position in {@code c0, c1} is in one of the segments. */

@@ -85,6 +85,11 @@ final class RoutingSql {
         return tabletIds.get(Math.toIntExact(tabletNumber));
     }
 
+    /** The reverse, in SQL. */
+    String numberOf(String tabletId) {
+        return "(list_position(%s, %s) - 1)".formatted(tabletIds, tabletId);
+    }
+
     private String accepts(Routing.Rule rule) {
         if (rule instanceof Routing.Range range) {
             List<Object> upper = range.upper();

@@ -112,6 +112,11 @@ final class StageSql {
         return routing.tabletId(slot / 2);
     }
 
+    /** SQL for the slot of a tablet's rows. */
+    String slotOf(String tabletId) {
+        return routing.numberOf(tabletId) + " * 2";
+    }
+
     /** Each tablet has two slots: one for its rows, and one for the keys to delete. */
     static boolean holdsDeletions(long slot) {
         return slot % 2 == 1;

@@ -1,6 +1,7 @@
 package io.tagus.be.node.write;
 
 import io.tagus.be.api.file.DataFile;
+import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.api.write.Routing;
 import io.tagus.be.api.write.RowDeletion;
@@ -21,15 +22,18 @@ import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Evaluates a write's rows into files. The rows never pass through the Java heap, and DuckDB spills its sort. */
 public final class Stager {
     private final Fragments fragments;
     private final ParquetWriter writer;
+    private final Replacements replacements;
     private final RandomGenerator random;
 
     public Stager(Fragments fragments, ParquetWriter writer, RandomGenerator random) {
+        this.replacements = new Replacements(fragments::files, new DeleteWriter(fragments::files, writer));
         this.fragments = fragments;
         this.writer = writer;
         this.random = random;
@@ -135,10 +139,28 @@ public final class Stager {
         }
         // The table numbers the rows in the fragment's order, and counts them before duplicates are dropped.
         String table = task.keep(rows);
-        long count = task.count(table);
-        if (count == 1) {
-            return new Staged(
-                    count, byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql));
+        List<TabletFiles> replaced = request.replaced();
+        if (replaced == null) {
+            long count = task.count(table);
+            return new Staged(count, writeKept(task, request, sql, table, count == 1));
+        }
+        Replacements.Difference difference = replacements.compare(task, request, replaced, sql, table);
+        List<Staged.Tablet> tablets = replacements.write(
+                task,
+                request,
+                difference,
+                () -> writeKept(task, request, sql, difference.table(), difference.isOneRow()));
+        return new Staged(
+                rowCount(tablets.stream()
+                        .flatMap(tablet -> Stream.ofNullable(tablet.segment()))
+                        .toList()),
+                tablets);
+    }
+
+    private List<Staged.Tablet> writeKept(
+            Task task, StageRequest request, StageSql sql, String table, boolean isOneRow) {
+        if (isOneRow) {
+            return byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql);
         }
         String order = request.recordNumber().isPresent() ? StageSql.RECORD : "rowid";
         FoldSql folds = FoldSql.of(request);
@@ -151,7 +173,7 @@ public final class Stager {
                     request.table());
         }
         String kept = request.unique() ? folds.ofStatement(table, order) : "FROM " + table;
-        return new Staged(count, byTablet(write(task, request, kept), sql));
+        return byTablet(write(task, request, kept), sql);
     }
 
     public Staged stageDeletion(Task task, RowDeletion request) {

@@ -38,6 +38,12 @@ import org.jspecify.annotations.Nullable;
  * or is cut off leaves the view's rows as they were.
  */
 final class Refresh {
+    /**
+     * Up to here, the backend compares a whole query's rows with the stored ones, which takes the least planning. Beyond,
+     * the query does, so that the rows that stay are never converted and kept.
+     */
+    private static final long SMALL_VIEW_ROWS = 50_000;
+
     private final Refresher.Services services;
     private final Execution execution;
     private final RefreshTask task;
@@ -131,19 +137,50 @@ final class Refresh {
 
     private void stageDelta(Transaction transaction, PendingDelta delta) throws RefreshFailure {
         try {
-            WriteTarget target = new WriteTarget(
-                    storage, PendingDelta.columns(storage), ids(delta.valid()), WriteTarget.Mode.INSERT);
             DeltaRows rows = delta.rows(new QueryProbe(services.queries(), execution));
             try {
-                transaction.stage(execution, target, plan(rows.rel()));
+                stage(transaction, delta.valid(), rows);
             } catch (TagusException e) {
                 rows = delta.whole(delta.plan().wholeMaySucceed(e).orElseThrow(() -> e));
-                transaction.stage(execution, target, plan(rows.rel()));
+                stage(transaction, delta.valid(), rows);
             }
             wholeQuery = rows.wholeQuery();
         } catch (TagusException e) {
             execution.checkCancelled();
             throw RefreshFailure.ofDelta(e);
+        }
+    }
+
+    private void stage(Transaction transaction, List<ViewPartition> partitions, DeltaRows rows) {
+        if (rows.wholeQuery() == null || !isSmall(partitions) || !stageDifference(transaction, partitions)) {
+            transaction.stage(
+                    execution,
+                    new WriteTarget(storage, PendingDelta.columns(storage), ids(partitions), WriteTarget.Mode.INSERT),
+                    plan(rows.rel()));
+        }
+    }
+
+    private boolean isSmall(List<ViewPartition> partitions) {
+        return partitions.stream()
+                        .flatMap(partition -> execution.state().tablets(staleness.stored(partition)).stream())
+                        .mapToLong(tablet -> tablet.contents().liveRows())
+                        .sum()
+                <= SMALL_VIEW_ROWS;
+    }
+
+    /** Returns false, with nothing staged, if the backend that runs the query cannot read the view's rows. */
+    private boolean stageDifference(Transaction transaction, List<ViewPartition> partitions) {
+        try {
+            transaction.stage(
+                    execution,
+                    new WriteTarget(storage, storage.schema().columns(), ids(partitions), WriteTarget.Mode.DIFFERENCE),
+                    plan(bound.rows(partitions)));
+            return true;
+        } catch (TagusException e) {
+            if (e.code() != ErrorCode.UNAVAILABLE && e.code() != ErrorCode.BACKEND_FAILED) {
+                throw e;
+            }
+            return false;
         }
     }
 

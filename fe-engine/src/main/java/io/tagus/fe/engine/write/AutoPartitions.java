@@ -45,7 +45,7 @@ public record AutoPartitions(Sequencer sequencer, TableCreator creator, Settings
                     case INSERT, PARTIAL -> true;
                     case OVERWRITE, OVERWRITE_WRITTEN ->
                         execution.session().variables().flag(SystemVariables.AUTO_CREATE_WHEN_OVERWRITE);
-                    case UPDATE, PARTIAL_STRICT, REWRITE -> false;
+                    case UPDATE, PARTIAL_STRICT, REWRITE, DIFFERENCE -> false;
                 };
         return grows && partitioning.automatic() && target.partitionIds().isEmpty()
                 ? new Routing.Growth(partitioning.unit(), settings.get(WriteSettings.MAX_AUTO_PARTITIONS) + 1)

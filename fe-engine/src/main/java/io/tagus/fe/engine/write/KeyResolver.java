@@ -44,6 +44,10 @@ record KeyResolver(Cluster cluster, Replicator replicator, String operationId, G
         if (step.merge() == null && (step.key().isEmpty() || contents.segments().isEmpty())) {
             return new Resolution(new RowMerge.Result(step.segment(), null, null), holders);
         }
+        Step.Found found = step.found();
+        if (found != null && found.holdsFor(contents)) {
+            return new Resolution(new RowMerge.Result(step.segment(), found.deletes(), null), holders);
+        }
         TagusException failure = ErrorCode.UNAVAILABLE.error(
                 "Tablet %s has no live, complete replica to look up keys in. Nothing was written.", tablet.id());
         for (Node node : candidates(state, tablet, holders)) {

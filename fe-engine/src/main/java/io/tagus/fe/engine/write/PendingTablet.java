@@ -108,7 +108,7 @@ final class PendingTablet {
         for (; resolvedSteps < steps.size(); resolvedSteps++) {
             Stager.Part staged = steps.get(resolvedSteps);
             Step step = staged.step();
-            holders.retainAll(resolver.replicator().extend(state, tablet, step.files(), staged.holdersAt(state)));
+            holders.retainAll(resolver.replicator().extend(state, tablet, step.delivered(), staged.holdersAt(state)));
             Contents visible = TabletWrite.append(base, added, TabletWrite.UNCOMMITTED);
             KeyResolver.Resolution resolution = resolver.resolve(state, tablet, visible, holders, step);
             if (!step.sourceHolds(partition, resolution.found())) {

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.write;
 
+import io.tagus.be.api.file.TabletFiles;
 import io.tagus.be.api.write.Fold;
 import io.tagus.be.api.write.Routing;
 import io.tagus.be.api.write.StageRequest;
@@ -7,12 +8,15 @@ import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Bounds;
 import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.planner.QueryPlan;
 import io.tagus.fe.planner.context.Storage;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -47,7 +51,23 @@ record StageRequests(
                 generated.place(WriteTarget.DELETE_SIGN),
                 generated.place(WriteTarget.RECORD_NUMBER),
                 routing(),
-                maxFilterRatio);
+                maxFilterRatio,
+                target.mode() == WriteTarget.Mode.DIFFERENCE ? readableBy(plan.root()) : null);
+    }
+
+    private List<TabletFiles> readableBy(@Nullable Node root) {
+        List<TabletFiles> files = new ArrayList<>();
+        for (Partition partition : target.routes(state)) {
+            for (Tablet tablet : target.allows(partition.id()) ? state.tablets(partition) : List.<Tablet>of()) {
+                if (root == null
+                        || !(tablet.shared() || tablet.completeBackendIds().contains(root.id()))) {
+                    throw ErrorCode.UNAVAILABLE.error(
+                            "The backend that makes the rows has no replica of tablet %s", tablet.id());
+                }
+                files.add(Storage.tablet(tablet.id(), tablet.contents()));
+            }
+        }
+        return files;
     }
 
     /** Whether a kept column may be NULL shows only when its row is merged. */

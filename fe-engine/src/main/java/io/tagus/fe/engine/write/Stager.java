@@ -63,10 +63,11 @@ record Stager(Cluster cluster, Queries queries, Replicator replicator) {
             Tablet tablet = state.get(Tablet.class, files.tabletId());
             Step.Source source =
                     matching.readsTarget() ? new Step.Source(execution.nowTso(), segmentIds(tablet)) : null;
-            Step step =
-                    new Step(number, files.segment(), files.deletedKeys(), matching.key(), matching.merge(), source);
+            Step.Found found = files.found() == null ? null : new Step.Found(tablet.contents(), files.found());
+            Step step = new Step(
+                    number, files.segment(), files.deletedKeys(), matching.key(), matching.merge(), source, found);
             steps.add(step);
-            deliveries.add(new Replicator.Delivery(tablet, step.files()));
+            deliveries.add(new Replicator.Delivery(tablet, step.delivered()));
         }
         Replicator.Outcome outcome = replicator.deliver(state, root, deliveries);
         List<Part> parts = new ArrayList<>();

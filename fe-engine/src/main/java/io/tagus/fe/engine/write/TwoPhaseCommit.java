@@ -76,7 +76,13 @@ public record TwoPhaseCommit(Sequencer sequencer, Replicator replicator, Writes 
                 Partition partition = state.get(Partition.class, part.partitionId());
                 Tablet tablet = state.get(Tablet.class, partition.tabletIds().get(part.bucket()));
                 Step step = new Step(
-                        0, file(part.segment()), file(part.deletedKeys()), matching.key(), matching.merge(), null);
+                        0,
+                        file(part.segment()),
+                        file(part.deletedKeys()),
+                        matching.key(),
+                        matching.merge(),
+                        null,
+                        null);
                 Set<Long> holders = replicator.gather(state, tablet, step.files());
                 transaction.adopt(table, partition, new Stager.Part(tablet, step, holders, state));
             }

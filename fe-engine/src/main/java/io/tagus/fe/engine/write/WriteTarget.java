@@ -30,7 +30,12 @@ public record WriteTarget(Table table, List<Column> columns, Set<Long> partition
         /** The same, but a new key is an error. */
         PARTIAL_STRICT,
         /** They are the table's own rows, for a {@link TableRewrite}. None is numbered, and none is merged with another. */
-        REWRITE;
+        REWRITE,
+        /**
+         * They become the only rows of the partitions that may take rows, and only what differs is written. The key must be
+         * unique, and nothing else may write there. It fails with UNAVAILABLE unless the plan's root can read those tablets.
+         */
+        DIFFERENCE;
 
         public boolean overwrites() {
             return this == OVERWRITE || this == OVERWRITE_WRITTEN;
