@@ -29,6 +29,7 @@ abstract class ServerCommand extends ConfiguredCommand {
     public final Integer call() throws InterruptedException {
         ports().forEach(this::checkPort);
         Path dataFolder = logTo(dataFolder());
+        WarmUp.begin();
         StopSignals signals = StopSignals.install();
         PrintWriter out = spec.commandLine().getOut();
         Started server = start(dataFolder);
