@@ -16,6 +16,10 @@
       <artifactId>tagus-fe-planner</artifactId>
     </dependency>
     <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
+    </dependency>
+    <dependency>
       <groupId>io.tagus</groupId>
       <artifactId>tagus-fe-cluster</artifactId>
     </dependency>

@@ -20,7 +20,35 @@ public record BackendStatus(
         Run run,
         List<String> damagedFiles,
         Cache cache,
-        Hot hot) {
+        Hot hot,
+        Lookups lookups) {
+
+    public BackendStatus(
+            long startedAtMillis,
+            long diskTotalBytes,
+            long diskFreeBytes,
+            int cpuCores,
+            long memoryLimitBytes,
+            int runningTasks,
+            Counters counters,
+            Run run,
+            List<String> damagedFiles,
+            Cache cache,
+            Hot hot) {
+        this(
+                startedAtMillis,
+                diskTotalBytes,
+                diskFreeBytes,
+                cpuCores,
+                memoryLimitBytes,
+                runningTasks,
+                counters,
+                run,
+                damagedFiles,
+                cache,
+                hot,
+                Lookups.NONE);
+    }
 
     public BackendStatus(
             long startedAtMillis,
@@ -88,6 +116,16 @@ public record BackendStatus(
             long missCount,
             long evictions) {
         public static final Hot NONE = new Hot(0, 0, 0, false, 0, 0, 0);
+    }
+
+    /**
+     * The lookup cache. The counts are since the backend started.
+     *
+     * @param hitCount lookups by key that it answered
+     * @param missCount those that it left to DuckDB
+     */
+    public record Lookups(long totalBytes, long usedBytes, boolean filling, long hitCount, long missCount) {
+        public static final Lookups NONE = new Lookups(0, 0, false, 0, 0);
     }
 
     /** What a backend is started to hold: the replicas of tables, or mounted snapshots. */

@@ -26,11 +26,13 @@ import io.tagus.be.node.duck.Tasks;
 import io.tagus.be.node.hot.HotCache;
 import io.tagus.be.node.hot.HotScans;
 import io.tagus.be.node.json.JsonFunction;
+import io.tagus.be.node.lookup.LookupCache;
 import io.tagus.be.node.query.Exchanges;
 import io.tagus.be.node.query.Fragments;
 import io.tagus.be.node.repository.Repositories;
 import io.tagus.be.node.scan.ParquetSql;
 import io.tagus.be.node.scan.RemoteScans;
+import io.tagus.be.node.scan.ScanSql;
 import io.tagus.be.node.shared.CloudStore;
 import io.tagus.be.node.store.FileStore;
 import io.tagus.be.node.store.Identity;
@@ -74,6 +76,7 @@ public final class BackendNode implements Backend, AutoCloseable {
     private final CloudStore shared;
     private final ParquetSql parquet;
     private final HotCache hot;
+    private final LookupCache lookups;
     private final Fragments fragments;
     private final Stager stager;
     private final DeleteWriter deletes;
@@ -133,6 +136,8 @@ public final class BackendNode implements Backend, AutoCloseable {
                 tasks,
                 parquet,
                 clock);
+        this.lookups = new LookupCache(
+                settings.get(BackendSettings.LOOKUP_CACHE_SIZE_MB) << 20, store, new ScanSql(parquet), tasks);
         RemoteScans scans = new RemoteScans(parquet, shared, cache, tasks.background());
         ParquetWriter writer = new ParquetWriter(store, shared, new Steps(tasks.background()));
         this.fragments = new Fragments(
@@ -199,7 +204,8 @@ public final class BackendNode implements Backend, AutoCloseable {
                 run,
                 store.damaged(),
                 cache.status(),
-                hot.status());
+                hot.status(),
+                lookups.status());
     }
 
     /** A data node learns only here that it has a cache. */
@@ -216,7 +222,8 @@ public final class BackendNode implements Backend, AutoCloseable {
 
     @Override
     public BatchStream execute(String queryId, Fragment fragment) {
-        return tasks.stream(queryId, task -> fragments.select(task, fragment));
+        checkRunning();
+        return lookups.find(fragment).orElseGet(() -> tasks.stream(queryId, task -> fragments.select(task, fragment)));
     }
 
     @Override
@@ -341,6 +348,7 @@ public final class BackendNode implements Backend, AutoCloseable {
         identity.authorize(authority);
         store.delete(fileIds);
         hot.forget(fileIds);
+        lookups.forget(fileIds);
         if (shared.isAttached()) {
             cache.forget(Set.copyOf(fileIds));
         }

@@ -33,6 +33,13 @@ public final class BackendSettings {
             0,
             Long.MAX_VALUE,
             "A query whose scans all have fewer rows earns its tables no native copy");
+    public static final Setting<Long> LOOKUP_CACHE_SIZE_MB = Setting.number(
+            "lookup_cache_size_mb",
+            1024,
+            0,
+            MOST_MEGABYTES,
+            "Disk space for each backend's paged copies of the files in which it looks up keys often; 0 for none");
+
     public static final Setting<Long> FRONTEND_MEMORY_LIMIT_MB = Setting.number(
             "frontend_query_memory_limit_mb",
             256,
@@ -41,7 +48,13 @@ public final class BackendSettings {
             "Memory for the queries that read no table, which the frontend runs itself");
 
     public static final List<Setting<?>> ALL = List.of(
-            MEMORY_LIMIT_MB, THREADS, CACHE_SIZE_MB, HOT_CACHE_SIZE_MB, HOT_CACHE_MIN_ROWS, FRONTEND_MEMORY_LIMIT_MB);
+            MEMORY_LIMIT_MB,
+            THREADS,
+            CACHE_SIZE_MB,
+            HOT_CACHE_SIZE_MB,
+            HOT_CACHE_MIN_ROWS,
+            LOOKUP_CACHE_SIZE_MB,
+            FRONTEND_MEMORY_LIMIT_MB);
 
     private BackendSettings() {}
 }

@@ -66,11 +66,15 @@ public final class Cluster implements AutoCloseable {
             return status != null && failures == 0;
         }
 
-        /** Its file cache, as it last reported it. */
         public BackendStatus.Hot hot() {
             return status == null ? BackendStatus.Hot.NONE : status.hot();
         }
 
+        public BackendStatus.Lookups lookups() {
+            return status == null ? BackendStatus.Lookups.NONE : status.lookups();
+        }
+
+        /** Its file cache, as it last reported it. */
         public BackendStatus.Cache cache() {
             return status == null ? BackendStatus.Cache.NONE : status.cache();
         }

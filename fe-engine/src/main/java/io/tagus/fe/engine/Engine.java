@@ -37,6 +37,7 @@ public final class Engine {
     public record Description(int parameterCount, List<OutputColumn> columns) {}
 
     private final SqlParser parser = new SqlParser();
+    private final RecentQueries recent = new RecentQueries(parser);
     private final Sequencer sequencer;
     private final Sessions sessions;
     private final Handlers handlers;
@@ -91,7 +92,7 @@ public final class Engine {
     public Answer execute(Session session, String sql, List<@Nullable Object> values) {
         Execution execution = session.start(SqlParser.redact(sql));
         return Answer.of(execution, () -> {
-            Statement statement = parser.parse(sql, values);
+            Statement statement = recent.parse(sql, values);
             limitTime(statement, execution);
             if (handlers.needsLeader(statement) && leader.isElsewhere(session)) {
                 handlers.admit(statement, execution);

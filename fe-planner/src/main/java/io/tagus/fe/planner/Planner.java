@@ -50,7 +50,19 @@ public final class Planner {
     /** Looks up the query's names, and checks that the reader may select from each. This needs no backend. */
     public ResolvedQuery resolve(SqlNode query, SystemTable.Reader reader, PlanOptions options) {
         CatalogResolver tables = new CatalogResolver(reader, options, systemTables, streams);
-        AnalyzedQuery analyzed = analyzer.analyze(query, reader.session(), tables);
+        return resolved(analyzer.analyze(query, reader.session(), tables), tables);
+    }
+
+    /** The same, noting what it finds. The options must bind no tables. */
+    public ResolvedQuery resolve(SqlNode query, SystemTable.Reader reader, PlanOptions options, Footprint footprint) {
+        CatalogResolver tables = new CatalogResolver(reader, options, systemTables, streams);
+        return resolved(
+                analyzer.analyze(
+                        query, footprint.watching(reader.session()), footprint.watching(tables, reader.state())),
+                tables);
+    }
+
+    private static ResolvedQuery resolved(AnalyzedQuery analyzed, CatalogResolver tables) {
         return new ResolvedQuery(analyzed.rel(), analyzed.columns(), analyzed.volatileCalls(), tables.relations());
     }
 

@@ -2,15 +2,41 @@ package io.tagus.fe.planner;
 
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.fragment.Backends;
+import io.tagus.fe.planner.fragment.Fragmenter;
+import io.tagus.fe.planner.fragment.ReplicaChooser;
 import io.tagus.fe.planner.fragment.RootRule;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.apache.calcite.plan.RelOptCluster;
 import org.apache.calcite.rel.RelNode;
 
 /** A query that lacks only the place where it runs. It can be placed again when a backend fails. */
 public record PrunedQuery(
         RelNode rel, List<OutputColumn> columns, List<TabletScan> scans, RootRule rootRule, boolean colocates) {
     public QueryPlan placedOn(Backends backends) {
-        return new QueryPlan(this, backends);
+        Fragmenter.Cutter cutter = new Fragmenter.Cutter(rel, scans, colocates);
+        return new QueryPlan(
+                columns, scans, now -> exclusively(() -> cutter.cut(new ReplicaChooser(now, rootRule))), backends);
+    }
+
+    /**
+     * A quicker query that gives the same rows, or else fails with OUT_OF_RANGE before its first; empty if there is none.
+     */
+    public Optional<PrunedQuery> optimistic() {
+        return exclusively(() -> NarrowProducts.apply(rel))
+                .map(narrow -> new PrunedQuery(narrow, columns, scans, rootRule, colocates));
+    }
+
+    /** Works on its operators. Statements may share them, but Calcite serves one thread at a time. */
+    public <T> T exclusively(Supplier<T> work) {
+        RelOptCluster cluster = rel.getCluster();
+        synchronized (cluster) {
+            // This also tells the provider to the calling thread.
+            cluster.setMetadataProvider(Objects.requireNonNull(cluster.getMetadataProvider()));
+            return work.get();
+        }
     }
 }

@@ -7,37 +7,45 @@ import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.explain.PlanText;
 import io.tagus.fe.planner.fragment.Backends;
-import io.tagus.fe.planner.fragment.Fragmenter;
 import io.tagus.fe.planner.fragment.Fragments;
 import io.tagus.fe.planner.fragment.Placement;
-import io.tagus.fe.planner.fragment.ReplicaChooser;
 import io.tagus.fe.planner.scan.StreamRead;
+import io.tagus.fe.planner.scan.TabletScan;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** A query that is ready to run, for one statement: it names the files of that statement's catalog value. */
+/** A query that is ready to run: it names the files of one catalog value, and the backends that read them. */
 public final class QueryPlan implements Explained {
-    private final PrunedQuery query;
+    private final List<OutputColumn> columns;
+    private final List<TabletScan> scans;
+    private final Function<Backends, Fragments> cutter;
     private final Placement placement;
     private final Fragments fragments;
 
-    QueryPlan(PrunedQuery query, Backends backends) {
-        this.query = query;
-        this.fragments = Fragmenter.cut(
-                query.rel(), query.scans(), new ReplicaChooser(backends, query.rootRule()), query.colocates());
+    /** @param cutter places the query and writes its fragments. Several threads may call it */
+    QueryPlan(
+            List<OutputColumn> columns,
+            List<TabletScan> scans,
+            Function<Backends, Fragments> cutter,
+            Backends backends) {
+        this.columns = columns;
+        this.scans = scans;
+        this.cutter = cutter;
+        this.fragments = cutter.apply(backends);
         this.placement = fragments.placement();
     }
 
     /** The same query over the same files, on the backends that suit it now. */
     public QueryPlan placedOn(Backends backends) {
-        return new QueryPlan(query, backends);
+        return new QueryPlan(columns, scans, cutter, backends);
     }
 
     public List<OutputColumn> columns() {
-        return query.columns();
+        return columns;
     }
 
     /** What the root runs. It pulls any other fragments itself. */
@@ -66,7 +74,7 @@ public final class QueryPlan implements Explained {
 
     /** The ids of the query's tablets that have any of the files. */
     public Set<Long> tabletsWith(Set<String> fileIds) {
-        return query.scans().stream()
+        return scans.stream()
                 .flatMap(scan -> scan.slices().stream())
                 .flatMap(slice -> slice.tablets().stream())
                 .filter(tablet -> tablet.contents().files().stream().anyMatch(file -> fileIds.contains(file.id())))
@@ -76,17 +84,14 @@ public final class QueryPlan implements Explained {
 
     /** The partitions, of every table, that are left after pruning. */
     public Set<Long> partitionIds() {
-        return query.scans().stream()
+        return scans.stream()
                 .flatMap(scan -> scan.partitions().stream())
                 .map(Partition::id)
                 .collect(Collectors.toCollection(TreeSet::new));
     }
 
     public List<StreamRead> streamReads() {
-        return query.scans().stream()
-                .flatMap(scan -> scan.reads().stream())
-                .distinct()
-                .toList();
+        return scans.stream().flatMap(scan -> scan.reads().stream()).distinct().toList();
     }
 
     @Override

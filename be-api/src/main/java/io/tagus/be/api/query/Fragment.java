@@ -1,5 +1,6 @@
 package io.tagus.be.api.query;
 
+import io.tagus.be.api.file.Field;
 import io.tagus.common.type.ColumnType;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,6 +17,14 @@ import java.util.stream.IntStream;
  * @param columns the types of the result's columns, which the SELECT yields as {@link DuckDbSql#type} maps them
  */
 public record Fragment(String sql, Map<String, Input> inputs, List<ColumnType> columns) {
+    /** One that yields just an input, which has these fields. */
+    public static Fragment of(Input input, List<Field> fields) {
+        return new Fragment(
+                "FROM input0",
+                Map.of("input0", input),
+                fields.stream().map(Field::type).toList());
+    }
+
     /** The same rows, with nested values and bitmaps as their text, which is how a {@link RowCursor} gives them. */
     public Fragment printed() {
         if (columns.stream().allMatch(type -> type.kind().isScalar())) {

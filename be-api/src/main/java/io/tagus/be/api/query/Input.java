@@ -30,6 +30,19 @@ public sealed interface Input {
     }
 
     /**
+     * The one live row of a scan that has these values, if there is one.
+     *
+     * @param key the columns of the table's unique key: integers, dates or text
+     * @param values one for each, of its column's type
+     */
+    record Keyed(Scan scan, List<Field.Stored> key, List<Object> values) implements Input {
+        /** The fragment that yields just this row. A backend may answer it without DuckDB. */
+        public Fragment alone() {
+            return Fragment.of(this, scan.fields());
+        }
+    }
+
+    /**
      * The live rows of tablets whose files are in a repository. The backend reads them through its block cache.
      *
      * @param repository null for the shared storage of cloud mode

@@ -2,12 +2,18 @@ package io.tagus.be.node.hot;
 
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.DeleteFile;
+import io.tagus.be.api.file.Field;
 import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.query.DuckDbSql;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.scan.ScanSql;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The SELECT for a scan, which takes from the hot cache the segments that it can serve, and the rest from their files. */
 public record HotScans(HotCache cache) {
@@ -22,6 +28,30 @@ public record HotScans(HotCache cache) {
         return cache.open(task, scan, largest)
                 .map(copy -> liveRows(copy, scan, fragment.inputs().size() == 1, files))
                 .orElseGet(() -> files.liveRows(scan));
+    }
+
+    /** A lookup reads a copy that is there, but earns its table none. */
+    public String row(Task task, Input.Keyed keyed, Fragment fragment, ScanSql files) {
+        Input.Scan scan = keyed.scan();
+        int width = scan.fields().size();
+        List<Field> fields =
+                Stream.concat(scan.fields().stream(), keyed.key().stream()).toList();
+        return "SELECT %s FROM (%s) WHERE %s"
+                .formatted(
+                        Sql.list(width, i -> "c" + i),
+                        liveRows(
+                                task,
+                                new Input.Scan(fields, scan.tablets(), scan.writtenBy(), scan.tableId()),
+                                fragment,
+                                files),
+                        IntStream.range(0, keyed.key().size())
+                                .mapToObj(i -> "c%s = %s"
+                                        .formatted(
+                                                width + i,
+                                                DuckDbSql.literal(
+                                                        keyed.values().get(i),
+                                                        keyed.key().get(i).type())))
+                                .collect(Collectors.joining(" AND ")));
     }
 
     /** Takes the rows that were deleted from a copy, if one has all of their segments. */

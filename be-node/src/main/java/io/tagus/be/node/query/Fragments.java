@@ -51,6 +51,9 @@ public final class Fragments {
         if (input instanceof Input.Scan scan) {
             return hotScans.liveRows(task, scan, fragment, remoteScans.ownFiles(task));
         }
+        if (input instanceof Input.Keyed keyed) {
+            return hotScans.row(task, keyed, fragment, remoteScans.ownFiles(task));
+        }
         if (input instanceof Input.Remote remote) {
             return remoteScans.liveRows(task, remote);
         }

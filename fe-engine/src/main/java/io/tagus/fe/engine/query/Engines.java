@@ -14,15 +14,19 @@ import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.session.SystemVariables;
 import io.tagus.fe.planner.Explained;
+import io.tagus.fe.planner.Footprint;
+import io.tagus.fe.planner.KeyPlanner;
 import io.tagus.fe.planner.PlanOptions;
 import io.tagus.fe.planner.PrunedQuery;
 import io.tagus.fe.planner.QueryPlan;
-import io.tagus.fe.planner.ResolvedQuery;
 import io.tagus.fe.planner.explain.PlanText;
+import io.tagus.fe.planner.fragment.Backends;
 import io.tagus.fe.planner.spark.EngineChoice;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
@@ -39,7 +43,11 @@ public final class Engines {
                     "With execution_engine = 'auto', a query whose files have so many MB runs on a Spark resource of its user's groups")
             .asMutable();
 
+    public static final Setting<Long> PLAN_CACHE_SIZE = Setting.number(
+            "plan_cache_size", 256, 0, 100_000, "How many plans of SELECTs a frontend keeps, at most; 0 for none");
+
     private final Queries queries;
+    private final PlanCache plans;
     private final Supplier<SparkClient> spark;
     private final @Nullable RepositoryLocation storage;
     private final Settings settings;
@@ -56,6 +64,7 @@ public final class Engines {
             Settings settings,
             RandomGenerator random) {
         this.queries = queries;
+        this.plans = new PlanCache(queries, settings.get(PLAN_CACHE_SIZE));
         this.spark = spark;
         this.storage = storage;
         this.settings = settings;
@@ -63,26 +72,45 @@ public final class Engines {
     }
 
     public Result.Rows run(Execution execution, SqlNode select, PlanOptions options) {
-        PrunedQuery query = prune(execution, select, options);
+        Optional<QueryPlan> lookup = hasChoice(execution)
+                ? Optional.empty()
+                : KeyPlanner.plan(select, Queries.reader(execution), options, () -> queries.backends(execution));
+        if (lookup.isPresent()) {
+            return new Result.Rows(lookup.get().columns(), queries.open(execution, lookup.get()));
+        }
+        PlannedSelect planned = plans.plan(execution, select, options);
+        PrunedQuery query = planned.query();
         EngineChoice choice = choose(execution, query);
         EngineChoice.OnSpark onSpark = choice.spark();
         if (onSpark != null) {
             return new Result.Rows(query.columns(), open(execution, onSpark));
         }
-        QueryPlan plan = onDuckDb(execution, query, choice);
         if (wish(execution) == EngineChoice.Wish.SPARK && !query.scans().isEmpty()) {
             execution.warn("The query ran on DuckDB: " + choice.reason());
         }
-        return new Result.Rows(plan.columns(), queries.open(execution, plan));
+        return new Result.Rows(query.columns(), open(execution, planned, choice));
+    }
+
+    private RowCursor open(Execution execution, PlannedSelect planned, EngineChoice choice) {
+        PlannedSelect.Attempt attempt = onDuckDb(execution, planned::placedOn, choice);
+        try {
+            return queries.open(execution, attempt.plan());
+        } catch (TagusException e) {
+            if (e.code() != ErrorCode.OUT_OF_RANGE || !attempt.optimistic()) {
+                throw e;
+            }
+            planned.giveUpOptimism();
+            return open(execution, planned, choice);
+        }
     }
 
     /** The plan, after a line that names the engine wherever there is a choice. It does not reach Spark. */
     public Explained explain(Execution execution, SqlNode select, PlanOptions options) {
-        PrunedQuery query = prune(execution, select, options);
+        PrunedQuery query = queries.prune(execution, select, options, new Footprint());
         EngineChoice choice = choose(execution, query);
         EngineChoice.OnSpark onSpark = choice.spark();
         Explained plan = onSpark == null
-                ? onDuckDb(execution, query, choice)
+                ? onDuckDb(execution, query::placedOn, choice)
                 : verbose -> PlanText.whole(
                         "Spark resource %s, group %s"
                                 .formatted(
@@ -98,24 +126,19 @@ public final class Engines {
                 : plan;
     }
 
-    private PrunedQuery prune(Execution execution, SqlNode select, PlanOptions options) {
-        ResolvedQuery resolved = queries.analyze(execution, select, options);
-        return queries.prune(execution, resolved.rel(), resolved.columns(), options);
-    }
-
     private EngineChoice choose(Execution execution, PrunedQuery query) {
-        return EngineChoice.of(
+        return query.exclusively(() -> EngineChoice.of(
                 query,
                 wish(execution),
                 resources(execution),
                 execution.access().groups(),
-                settings.get(SPARK_MIN_SCAN));
+                settings.get(SPARK_MIN_SCAN)));
     }
 
     /** A group may have Spark and no backend, and its users then need to hear why Spark was passed over. */
-    private QueryPlan onDuckDb(Execution execution, PrunedQuery query, EngineChoice choice) {
+    private <T> T onDuckDb(Execution execution, Function<Backends, T> place, EngineChoice choice) {
         try {
-            return queries.place(execution, query);
+            return place.apply(queries.backends(execution));
         } catch (TagusException e) {
             if (e.code() != ErrorCode.UNAVAILABLE || !hasChoice(execution)) {
                 throw e;

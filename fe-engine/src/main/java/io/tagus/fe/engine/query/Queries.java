@@ -7,6 +7,7 @@ import io.tagus.fe.cluster.snapshot.Locations;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Result;
 import io.tagus.fe.engine.session.SystemVariables;
+import io.tagus.fe.planner.Footprint;
 import io.tagus.fe.planner.PlanOptions;
 import io.tagus.fe.planner.Planner;
 import io.tagus.fe.planner.PrunedQuery;
@@ -15,6 +16,7 @@ import io.tagus.fe.planner.ResolvedQuery;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.context.SystemTable;
 import io.tagus.fe.planner.context.SystemTables;
+import io.tagus.fe.planner.fragment.Backends;
 import io.tagus.fe.planner.scan.StreamScans;
 import java.util.List;
 import java.util.function.Function;
@@ -59,9 +61,7 @@ public final class Queries {
 
     /** Resolves names and checks rights. This needs no replica. */
     public ResolvedQuery analyze(Execution execution, SqlNode query, PlanOptions options) {
-        SystemTable.Reader reader =
-                new SystemTable.Reader(execution.state(), execution.nowTso(), execution.access(), execution);
-        return planner.resolve(query, reader, options);
+        return planner.resolve(query, reader(execution), options);
     }
 
     public ResolvedQuery analyze(Execution execution, SqlNode query) {
@@ -102,15 +102,27 @@ public final class Queries {
     }
 
     private QueryPlan plan(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
-        return place(execution, prune(execution, query, columns, options));
+        return prune(execution, query, columns, options).placedOn(backends(execution));
     }
 
-    QueryPlan place(Execution execution, PrunedQuery query) {
-        return query.placedOn(workload.backends(execution));
+    Backends backends(Execution execution) {
+        return workload.backends(execution);
     }
 
-    PrunedQuery prune(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
-        boolean colocates = !execution.session().variables().flag(SystemVariables.DISABLE_COLOCATE_PLAN);
-        return planner.prune(query, columns, options, colocates, execution.queryId());
+    static SystemTable.Reader reader(Execution execution) {
+        return new SystemTable.Reader(execution.state(), execution.nowTso(), execution.access(), execution);
+    }
+
+    static boolean colocates(Execution execution) {
+        return !execution.session().variables().flag(SystemVariables.DISABLE_COLOCATE_PLAN);
+    }
+
+    PrunedQuery prune(Execution execution, SqlNode query, PlanOptions options, Footprint footprint) {
+        ResolvedQuery resolved = planner.resolve(query, reader(execution), options, footprint);
+        return prune(execution, resolved.rel(), resolved.columns(), options);
+    }
+
+    private PrunedQuery prune(Execution execution, RelNode query, List<OutputColumn> columns, PlanOptions options) {
+        return planner.prune(query, columns, options, colocates(execution), execution.queryId());
     }
 }

@@ -19,6 +19,10 @@ record CacheTables(TableDeclarations declarations, Cluster cluster) {
         declarations.add("hot_cache", """
                 BACKEND_ID:int TOTAL_BYTES:int USED_BYTES:int TABLE_COUNT:int IS_FILLING:int HIT_COUNT:int MISS_COUNT:int
                 EVICTION_COUNT:int""", this::hotCaches);
+        declarations.add(
+                "lookup_cache",
+                "BACKEND_ID:int TOTAL_BYTES:int USED_BYTES:int IS_FILLING:int HIT_COUNT:int MISS_COUNT:int",
+                this::lookupCaches);
     }
 
     private void blockCaches(SystemTable.Reader reader, TableDeclarations.Rows rows) {
@@ -48,6 +52,19 @@ record CacheTables(TableDeclarations declarations, Cluster cluster) {
                     hot.hitCount(),
                     hot.missCount(),
                     hot.evictions());
+        }
+    }
+
+    private void lookupCaches(SystemTable.Reader reader, TableDeclarations.Rows rows) {
+        for (Node node : asked(reader, Pool.LOCAL::includes)) {
+            BackendStatus.Lookups cache = cluster.health(node.id()).lookups();
+            rows.add(
+                    node.id(),
+                    cache.totalBytes(),
+                    cache.usedBytes(),
+                    cache.filling() ? 1L : 0L,
+                    cache.hitCount(),
+                    cache.missCount());
         }
     }
 

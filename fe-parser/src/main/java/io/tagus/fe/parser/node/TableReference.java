@@ -83,6 +83,11 @@ public final class TableReference extends Leaf {
         return functionArguments;
     }
 
+    /** Whether this asks for a relation as it is now: not its past, its changes or its temporary partitions. */
+    public boolean isCurrentRows() {
+        return !temporary && modifier == null && asOf == null && functionArguments == null;
+    }
+
     /** Whether this is one word and nothing else, as a reference to a common table expression is. */
     public boolean isBareName() {
         return name.database() == null

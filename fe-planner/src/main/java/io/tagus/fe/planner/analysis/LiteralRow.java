@@ -16,7 +16,10 @@ import org.jspecify.annotations.Nullable;
 /** The result of a SELECT of nothing but whole numbers, with which pools and health checks test a connection. It needs no plan. */
 public record LiteralRow(List<OutputColumn> columns, List<@Nullable Object> values) {
     public static Optional<LiteralRow> of(SqlNode query) {
-        if (!(query instanceof SqlSelect select) || hasClauses(select)) {
+        if (!(query instanceof SqlSelect select)
+                || select.getFrom() != null
+                || select.getWhere() != null
+                || hasLaterClauses(select)) {
             return Optional.empty();
         }
         List<OutputColumn> columns = new ArrayList<>();
@@ -34,11 +37,11 @@ public record LiteralRow(List<OutputColumn> columns, List<@Nullable Object> valu
         return Optional.of(new LiteralRow(columns, values));
     }
 
-    private static boolean hasClauses(SqlSelect select) {
-        return select.getFrom() != null
-                || select.getWhere() != null
-                || select.getGroup() != null
+    /** Any that come after WHERE. */
+    static boolean hasLaterClauses(SqlSelect select) {
+        return select.getGroup() != null
                 || select.getHaving() != null
+                || select.getQualify() != null
                 || !select.getWindowList().isEmpty()
                 || select.hasOrderBy()
                 || select.getOffset() != null

@@ -148,7 +148,8 @@ final class ExpressionWriter implements Dialect {
         return call.isA(SqlKind.TIMES)
                 ? DecimalSql.product(
                         Types.of(call.getOperands().get(0)),
-                        Types.of(call.getOperands().get(1)))
+                        Types.of(call.getOperands().get(1)),
+                        type)
                 : "$1" + sign + "$2";
     }
 

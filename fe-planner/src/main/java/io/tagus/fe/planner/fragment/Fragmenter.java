@@ -24,6 +24,7 @@ import java.util.stream.Collectors;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.rel.logical.LogicalUnion;
 import org.apache.calcite.util.ImmutableBitSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Places a query and cuts it into fragments. On one backend it stays as it is. On several, each {@link Gather} becomes
@@ -43,15 +44,36 @@ public final class Fragmenter {
      * @param colocates whether operators may rely on the tablets of a bucket being read together
      */
     public static Fragments cut(RelNode query, List<TabletScan> scans, ReplicaChooser chooser, boolean colocates) {
-        Needs needs = chooser.needsOf(scans, colocates);
-        Placement fewest = chooser.place(scans, needs);
-        if (fewest.nodes().size() <= 1) {
-            Fragmenter whole = new Fragmenter(fewest);
-            return whole.finish(query, Leaves.replace(query, whole::readOnRoot));
+        return new Cutter(query, scans, colocates).cut(chooser);
+    }
+
+    /** Cuts one query again and again. Its fragment is the same for any one backend, and is written only once. */
+    public static final class Cutter {
+        private final RelNode query;
+        private final List<TabletScan> scans;
+        private final boolean colocates;
+        private @Nullable Fragment whole;
+
+        public Cutter(RelNode query, List<TabletScan> scans, boolean colocates) {
+            this.query = query;
+            this.scans = scans;
+            this.colocates = colocates;
         }
-        RelNode pushed = Pushdown.apply(query, needs);
-        Fragmenter spread = new Fragmenter(chooser.place(scans, needs));
-        return spread.finish(pushed, spread.onRoot(pushed));
+
+        public Fragments cut(ReplicaChooser chooser) {
+            Needs needs = chooser.needsOf(scans, colocates);
+            Placement fewest = chooser.place(scans, needs);
+            if (fewest.nodes().size() > 1) {
+                RelNode pushed = Pushdown.apply(query, needs);
+                Fragmenter spread = new Fragmenter(chooser.place(scans, needs));
+                return spread.finish(pushed, spread.onRoot(pushed));
+            }
+            if (whole == null) {
+                Fragmenter single = new Fragmenter(fewest);
+                whole = single.rootInputs.fragment(Leaves.replace(query, single::readOnRoot));
+            }
+            return new Fragments(query, fewest, whole, List.of());
+        }
     }
 
     /** A query whose leaves are scans of tablets and Values, as one fragment for an engine that reads every file itself. */

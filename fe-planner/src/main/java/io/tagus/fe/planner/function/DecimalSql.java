@@ -8,20 +8,28 @@ import java.math.BigDecimal;
 /** Exact decimal arithmetic as DuckDB SQL over {@code $1} and {@code $2}. */
 public final class DecimalSql {
     /** The most digits that DuckDB keeps in 64 bits. */
-    private static final int NARROW_DIGITS = 18;
+    public static final int NARROW_DIGITS = 18;
 
     private DecimalSql() {}
 
     /** DuckDB multiplies two narrow decimals in 64 bits and fails on overflow, so one is widened if that can happen. */
     public static String product(ColumnType left, ColumnType right) {
-        int digits = precision(left) + precision(right);
-        boolean mayOverflow = digits > NARROW_DIGITS && Math.max(precision(left), precision(right)) <= NARROW_DIGITS;
+        return product(
+                left, right, precision(left) + precision(right) > NARROW_DIGITS && isNarrow(left) && isNarrow(right));
+    }
+
+    /** The same, unless the result is declared narrow: it is then meant to fail if it does not fit. */
+    public static String product(ColumnType left, ColumnType right, ColumnType result) {
+        return isNarrow(result) ? product(left, right, false) : product(left, right);
+    }
+
+    public static boolean isNarrow(ColumnType exact) {
+        return precision(exact) <= NARROW_DIGITS;
+    }
+
+    private static String product(ColumnType left, ColumnType right, boolean widens) {
         return "CAST($1 AS DECIMAL(%s,%s)) * CAST($2 AS DECIMAL(%s,%s))"
-                .formatted(
-                        mayOverflow ? NARROW_DIGITS + 1 : precision(left),
-                        left.scale(),
-                        precision(right),
-                        right.scale());
+                .formatted(widens ? NARROW_DIGITS + 1 : precision(left), left.scale(), precision(right), right.scale());
     }
 
     /**

@@ -36,6 +36,13 @@ public final class Pruner {
         return prune(query, Demand.everything(query));
     }
 
+    /** The parts of a scan that may have a row with these values, given by their columns' places. */
+    public static List<Slice> slicesWith(TabletScan scan, Map<Integer, Object> values) {
+        List<Condition> parts = new ArrayList<>();
+        values.forEach((place, value) -> parts.add(new Condition.In(place, ValueSet.only(value))));
+        return slicesThatMayMatch(scan, new Condition.All(parts));
+    }
+
     private RelNode prune(RelNode node, Demand demand) {
         if (node instanceof TabletScan scan) {
             Condition condition = ConditionReader.read(scan, demand.filters(), constants);

@@ -29,7 +29,11 @@ record ValueSet(ImmutableRangeSet<Point> ranges, boolean hasNull) {
     }
 
     static ValueSet intersection(List<ValueSet> sets) {
-        return union(sets.stream().map(ValueSet::complement).toList()).complement();
+        List<ValueSet> limiting = sets.stream().filter(set -> !set.equals(ALL)).toList();
+        if (limiting.size() == 1) {
+            return limiting.get(0);
+        }
+        return union(limiting.stream().map(ValueSet::complement).toList()).complement();
     }
 
     ValueSet orNull() {

@@ -15,7 +15,7 @@ import java.util.List;
 
 /** Builds what plans and runs queries. */
 public final class QueryWiring {
-    public static final List<Setting<?>> SETTINGS = List.of(Engines.SPARK_MIN_SCAN);
+    public static final List<Setting<?>> SETTINGS = List.of(Engines.SPARK_MIN_SCAN, Engines.PLAN_CACHE_SIZE);
 
     private QueryWiring() {}
 
