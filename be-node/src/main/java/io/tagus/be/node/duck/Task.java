@@ -126,11 +126,16 @@ public final class Task implements AutoCloseable {
 
     /** Runs a statement with a small result. */
     public <T> List<T> list(String sql, RowMapper<T> mapper) {
+        return first(Integer.MAX_VALUE, sql, mapper);
+    }
+
+    /** Reads at most so many rows. DuckDB takes longer to plan a LIMIT than to read a small table. */
+    public <T> List<T> first(int count, String sql, RowMapper<T> mapper) {
         return call(unused -> {
             try (Statement statement = connection.createStatement();
                     ResultSet result = query(statement, sql)) {
                 List<T> rows = new ArrayList<>();
-                while (result.next()) {
+                while (rows.size() < count && result.next()) {
                     rows.add(mapper.map(result));
                 }
                 return rows;

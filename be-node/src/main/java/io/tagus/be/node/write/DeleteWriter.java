@@ -70,10 +70,8 @@ public final class DeleteWriter {
                 .distinct()
                 .sorted(Comparator.comparing(Position::segmentId).thenComparingLong(Position::row))
                 .toList();
-        String rows = "(SELECT unnest([%s]) AS c0, unnest(CAST(%s AS BIGINT[])) AS c1)"
-                .formatted(
-                        Sql.list(sorted, position -> DuckDbSql.text(position.segmentId())),
-                        sorted.stream().map(Position::row).toList());
+        String rows = "(SELECT c0, CAST(c1 AS BIGINT) AS c1 FROM (VALUES %s) _rows(c0, c1))"
+                .formatted(Sql.list(sorted, at -> "(%s, %s)".formatted(DuckDbSql.text(at.segmentId()), at.row())));
         return new WrittenDeletes(
                 writer.writeUnsorted(task, operationId, rows, LAYOUT),
                 sorted.stream().map(Position::segmentId).distinct().toList());
@@ -109,9 +107,8 @@ public final class DeleteWriter {
     /** Writes the (segment id, position) pairs that a SELECT yields as {@code c0, c1}, unless there are none. */
     Optional<WrittenDeletes> write(Task task, String operationId, String positions) {
         String table = task.keep(positions);
-        List<Position> first = task.list(
-                "FROM %s LIMIT %s".formatted(table, FEW_ROWS + 1),
-                row -> new Position(row.getString(1), row.getLong(2)));
+        List<Position> first =
+                task.first(FEW_ROWS + 1, "FROM " + table, row -> new Position(row.getString(1), row.getLong(2)));
         if (first.size() <= FEW_ROWS) {
             return first.isEmpty() ? Optional.empty() : Optional.of(writeFew(task, operationId, first));
         }

@@ -10,7 +10,6 @@ import io.tagus.be.node.store.FileStore;
 import io.tagus.common.ErrorCode;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
@@ -48,13 +47,6 @@ public final class ParquetWriter {
                 operationId,
                 "SELECT %s FROM (%s) ORDER BY %s".formatted(named(layout), select, order(layout)),
                 layout);
-    }
-
-    /** Like {@link #writeBySlot}, for a table of one row: setting up the sort and the split costs more than the file. */
-    SortedMap<Long, DataFile> writeRow(Task task, String operationId, String table, Layout layout) {
-        long slot = task.list("SELECT %s FROM %s".formatted(SLOT, table), row -> row.getLong(1))
-                .get(0);
-        return new TreeMap<>(Map.of(slot, writeUnsorted(task, operationId, table, layout)));
     }
 
     /** For a FROM item that has a row or more, in the layout's order. */

@@ -13,6 +13,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -28,18 +29,19 @@ record Replacements(Function<Task, ScanSql> scans, DeleteWriter deletes) {
      * The rows to write, and the keys to delete.
      *
      * @param table has them as routed rows
+     * @param onlySlot that of its row, if it has just one
      * @param old by tablet id, the rows that they replace; empty if there are too many to list
      */
-    record Difference(String table, boolean isOneRow, Map<Long, List<DeleteWriter.Position>> old) {}
+    record Difference(String table, OptionalLong onlySlot, Map<Long, List<DeleteWriter.Position>> old) {}
 
     private record Listed(long slot, DeleteWriter.@Nullable Position old) {}
 
     /** @param table of routed rows */
     Difference compare(Task task, StageRequest request, List<TabletFiles> replaced, StageSql sql, String table) {
         String differing = task.keep(differing(task, request, replaced, sql, table));
-        List<Listed> listed = task.list(
-                "SELECT %s, segment, pos FROM %s LIMIT %s"
-                        .formatted(ParquetWriter.SLOT, differing, DeleteWriter.FEW_ROWS + 1),
+        List<Listed> listed = task.first(
+                DeleteWriter.FEW_ROWS + 1,
+                "SELECT %s, segment, pos FROM %s".formatted(ParquetWriter.SLOT, differing),
                 row -> new Listed(
                         row.getLong(1),
                         row.getString(2) == null ? null : new DeleteWriter.Position(row.getString(2), row.getLong(3))));
@@ -50,7 +52,8 @@ record Replacements(Function<Task, ScanSql> scans, DeleteWriter deletes) {
                         .add(row.old());
             }
         }
-        return new Difference(differing, listed.size() == 1, old);
+        return new Difference(
+                differing, listed.size() == 1 ? OptionalLong.of(listed.get(0).slot()) : OptionalLong.empty(), old);
     }
 
     /** Writes the delete files on a connection of their own, while {@code write} makes the segments and key files. */

@@ -19,6 +19,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
@@ -141,15 +142,18 @@ public final class Stager {
         String table = task.keep(rows);
         List<TabletFiles> replaced = request.replaced();
         if (replaced == null) {
-            long count = task.count(table);
-            return new Staged(count, writeKept(task, request, sql, table, count == 1));
+            long[] totals = task.list("SELECT count(*), min(%s) FROM %s".formatted(ParquetWriter.SLOT, table), row ->
+                            new long[] {row.getLong(1), row.getLong(2)})
+                    .get(0);
+            OptionalLong onlySlot = totals[0] == 1 ? OptionalLong.of(totals[1]) : OptionalLong.empty();
+            return new Staged(totals[0], writeKept(task, request, sql, table, onlySlot));
         }
         Replacements.Difference difference = replacements.compare(task, request, replaced, sql, table);
         List<Staged.Tablet> tablets = replacements.write(
                 task,
                 request,
                 difference,
-                () -> writeKept(task, request, sql, difference.table(), difference.isOneRow()));
+                () -> writeKept(task, request, sql, difference.table(), difference.onlySlot()));
         return new Staged(
                 rowCount(tablets.stream()
                         .flatMap(tablet -> Stream.ofNullable(tablet.segment()))
@@ -158,9 +162,11 @@ public final class Stager {
     }
 
     private List<Staged.Tablet> writeKept(
-            Task task, StageRequest request, StageSql sql, String table, boolean isOneRow) {
-        if (isOneRow) {
-            return byTablet(writer.writeRow(task, request.operationId(), table, layout(request)), sql);
+            Task task, StageRequest request, StageSql sql, String table, OptionalLong onlySlot) {
+        if (onlySlot.isPresent()) {
+            // For one row, setting up the sort and the split costs more than the file.
+            DataFile file = writer.writeUnsorted(task, request.operationId(), table, layout(request));
+            return byTablet(new TreeMap<>(Map.of(onlySlot.getAsLong(), file)), sql);
         }
         String order = request.recordNumber().isPresent() ? StageSql.RECORD : "rowid";
         FoldSql folds = FoldSql.of(request);

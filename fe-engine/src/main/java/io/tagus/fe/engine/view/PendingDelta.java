@@ -101,14 +101,18 @@ final class PendingDelta {
 
     /** @throws TagusException CHANGELOG_EXPIRED, if a stream's start has */
     DeltaRows rows(Probe probe) {
-        reads().forEach(PendingRead::checkNotExpired);
         return isQuickerWhole()
                 ? whole(WholeQuery.QUERY_IS_QUICKER)
                 : routable(planner(pending).cheapest(probe));
     }
 
-    /** Only where both ways give the same rows: a delta does not take in an excluded table's changes, or an unread partition's. */
-    private boolean isQuickerWhole() {
+    /**
+     * Only where both ways give the same rows: a delta does not take in an excluded table's changes, or an unread partition's.
+     *
+     * @throws TagusException CHANGELOG_EXPIRED, if a stream's start has
+     */
+    boolean isQuickerWhole() {
+        reads().forEach(PendingRead::checkNotExpired);
         CatalogState state = query.state();
         return storage.schema().isUnique()
                 && unread.isEmpty()

@@ -137,6 +137,10 @@ final class Refresh {
 
     private void stageDelta(Transaction transaction, PendingDelta delta) throws RefreshFailure {
         try {
+            if (delta.isQuickerWhole() && stageDifference(transaction, delta.valid())) {
+                wholeQuery = WholeQuery.QUERY_IS_QUICKER;
+                return;
+            }
             DeltaRows rows = delta.rows(new QueryProbe(services.queries(), execution));
             try {
                 stage(transaction, delta.valid(), rows);
@@ -152,7 +156,7 @@ final class Refresh {
     }
 
     private void stage(Transaction transaction, List<ViewPartition> partitions, DeltaRows rows) {
-        if (rows.wholeQuery() == null || !isSmall(partitions) || !stageDifference(transaction, partitions)) {
+        if (rows.wholeQuery() == null || !stageDifference(transaction, partitions)) {
             transaction.stage(
                     execution,
                     new WriteTarget(storage, PendingDelta.columns(storage), ids(partitions), WriteTarget.Mode.INSERT),
@@ -168,8 +172,11 @@ final class Refresh {
                 <= SMALL_VIEW_ROWS;
     }
 
-    /** Returns false, with nothing staged, if the backend that runs the query cannot read the view's rows. */
+    /** Returns false, with nothing staged, if the view is large or the backend that runs the query cannot read its rows. */
     private boolean stageDifference(Transaction transaction, List<ViewPartition> partitions) {
+        if (!isSmall(partitions)) {
+            return false;
+        }
         try {
             transaction.stage(
                     execution,

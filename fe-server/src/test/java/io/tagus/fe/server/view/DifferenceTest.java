@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tagus.fe.server.TestServer;
 import io.tagus.fe.server.write.BackendTaps;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -96,6 +97,26 @@ class DifferenceTest {
         server.execute("DELETE FROM t WHERE k < 3");
 
         refresh();
+    }
+
+    @Test
+    void aPartitionedViewWithNullKeysLosesAndGainsGroups() {
+        String query = "SELECT day, g, RANK() OVER (PARTITION BY day ORDER BY SUM(v)) AS place FROM p "
+                + "WHERE v < (SELECT MAX(v) FROM t) GROUP BY day, g";
+        server.execute(
+                "CREATE TABLE p (day DATE NOT NULL, k INT NOT NULL, g VARCHAR(4), v INT) UNIQUE KEY(day, k) PARTITION BY RANGE(day) "
+                        + "(PARTITION a VALUES LESS THAN ('2024-02-01'), PARTITION b VALUES LESS THAN ('2024-03-01')) "
+                        + "DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES (" + CHANGELOG + ", 'replication_num' = '2')",
+                "INSERT INTO p VALUES ('2024-01-05', 1, NULL, 35), ('2024-01-05', 2, 'x', 5), ('2024-02-05', 3, NULL, 45), ('2024-02-05', 4, 'x', 50)",
+                "CREATE MATERIALIZED VIEW mv BUILD DEFERRED REFRESH INCREMENTAL PARTITION BY (day) DISTRIBUTED BY RANDOM BUCKETS 2 "
+                        + "PROPERTIES ('replication_num' = '2') AS " + query,
+                "REFRESH MATERIALIZED VIEW mv COMPLETE SYNC");
+
+        for (int most : List.of(60, 48, 31)) {
+            server.execute("INSERT INTO t VALUES (4, " + most + ")", "REFRESH MATERIALIZED VIEW mv INCREMENTAL SYNC");
+
+            assertThat(server.rows("SELECT * FROM mv")).containsExactlyInAnyOrderElementsOf(server.rows(query));
+        }
     }
 
     private void build(String allocation) {
