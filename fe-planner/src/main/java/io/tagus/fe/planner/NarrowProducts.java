@@ -24,7 +24,7 @@ import org.apache.calcite.sql.SqlKind;
 /**
  * Has the decimal products that are only summed computed in 64 bits, which is three times as fast as the 128 that their
  * types call for. One that does not fit fails the query. So this is done only beneath an operator that yields no row before
- * it has read all, where the query can still start again.
+ * it has read all, where the query can still start again. Spread over backends, an aggregate is no such operator.
  */
 final class NarrowProducts {
     /** With more, too few whole digits are left for it to be worth trying. */

@@ -17,17 +17,18 @@ import org.apache.calcite.rel.RelNode;
 public record PrunedQuery(
         RelNode rel, List<OutputColumn> columns, List<TabletScan> scans, RootRule rootRule, boolean colocates) {
     public QueryPlan placedOn(Backends backends) {
-        Fragmenter.Cutter cutter = new Fragmenter.Cutter(rel, scans, colocates);
-        return new QueryPlan(
-                columns, scans, now -> exclusively(() -> cutter.cut(new ReplicaChooser(now, rootRule))), backends);
+        return placedOn(backends, rel);
     }
 
-    /**
-     * A quicker query that gives the same rows, or else fails with OUT_OF_RANGE before its first; empty if there is none.
-     */
-    public Optional<PrunedQuery> optimistic() {
-        return exclusively(() -> NarrowProducts.apply(rel))
-                .map(narrow -> new PrunedQuery(narrow, columns, scans, rootRule, colocates));
+    /** A quicker plan that gives the same rows, or else fails with OUT_OF_RANGE before its first; empty if there is none. */
+    public Optional<QueryPlan> optimisticallyOn(Backends backends) {
+        return exclusively(() -> NarrowProducts.apply(rel)).map(narrow -> placedOn(backends, narrow));
+    }
+
+    private QueryPlan placedOn(Backends backends, RelNode onOneBackend) {
+        Fragmenter.Cutter cutter = new Fragmenter.Cutter(rel, onOneBackend, scans, colocates);
+        return new QueryPlan(
+                columns, scans, now -> exclusively(() -> cutter.cut(new ReplicaChooser(now, rootRule))), backends);
     }
 
     /** Works on its operators. Statements may share them, but Calcite serves one thread at a time. */

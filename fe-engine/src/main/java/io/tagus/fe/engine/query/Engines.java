@@ -64,7 +64,7 @@ public final class Engines {
             Settings settings,
             RandomGenerator random) {
         this.queries = queries;
-        this.plans = new PlanCache(queries, settings.get(PLAN_CACHE_SIZE));
+        this.plans = new PlanCache(settings.get(PLAN_CACHE_SIZE));
         this.spark = spark;
         this.storage = storage;
         this.settings = settings;
@@ -78,29 +78,48 @@ public final class Engines {
         if (lookup.isPresent()) {
             return new Result.Rows(lookup.get().columns(), queries.open(execution, lookup.get()));
         }
-        PlannedSelect planned = plans.plan(execution, select, options);
-        PrunedQuery query = planned.query();
+        PlanCache.Entry kept = plans.find(execution, select, options).orElse(null);
+        Footprint footprint = kept == null ? new Footprint() : kept.footprint();
+        PrunedQuery query = kept == null ? queries.prune(execution, select, options, footprint) : kept.query();
         EngineChoice choice = choose(execution, query);
         EngineChoice.OnSpark onSpark = choice.spark();
         if (onSpark != null) {
             return new Result.Rows(query.columns(), open(execution, onSpark));
         }
+        PlanCache.Entry placed = onDuckDb(
+                execution,
+                backends -> kept == null ? place(select, footprint, options, query, backends) : kept.placedOn(backends),
+                choice);
         if (wish(execution) == EngineChoice.Wish.SPARK && !query.scans().isEmpty()) {
             execution.warn("The query ran on DuckDB: " + choice.reason());
         }
-        return new Result.Rows(query.columns(), open(execution, planned, choice));
+        return new Result.Rows(query.columns(), open(execution, select, placed));
     }
 
-    private RowCursor open(Execution execution, PlannedSelect planned, EngineChoice choice) {
-        PlannedSelect.Attempt attempt = onDuckDb(execution, planned::placedOn, choice);
+    private PlanCache.Entry place(
+            SqlNode select, Footprint footprint, PlanOptions options, PrunedQuery query, Backends backends) {
+        Optional<QueryPlan> optimistic =
+                plans.mayBeOptimistic(select) ? query.optimisticallyOn(backends) : Optional.empty();
+        PlanCache.Entry entry = new PlanCache.Entry(
+                footprint,
+                options,
+                query,
+                optimistic.orElseGet(() -> query.placedOn(backends)),
+                optimistic.isPresent());
+        plans.keep(select, entry);
+        return entry;
+    }
+
+    /** An overflow shows as a backend's failure if it does not recur when the backend looks for the cause. */
+    private RowCursor open(Execution execution, SqlNode select, PlanCache.Entry placed) {
         try {
-            return queries.open(execution, attempt.plan());
+            return queries.open(execution, placed.plan());
         } catch (TagusException e) {
-            if (e.code() != ErrorCode.OUT_OF_RANGE || !attempt.optimistic()) {
+            if (!placed.optimistic() || (e.code() != ErrorCode.OUT_OF_RANGE && e.code() != ErrorCode.BACKEND_FAILED)) {
                 throw e;
             }
-            planned.giveUpOptimism();
-            return open(execution, planned, choice);
+            plans.giveUpOptimism(select);
+            return queries.open(execution, placed.query().placedOn(queries.backends(execution)));
         }
     }
 

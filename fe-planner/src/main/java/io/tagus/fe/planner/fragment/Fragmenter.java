@@ -44,18 +44,21 @@ public final class Fragmenter {
      * @param colocates whether operators may rely on the tablets of a bucket being read together
      */
     public static Fragments cut(RelNode query, List<TabletScan> scans, ReplicaChooser chooser, boolean colocates) {
-        return new Cutter(query, scans, colocates).cut(chooser);
+        return new Cutter(query, query, scans, colocates).cut(chooser);
     }
 
     /** Cuts one query again and again. Its fragment is the same for any one backend, and is written only once. */
     public static final class Cutter {
         private final RelNode query;
+        private final RelNode onOneBackend;
         private final List<TabletScan> scans;
         private final boolean colocates;
         private @Nullable Fragment whole;
 
-        public Cutter(RelNode query, List<TabletScan> scans, boolean colocates) {
+        /** @param onOneBackend what runs in the query's place if it is not spread */
+        public Cutter(RelNode query, RelNode onOneBackend, List<TabletScan> scans, boolean colocates) {
             this.query = query;
+            this.onOneBackend = onOneBackend;
             this.scans = scans;
             this.colocates = colocates;
         }
@@ -70,7 +73,7 @@ public final class Fragmenter {
             }
             if (whole == null) {
                 Fragmenter single = new Fragmenter(fewest);
-                whole = single.rootInputs.fragment(Leaves.replace(query, single::readOnRoot));
+                whole = single.rootInputs.fragment(Leaves.replace(onOneBackend, single::readOnRoot));
             }
             return new Fragments(query, fewest, whole, List.of());
         }
