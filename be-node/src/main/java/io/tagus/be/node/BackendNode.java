@@ -137,7 +137,7 @@ public final class BackendNode implements Backend, AutoCloseable {
                 parquet,
                 clock);
         this.lookups = new LookupCache(
-                settings.get(BackendSettings.LOOKUP_CACHE_SIZE_MB) << 20, store, new ScanSql(parquet), tasks);
+                settings.get(BackendSettings.LOOKUP_CACHE_SIZE_MB) << 20, store, new ScanSql(parquet), tasks, clock);
         RemoteScans scans = new RemoteScans(parquet, shared, cache, tasks.background());
         ParquetWriter writer = new ParquetWriter(store, shared, new Steps(tasks.background()));
         this.fragments = new Fragments(

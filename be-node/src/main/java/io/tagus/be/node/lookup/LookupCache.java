@@ -15,6 +15,7 @@ import io.tagus.be.node.query.FragmentSql;
 import io.tagus.be.node.scan.ScanSql;
 import io.tagus.be.node.store.FileStore;
 import java.io.IOException;
+import java.time.Clock;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -28,6 +29,7 @@ import org.apache.arrow.memory.RootAllocator;
 import org.apache.arrow.vector.VectorSchemaRoot;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Finds a row by its unique key in paged copies of its tablet's segments and delete files. DuckDB would plan a query and
@@ -35,26 +37,33 @@ import org.apache.logging.log4j.Logger;
  */
 public final class LookupCache {
     private static final Logger LOG = LogManager.getLogger(LookupCache.class);
-    /** Copying so many rows costs about as much as a lookup through DuckDB. Copies are made once the misses have cost as much. */
+    /**
+     * Copying so many rows, or so many bytes of a file, costs about as much as a lookup through DuckDB. Copies are made once
+     * the misses have cost as much.
+     */
     private static final int ROWS_OF_A_MISS = 20_000;
 
+    private static final int BYTES_OF_A_MISS = 2 << 20;
     private static final int LEAST_MISSES = 3;
-    private static final int REMEMBERED_TABLETS = 100_000;
+    private static final int REMEMBERED_WISHES = 10_000;
+
+    /** What misses are counted by. */
+    private record Wish(long tabletId, List<Field> fields) {}
 
     private final long capacity;
     private final ScanSql scans;
     private final PagedFiles copies;
     private final BufferAllocator allocator = new RootAllocator();
-    private final Cache<Long, AtomicLong> missesByTablet =
-            Caffeine.newBuilder().maximumSize(REMEMBERED_TABLETS).build();
+    private final Cache<Wish, AtomicLong> wishes =
+            Caffeine.newBuilder().maximumSize(REMEMBERED_WISHES).build();
     private final AtomicLong hits = new AtomicLong();
     private final AtomicLong misses = new AtomicLong();
 
     /** @param capacity in bytes of the store's scratch folder */
-    public LookupCache(long capacity, FileStore store, ScanSql scans, Tasks tasks) {
+    public LookupCache(long capacity, FileStore store, ScanSql scans, Tasks tasks, Clock clock) {
         this.capacity = capacity;
         this.scans = scans;
-        this.copies = new PagedFiles(capacity, store, tasks);
+        this.copies = new PagedFiles(capacity, store, tasks, clock);
     }
 
     /** The fragment's result; empty unless it is just a lookup, and all of its files have copies. */
@@ -82,7 +91,7 @@ public final class LookupCache {
         Optional<BatchStream> row = lacking.isEmpty() ? read(keyed, tablet, held) : Optional.empty();
         (row.isPresent() ? hits : misses).incrementAndGet();
         if (!lacking.isEmpty()) {
-            noteMiss(tablet, lacking);
+            noteMiss(new Wish(tablet.tabletId(), keyed.scan().fields()), lacking);
         }
         return row;
     }
@@ -123,12 +132,14 @@ public final class LookupCache {
         return FragmentSql.select(Fragment.of(scan, fields).printed(), input -> scans.liveRows(scan));
     }
 
-    private void noteMiss(TabletFiles tablet, List<PagedFiles.Source> lacking) {
-        AtomicLong count = missesByTablet.get(tablet.tabletId(), id -> new AtomicLong());
-        long rows = lacking.stream().mapToLong(source -> source.file().rows()).sum();
-        if (count.incrementAndGet() >= Math.max(LEAST_MISSES, rows / ROWS_OF_A_MISS)) {
-            // A tablet that has earned copies gets those of its small new files at their first miss.
-            count.set(LEAST_MISSES - 1);
+    private void noteMiss(Wish wish, List<PagedFiles.Source> lacking) {
+        AtomicLong count = wishes.get(wish, unused -> new AtomicLong());
+        long price = lacking.stream()
+                .map(PagedFiles.Source::file)
+                .mapToLong(file -> Math.max(file.rows() / ROWS_OF_A_MISS, file.bytes() / BYTES_OF_A_MISS))
+                .sum();
+        if (count.incrementAndGet() >= Math.max(LEAST_MISSES, price)) {
+            count.set(0);
             copies.ask(lacking);
         }
     }
@@ -138,16 +149,14 @@ public final class LookupCache {
         try {
             for (int i = tablet.segments().size() - 1; i >= 0; i--) {
                 String segmentId = tablet.segments().get(i).file().id();
-                try (PagedFile.Match match =
-                        copyOf(segmentId, held).find(key, allocator).orElse(null)) {
+                try (PagedFile.Match match = search(copyOf(segmentId, held), key)) {
                     if (match != null && !isDeleted(tablet, segmentId, match.position(), held)) {
                         return Optional.of(new OneBatch(match.row()));
                     }
                 }
             }
         } catch (IOException e) {
-            LOG.info("Dropping the lookup cache's copies of tablet {}: {}", tablet.tabletId(), e.toString());
-            copies.forget(held.keySet());
+            LOG.info("The lookup cache has lost a copy of tablet {}: {}", tablet.tabletId(), e.toString());
             return Optional.empty();
         }
         return Optional.of(
@@ -159,8 +168,7 @@ public final class LookupCache {
         Key key = Key.of(List.of(segmentId, position));
         for (DeleteFile deletes : tablet.deletes()) {
             if (deletes.segmentIds().contains(segmentId)) {
-                try (PagedFile.Match match =
-                        copyOf(deletes.file().id(), held).find(key, allocator).orElse(null)) {
+                try (PagedFile.Match match = search(copyOf(deletes.file().id(), held), key)) {
                     if (match != null) {
                         return true;
                     }
@@ -168,6 +176,15 @@ public final class LookupCache {
             }
         }
         return false;
+    }
+
+    private PagedFile.@Nullable Match search(PagedFile copy, Key key) throws IOException {
+        try {
+            return copy.find(key, allocator).orElse(null);
+        } catch (IOException e) {
+            copies.drop(copy);
+            throw e;
+        }
     }
 
     private static PagedFile copyOf(String fileId, Map<String, PagedFile> held) {

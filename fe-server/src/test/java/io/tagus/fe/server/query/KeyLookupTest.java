@@ -12,7 +12,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.time.Clock;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -49,6 +52,8 @@ class KeyLookupTest {
         server = TestServer.builder(data)
                 .set("compaction_min_files", "2")
                 .set("lookup_cache_size_mb", "8")
+                // It stands still, so the cache never rests.
+                .clock(Clock.fixed(Instant.parse("2024-03-10T12:00:00Z"), ZoneOffset.UTC))
                 .manualJobs()
                 .start();
     }
