@@ -13,7 +13,13 @@ import picocli.CommandLine.TypeConversionException;
 @Command(
         name = "tagus",
         description = "An analytical database that speaks the MySQL protocol and the Apache Doris dialect.",
-        subcommands = {StartCommand.class, FrontendCommand.class, BackendCommand.class, MoveCatalogCommand.class})
+        subcommands = {
+            StartCommand.class,
+            FrontendCommand.class,
+            BackendCommand.class,
+            MoveCatalogCommand.class,
+            RehearseCommand.class
+        })
 public final class Main {
     /** A mistyped argument is quoted in its error, but never past where the secret may begin. */
     private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token|password|meta_url).+");
