@@ -24,6 +24,7 @@ class SpeedCommandTest {
                         "--runs=1",
                         "--seconds=0.1",
                         "--steady-seconds=0.5",
+                        "--warm-seconds=0.1",
                         "--work-dir=" + folder);
 
         assertThat(status).isZero();

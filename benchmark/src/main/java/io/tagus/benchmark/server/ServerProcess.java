@@ -21,6 +21,7 @@ public final class ServerProcess implements AutoCloseable {
     static final String DRIVER_OPTIONS =
             "allowLoadLocalInfile=true&allowPublicKeyRetrieval=true&sslMode=DISABLED&useServerPrepStmts=true";
 
+    private static final String HEAP = "-Xmx1g";
     private static final Pattern RESIDENT = Pattern.compile("VmRSS:\\s+(\\d+) kB");
     private static final Pattern PORT = Pattern.compile("mysql -h\\S+ -P(\\d+) ");
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
@@ -32,32 +33,36 @@ public final class ServerProcess implements AutoCloseable {
     private final int port;
 
     /**
-     * Starts the server from this JVM's class path, and waits until it is ready.
+     * Starts the server, and waits until it is ready.
      *
      * @param backends as {@code --backends} takes them
      */
     public ServerProcess(Path dataFolder, Path log, String backends, String... flags)
             throws IOException, InterruptedException {
-        List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                "-Xmx1g",
-                "--add-opens=java.base/java.nio=ALL-UNNAMED",
-                "-Dtagus.spark.path=" + System.getProperty("tagus.spark.path", ""),
-                "-cp",
-                System.getProperty("java.class.path"),
-                Main.class.getName(),
-                "start",
-                "--data-dir=" + dataFolder,
-                "--port=0",
-                "--backends=" + backends));
+        List<String> command = new ArrayList<>(launcher());
+        command.addAll(List.of("start", "--data-dir=" + dataFolder, "--port=0", "--backends=" + backends));
         command.addAll(List.of(flags));
-        this.process = new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile())
-                .start();
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().put("TAGUS_JAVA_OPTS", HEAP);
+        this.process = builder.start();
         this.stopAtExit = new Thread(process::destroy);
         Runtime.getRuntime().addShutdownHook(stopAtExit);
         this.port = awaitPort(log);
+    }
+
+    /** {@code benchmark/run} names {@code bin/tagus}. Within a build, that must not be run, since it could start another. */
+    private static List<String> launcher() {
+        String script = System.getProperty("tagus.launcher");
+        return script != null
+                ? List.of(script)
+                : List.of(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        HEAP,
+                        "--add-opens=java.base/java.nio=ALL-UNNAMED",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Main.class.getName());
     }
 
     public Connection connect(String user, String password) throws SQLException {

@@ -15,6 +15,7 @@ import java.util.function.Consumer;
  * @param scale multiplies every number of rows
  * @param rounds how many are timed, after one that is not
  * @param spell how long a rate is measured in one round
+ * @param warmUp how long Tagus does short calls before their rate is measured, while its code is compiled
  * @param steady how long inserts go on, to see whether they slow down
  */
 record Bench(
@@ -23,6 +24,7 @@ record Bench(
         double scale,
         int rounds,
         Duration spell,
+        Duration warmUp,
         Duration steady,
         Consumer<Figure> figures,
         Consumer<String> notes) {

@@ -9,8 +9,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Work that is mostly the way from the client to the rows, and back. */
 record ProtocolWorkloads(Bench bench, Peers peers) {
@@ -27,6 +29,7 @@ record ProtocolWorkloads(Bench bench, Peers peers) {
                     Jdbc.expect("SELECT 1", one.next() ? one.getInt(1) : 0, 1);
                 }
             };
+            new Clients(tagus::connect, CONNECTIONS).rate(bench.warmUp(), call);
             List<List<Double>> rates = bench.inTurns(
                     () -> new Clients(tagus::connect, CONNECTIONS).rate(bench.spell(), call),
                     () -> new Clients(mariaDb::connect, CONNECTIONS).rate(bench.spell(), call));
@@ -42,21 +45,20 @@ record ProtocolWorkloads(Bench bench, Peers peers) {
         Jdbc.execute(tagus, columns + " DISTRIBUTED BY HASH (k) BUCKETS 8", KEYED_ROWS);
         Jdbc.execute(duckDb, columns, KEYED_ROWS, "CHECKPOINT");
         Jdbc.execute(mariaDb, columns, KEYED_ROWS);
+        lookUp(tagus, bench.warmUp(), 0);
+        // Each round has other keys, so that no statement is one that was parsed before.
+        AtomicInteger round = new AtomicInteger();
         List<List<Double>> times = bench.inTurns(
-                () -> {
-                    double micros = lookUp(tagus);
-                    HotCaches.awaitFilled(tagus);
-                    return micros;
-                },
-                () -> lookUp(duckDb),
-                () -> lookUp(mariaDb));
+                () -> lookUp(tagus, bench.spell(), round.incrementAndGet()),
+                () -> lookUp(duckDb, bench.spell(), round.get()),
+                () -> lookUp(mariaDb, bench.spell(), round.get()));
         bench.report("Prepared lookup by key", "µs", times.get(0), "DuckDB, indexed", times.get(1), Goal.atMost(2));
         bench.report("Prepared lookup by key", "µs", times.get(0), "MariaDB", times.get(2), Goal.NONE);
     }
 
     /** Orders have the first 7 keys of every 32, and each has a first line. */
-    private double lookUp(Connection engine) throws SQLException {
-        Random random = new Random(1);
+    private double lookUp(Connection engine, Duration spell, int seed) throws SQLException {
+        Random random = new Random(seed);
         try (PreparedStatement lookup = engine.prepareStatement("SELECT v, note FROM keyed WHERE k = ?")) {
             long start = System.nanoTime();
             long count = 0;
@@ -67,7 +69,7 @@ record ProtocolWorkloads(Bench bench, Peers peers) {
                     Jdbc.expect("A looked-up value", row.next() ? row.getLong(1) : 0, order);
                 }
                 count++;
-            } while (System.nanoTime() - start < bench.spell().toNanos());
+            } while (System.nanoTime() - start < spell.toNanos());
             return (System.nanoTime() - start) / 1e3 / count;
         }
     }

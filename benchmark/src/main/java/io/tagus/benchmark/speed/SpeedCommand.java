@@ -57,6 +57,9 @@ public final class SpeedCommand implements Callable<Integer> {
     @Option(names = "--seconds", description = "How long a rate is measured in each round.")
     private double seconds = 2;
 
+    @Option(names = "--warm-seconds", description = "How long Tagus does lookups, or SELECT 1, before they are timed.")
+    private double warmSeconds = 30;
+
     @Option(names = "--steady-seconds", description = "How long inserts go on, to see whether they slow down.")
     private double steadySeconds = 600;
 
@@ -79,6 +82,7 @@ public final class SpeedCommand implements Callable<Integer> {
                     scale,
                     runs,
                     Duration.ofMillis((long) (seconds * 1000)),
+                    Duration.ofMillis((long) (warmSeconds * 1000)),
                     Duration.ofMillis((long) (steadySeconds * 1000)),
                     figure -> out.println(figure.line()),
                     notes::add);
