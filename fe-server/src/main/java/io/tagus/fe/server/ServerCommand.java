@@ -29,10 +29,20 @@ abstract class ServerCommand extends ConfiguredCommand {
     public final Integer call() throws InterruptedException {
         ports().forEach(this::checkPort);
         Path dataFolder = logTo(dataFolder());
-        WarmUp.begin();
+        Thread warmUp = WarmUp.begin();
         StopSignals signals = StopSignals.install();
         PrintWriter out = spec.commandLine().getOut();
-        Started server = start(dataFolder);
+        try {
+            serve(start(dataFolder), signals, out);
+        } finally {
+            warmUp.join();
+        }
+        LogManager.getLogger(ServerCommand.class).info("Stopped");
+        out.println("Tagus has stopped.");
+        return ExitCode.OK;
+    }
+
+    private static void serve(Started server, StopSignals signals, PrintWriter out) throws InterruptedException {
         try {
             server.announcement().forEach(out::println);
             out.flush();
@@ -40,9 +50,6 @@ abstract class ServerCommand extends ConfiguredCommand {
         } finally {
             server.stop().run();
         }
-        LogManager.getLogger(ServerCommand.class).info("Stopped");
-        out.println("Tagus has stopped.");
-        return ExitCode.OK;
     }
 
     private void checkPort(int port) {

@@ -17,10 +17,11 @@ import org.apache.logging.log4j.LogManager;
 final class WarmUp {
     private WarmUp() {}
 
-    static void begin() {
+    /** The process must not exit before the thread has ended, or the library's file would be left behind. */
+    static Thread begin() {
         Thread thread = new Thread(WarmUp::run, "tagus-warm-up");
-        thread.setDaemon(true);
         thread.start();
+        return thread;
     }
 
     private static void run() {
