@@ -24,7 +24,7 @@ import java.util.function.Function;
 import org.apache.calcite.rel.RelNode;
 import org.apache.calcite.sql.SqlNode;
 
-/** Turns queries into plans. It keeps nothing between statements, so each one's rights and groups are its own. */
+/** Turns queries into plans. It keeps nothing between statements. */
 public final class Planner {
     private final Analyzer analyzer = new Analyzer();
     private final SystemTables systemTables;

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that one connection has prepared. Only their text is kept: each execution is planned anew. */
+/** The statements that one connection has prepared. Only their text is kept. */
 final class PreparedStatements {
     static final int MOST_STATEMENTS = 4096;
 
