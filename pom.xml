@@ -27,6 +27,7 @@
     <module>fe-planner</module>
     <module>fe-engine</module>
     <module>fe-server</module>
+    <module>dist</module>
     <module>regression-test</module>
     <module>benchmark</module>
   </modules>
@@ -56,6 +57,13 @@
         <groupId>io.grpc</groupId>
         <artifactId>grpc-bom</artifactId>
         <version>1.79.0</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.micrometer</groupId>
+        <artifactId>micrometer-bom</artifactId>
+        <version>1.18.0</version>
         <type>pom</type>
         <scope>import</scope>
       </dependency>

@@ -1,6 +1,7 @@
 package io.tagus.common.settings;
 
 import io.tagus.common.ErrorCode;
+import io.tagus.common.Spelling;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +55,11 @@ public final class Settings {
                 .filter(setting ->
                         setting.name().equals(name) || setting.listedName().equals(name))
                 .findFirst()
-                .orElseThrow(() -> ErrorCode.INVALID.error(
-                        "Setting '%s' does not exist. SHOW FRONTEND CONFIG lists the settings.", name));
+                .orElseThrow(() -> ErrorCode.INVALID.error("Setting '%s' does not exist%s", name, wayOut(name)));
+    }
+
+    private String wayOut(String misspelt) {
+        String hint = Spelling.hint(misspelt, known.stream().map(Setting::name).toList());
+        return hint.isEmpty() ? ". SHOW FRONTEND CONFIG lists the settings." : hint;
     }
 }

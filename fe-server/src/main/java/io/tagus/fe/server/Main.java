@@ -12,6 +12,7 @@ import picocli.CommandLine.TypeConversionException;
 /** The command line, which {@code bin/tagus} runs. It exits with 2 for bad arguments, and 1 if it cannot start. */
 @Command(
         name = "tagus",
+        versionProvider = Version.class,
         description = "An analytical database that speaks the MySQL protocol and the Apache Doris dialect.",
         subcommands = {
             StartCommand.class,
@@ -30,6 +31,9 @@ public final class Main {
             scope = ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
+
+    @Option(names = "--version", versionHelp = true, description = "Show the version.")
+    boolean version;
 
     private Main() {}
 

@@ -23,6 +23,15 @@ class CommandLineTest {
     Path folder;
 
     @Test
+    void theVersionIsTheBuilds() {
+        StringWriter out = new StringWriter();
+
+        assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute("--version"))
+                .isZero();
+        assertThat(out.toString().strip()).matches("Tagus \\d+\\.\\d+\\.\\d+\\S*");
+    }
+
+    @Test
     void helpListsTheOptions() {
         StringWriter out = new StringWriter();
         assertThat(Main.commandLine().setOut(new PrintWriter(out)).execute("start", "--help"))
@@ -50,6 +59,7 @@ class CommandLineTest {
             backend  | --roles=mix             | 2 | data, search or data,search
             backend  | --cluster_token=hunter2 | 2 | Unknown option
             frontend | --backends=default=1    | 2 | Unknown option
+            start    | --set=query_log_sise=1  | 1 | Did you mean 'query_log_size'?
             """)
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
     void aSeparateProcessThatCannotStartSaysWhyInOneLine(String command, String argument, int status, String fragment)

@@ -1,0 +1,69 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>io.tagus</groupId>
+    <artifactId>tagus</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>tagus-dist</artifactId>
+  <packaging>pom</packaging>
+  <description>The tar.gz, which runs with only Java.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>io.tagus</groupId>
+      <artifactId>tagus-fe-server</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.tagus</groupId>
+      <artifactId>tagus-be-spark</artifactId>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>license-maven-plugin</artifactId>
+        <version>2.7.1</version>
+        <executions>
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>add-third-party</goal>
+            </goals>
+            <configuration>
+              <acceptPomPackaging>true</acceptPomPackaging>
+              <excludedScopes>test</excludedScopes>
+              <excludedGroups>io\.tagus</excludedGroups>
+              <outputDirectory>${project.build.directory}/licenses</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+        <version>3.8.0</version>
+        <executions>
+          <execution>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <descriptors>
+                <descriptor>src/assembly/tagus.xml</descriptor>
+              </descriptors>
+              <finalName>tagus-${project.version}</finalName>
+              <appendAssemblyId>false</appendAssemblyId>
+              <attach>false</attach>
+              <tarLongFileMode>posix</tarLongFileMode>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
