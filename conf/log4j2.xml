@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The log goes to log/tagus.log in the data folder, and nothing goes to the console. -->
+<!-- The logs go to log/tagus.log and log/audit.log in the data folder, and nothing goes to the console. -->
 <Configuration status="off">
   <Appenders>
     <RollingFile name="file" fileName="${sys:tagus.log.dir}/tagus.log"
@@ -9,9 +9,19 @@
       <SizeBasedTriggeringPolicy size="50 MB"/>
       <DefaultRolloverStrategy max="5" fileIndex="min"/>
     </RollingFile>
+    <!-- Each message is one line of JSON. -->
+    <RollingFile name="audit" fileName="${sys:tagus.log.dir}/audit.log"
+                 filePattern="${sys:tagus.log.dir}/audit.log.%i" createOnDemand="true">
+      <PatternLayout pattern="%message%n" charset="UTF-8"/>
+      <SizeBasedTriggeringPolicy size="50 MB"/>
+      <DefaultRolloverStrategy max="20" fileIndex="min"/>
+    </RollingFile>
   </Appenders>
   <Loggers>
     <Logger name="io.tagus" level="info"/>
+    <Logger name="io.tagus.audit" level="info" additivity="false">
+      <AppenderRef ref="audit"/>
+    </Logger>
     <!-- Calcite logs each error in a user's query as an error of its own. -->
     <Logger name="org.apache.calcite" level="off"/>
     <!-- gRPC warns of each call that is cut short. Tagus reports those itself. -->

@@ -79,6 +79,11 @@ public final class Engine {
         return leader.httpAuthority();
     }
 
+    /** See {@link Sessions#admit}. */
+    public boolean admit(String name, String host, String protocol, boolean proven) {
+        return sessions.admit(name, host, protocol, proven);
+    }
+
     public Session connect(long connectionId, User user, Client client) {
         return sessions.connect(connectionId, user, client);
     }
@@ -90,7 +95,18 @@ public final class Engine {
 
     /** Runs one statement, with values for its {@code ?} marks. */
     public Answer execute(Session session, String sql, List<@Nullable Object> values) {
-        Execution execution = session.start(SqlParser.redact(sql));
+        return execute(session.start(SqlParser.redact(sql)), sql, values);
+    }
+
+    /** Runs a statement of the server's own that only looks, with a user's rights. It stays out of the logs. */
+    public Answer inspect(Session session, String sql) {
+        Execution execution = session.start(sql);
+        execution.skipLog();
+        return execute(execution, sql, List.of());
+    }
+
+    private Answer execute(Execution execution, String sql, List<@Nullable Object> values) {
+        Session session = execution.session();
         return Answer.of(execution, () -> {
             Statement statement = recent.parse(sql, values);
             limitTime(statement, execution);

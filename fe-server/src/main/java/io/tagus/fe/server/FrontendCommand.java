@@ -3,6 +3,7 @@ package io.tagus.fe.server;
 import io.netty.util.NetUtil;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.server.http.HttpServer;
 import io.tagus.fe.server.wiring.Frontend;
 import io.tagus.fe.server.wiring.ServerOptions;
 import io.tagus.fe.server.wiring.Surroundings;
@@ -46,8 +47,8 @@ class FrontendCommand extends ServerCommand {
     @Option(
             names = "--http-port",
             paramLabel = "PORT",
-            description = "The port for Stream Load; 0 takes a free one. Default: " + DEFAULT_HTTP_PORT
-                    + ", or a free one with --port 0.")
+            description = "The port for Stream Load, the console and metrics; 0 takes a free one. Default: "
+                    + DEFAULT_HTTP_PORT + ", or a free one with --port 0.")
     @Nullable
     Integer httpPort;
 
@@ -101,7 +102,10 @@ class FrontendCommand extends ServerCommand {
                                 cluster.health(node.id()).error())));
         InetAddress address = frontend.address().getAddress();
         String host = NetUtil.toAddressString(address.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : address);
-        lines.add("  Stream Load:   http://" + NetUtil.toSocketAddressString(host, frontend.httpPort()));
+        String http = (frontend.core().settings().get(HttpServer.REQUIRE_HTTPS) ? "https://" : "http://")
+                + NetUtil.toSocketAddressString(host, frontend.httpPort());
+        lines.add("  Console:       " + http + "/");
+        lines.add("  Stream Load:   " + http);
         lines.add(
                 "  Connect with:  mysql -h" + host + " -P" + frontend.address().getPort() + " -uroot");
         return lines;

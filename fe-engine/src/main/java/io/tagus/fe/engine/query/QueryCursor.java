@@ -50,12 +50,12 @@ final class QueryCursor implements RowCursor {
     @Override
     public @Nullable List<@Nullable Object> next() {
         List<@Nullable Object> row = heldBack.poll();
-        return row != null || ended ? row : fetch();
+        return (row != null || ended) ? row : fetch();
     }
 
     @Override
     public boolean next(ValueSink sink) {
-        return heldBack.isEmpty() && !ended ? fetch(sink) : RowCursor.super.next(sink);
+        return (heldBack.isEmpty() && !ended) ? fetch(sink) : RowCursor.super.next(sink);
     }
 
     @Override

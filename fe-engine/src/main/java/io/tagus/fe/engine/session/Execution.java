@@ -36,6 +36,8 @@ public final class Execution implements SessionFacts, AutoCloseable {
     private volatile Reading reading;
     private volatile @Nullable Deadline deadline;
     private QueryLog.State outcome = QueryLog.State.FINISHED;
+    private @Nullable ErrorCode error;
+    private boolean changes;
     private boolean logged = true;
     private boolean closed;
     private long firstGenerated;
@@ -172,6 +174,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
 
     /** Notes, for the query log and SHOW WARNINGS, that the statement ends with an error. */
     public synchronized void failed(TagusException error) {
+        this.error = error.code();
         outcome = error.code() == ErrorCode.INTERRUPTED ? QueryLog.State.CANCELLED : QueryLog.State.FAILED;
         warnings.add(new Warning(Warning.ERROR, error.code().number(), error.getMessage()));
     }
@@ -189,6 +192,11 @@ public final class Execution implements SessionFacts, AutoCloseable {
 
     public void resume() {
         session.resume(this);
+    }
+
+    /** Notes for the audit log that the statement changes rows, the catalog, the server or another session. */
+    public synchronized void changesSomething() {
+        changes = true;
     }
 
     /** Keeps out of the query log something that runs no statement, such as preparing one. */
@@ -275,6 +283,18 @@ public final class Execution implements SessionFacts, AutoCloseable {
                             duration,
                             backendIds(),
                             List.copyOf(groups)));
+            String host = session.client().map(Client::host).orElse(null);
+            sessions.events()
+                    .tell(new Events.Ended(
+                            queryId,
+                            session.userName(),
+                            host,
+                            session.database(),
+                            text,
+                            outcome.name(),
+                            error,
+                            duration,
+                            changes));
         }
         if (!groups.isEmpty()) {
             session.usedTables();

@@ -1,8 +1,11 @@
 package io.tagus.fe.engine.session;
 
+import com.google.common.util.concurrent.Uninterruptibles;
+import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.model.User;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -24,6 +27,8 @@ public final class Sessions {
     private final String queryIdPrefix;
     private final long startedAtMillis;
     private final Map<Long, Session> open = new ConcurrentSkipListMap<>();
+    private final Events events = new Events();
+    private final LoginPace pace = new LoginPace(System::nanoTime);
     private final AtomicLong connections = new AtomicLong();
     private final AtomicLong statements = new AtomicLong();
     private volatile boolean stopping;
@@ -44,6 +49,31 @@ public final class Sessions {
             id = connections.getAndIncrement() % LARGEST_ID + 1;
         } while (open.containsKey(id));
         return id;
+    }
+
+    public Events events() {
+        return events;
+    }
+
+    /**
+     * Judges a login whose password has been checked. After failures, this waits.
+     *
+     * @throws io.tagus.common.TagusException LOGIN_REFUSED, if too many attempts are waiting
+     */
+    public boolean admit(String name, String host, String protocol, boolean proven) {
+        Optional<Duration> wait = pace.turn(name, host, proven);
+        wait.ifPresent(Uninterruptibles::sleepUninterruptibly);
+        boolean admitted = proven && wait.isPresent();
+        events.tell(new Events.Login(QueryLog.shorten(name), host, protocol, admitted));
+        if (wait.isEmpty()) {
+            throw ErrorCode.LOGIN_REFUSED.error(
+                    "Access denied for user '%s'@'%s': too many failed logins. Wait some seconds, and try again.",
+                    name, host);
+        }
+        if (admitted) {
+            pace.forgive(name, host);
+        }
+        return admitted;
     }
 
     /** Opens the session of a client that has proved who it is. */

@@ -100,6 +100,7 @@ public final class Handlers {
     public void admit(Object statement, Execution execution) {
         Registration<?> registration = find(statement);
         if (registration.effect != Effect.NONE) {
+            execution.changesSomething();
             admitChange(execution.session());
         }
         if (registration.effect == Effect.DDL) {

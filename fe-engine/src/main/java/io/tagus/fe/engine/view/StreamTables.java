@@ -2,6 +2,7 @@ package io.tagus.fe.engine.view;
 
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Tso;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.StreamOffset;
@@ -13,8 +14,11 @@ import io.tagus.fe.planner.context.SystemTable.Reader;
 import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.stream.StreamRange;
 import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The tables of {@code information_schema} that list streams, and how far each has been consumed. */
@@ -56,6 +60,19 @@ public final class StreamTables {
                                 text("LAG"),
                                 OutputColumn.of("LAST_CONSUMPTION_TIME", ColumnType.BIGINT)),
                         StreamTables::consumption));
+        tables.addTable(
+                "table_stream_backlog",
+                new SystemTable(
+                        List.of(
+                                text("DB_NAME"),
+                                text("STREAM_NAME"),
+                                text("BASE_TABLE_NAME"),
+                                OutputColumn.of("PENDING_PARTITIONS", ColumnType.BIGINT),
+                                OutputColumn.of("LAG_SECONDS", ColumnType.BIGINT),
+                                OutputColumn.of("SECONDS_LEFT", ColumnType.BIGINT)),
+                        reader -> visible(reader).stream()
+                                .map(stream -> backlogRow(reader, stream))
+                                .toList()));
     }
 
     private static List<@Nullable Object> streamRow(Reader reader, Stream stream) {
@@ -106,6 +123,38 @@ public final class StreamTables {
             }
         }
         return rows;
+    }
+
+    /** Rows that are pending as an image have no start, and never expire. */
+    private static List<@Nullable Object> backlogRow(Reader reader, Stream stream) {
+        CatalogState state = reader.state();
+        Optional<Table> table = state.find(Table.class, stream.tableId());
+        List<StreamRange> pending = table.map(state::partitions).orElse(List.of()).stream()
+                .map(partition -> StreamRange.of(state, stream, partition, reader.now()))
+                .filter(StreamRange::isPending)
+                .toList();
+        List<StreamRange> started = pending.stream()
+                .filter(range -> range.kind() != StreamRange.Kind.IMAGE && range.offset() > 0)
+                .toList();
+        return Arrays.<@Nullable Object>asList(
+                state.databaseOf(stream).name(),
+                stream.name(),
+                table.map(Table::name).orElse(ABSENT),
+                (long) pending.size(),
+                started.stream()
+                        .map(range -> seconds(
+                                Math.max(range.offset(), range.keepAlive()),
+                                range.partition().tso()))
+                        .max(Comparator.naturalOrder())
+                        .orElse(pending.isEmpty() ? (Long) 0L : null),
+                started.stream()
+                        .map(range -> seconds(range.cutoff(), range.start()))
+                        .min(Comparator.naturalOrder())
+                        .orElse(null));
+    }
+
+    private static long seconds(long fromTso, long toTso) {
+        return Math.max(0, TimeUnit.MILLISECONDS.toSeconds(Tso.millis(toTso) - Tso.millis(fromTso)));
     }
 
     private static List<Stream> visible(Reader reader) {

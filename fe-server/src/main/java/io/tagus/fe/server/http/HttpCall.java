@@ -17,6 +17,7 @@ import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpUtil;
 import io.netty.handler.codec.http.HttpVersion;
 import io.netty.handler.codec.http.LastHttpContent;
+import io.netty.handler.ssl.SslHandler;
 import io.netty.util.NetUtil;
 import io.tagus.fe.engine.session.Client;
 import io.tagus.fe.engine.session.Execution;
@@ -70,6 +71,15 @@ final class HttpCall extends SimpleChannelInboundHandler<HttpObject> implements 
     String authority() {
         String host = request().headers().get(HttpHeaderNames.HOST, "");
         return host.matches("[\\w.:\\[\\]-]+") ? host : NetUtil.toSocketAddressString(channel.localAddress());
+    }
+
+    boolean isEncrypted() {
+        return channel.pipeline().get(SslHandler.class) != null;
+    }
+
+    /** The start of a URL by which the client may come again. */
+    String scheme() {
+        return isEncrypted() ? "https://" : "http://";
     }
 
     void onDisconnect(Runnable action) {
@@ -150,7 +160,7 @@ final class HttpCall extends SimpleChannelInboundHandler<HttpObject> implements 
             if (request == null) {
                 refuse(
                         HttpResponseStatus.BAD_REQUEST,
-                        "The request is not valid HTTP, or its headers are over 256 KB. This is the port for Stream Load.");
+                        "The request is not valid HTTP, or its headers are over 256 KB. This is the HTTP port.");
             }
             body.cutShort();
         } else if (message instanceof HttpRequest head) {

@@ -14,11 +14,14 @@ import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.handler.codec.http.HttpDecoderConfig;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.ssl.OptionalSslHandler;
 import io.netty.util.NetUtil;
 import io.netty.util.concurrent.DefaultThreadFactory;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.settings.Setting;
 import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.Failures;
+import io.tagus.fe.server.mysql.Tls;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
@@ -30,9 +33,13 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for HTTP clients. A connection carries one request, which runs on a thread of its own. */
 public final class HttpServer implements AutoCloseable {
+    public static final Setting<Boolean> REQUIRE_HTTPS =
+            Setting.flag("require_https", false, "Whether the HTTP port refuses requests without TLS.");
+
     private static final Logger LOG = LogManager.getLogger(HttpServer.class);
     private static final int HEADER_BYTES = 256 << 10;
     private static final int CHUNK_BYTES = 64 << 10;
@@ -42,6 +49,8 @@ public final class HttpServer implements AutoCloseable {
     private static final long STOP_SECONDS = 20;
 
     private final StreamLoadEndpoint endpoint;
+    private final @Nullable StatusPages pages;
+    private final Tls tls;
     private final LongSupplier mostRequests;
     private final Supplier<Duration> headerTimeout;
     private final EventLoopGroup loops =
@@ -56,6 +65,22 @@ public final class HttpServer implements AutoCloseable {
 
     public HttpServer(
             Engine engine, RandomGenerator random, LongSupplier mostRequests, Supplier<Duration> headerTimeout) {
+        this(engine, random, mostRequests, headerTimeout, null, new Tls(null, false));
+    }
+
+    /**
+     * @param pages null to serve only loads
+     * @param tls with a certificate, the one port takes HTTPS too
+     */
+    public HttpServer(
+            Engine engine,
+            RandomGenerator random,
+            LongSupplier mostRequests,
+            Supplier<Duration> headerTimeout,
+            @Nullable StatusPages pages,
+            Tls tls) {
+        this.pages = pages;
+        this.tls = tls;
         this.endpoint = new StreamLoadEndpoint(engine, this::runUnlessStopped, new ErrorLogs(random));
         this.mostRequests = mostRequests;
         this.headerTimeout = headerTimeout;
@@ -105,6 +130,9 @@ public final class HttpServer implements AutoCloseable {
 
     private void accept(SocketChannel channel) {
         channels.add(channel);
+        if (tls.context() != null) {
+            channel.pipeline().addLast(new OptionalSslHandler(tls.context()));
+        }
         channel.pipeline()
                 .addLast(
                         new HttpServerCodec(new HttpDecoderConfig()
@@ -114,6 +142,12 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private void serve(HttpCall call) {
+        if (tls.required() && !call.isEncrypted()) {
+            call.refuse(
+                    HttpResponseStatus.FORBIDDEN,
+                    "This port takes only HTTPS while require_https is on. Use https://.");
+            return;
+        }
         long limit = mostRequests.getAsLong();
         if (requests.incrementAndGet() > limit) {
             requests.decrementAndGet();
@@ -124,7 +158,9 @@ public final class HttpServer implements AutoCloseable {
         }
         runUnlessStopped(() -> {
             try {
-                endpoint.serve(call);
+                if (pages == null || !pages.serve(call)) {
+                    endpoint.serve(call);
+                }
             } catch (RuntimeException | Error e) {
                 call.refuse(
                         HttpResponseStatus.INTERNAL_SERVER_ERROR,

@@ -12,15 +12,12 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.tagus.be.api.write.Tally;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
-import io.tagus.fe.catalog.model.Password;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.session.Session;
 import io.tagus.fe.engine.statement.write.FinishLoad;
 import io.tagus.fe.engine.statement.write.StreamLoad;
 import java.nio.charset.StandardCharsets;
-import java.security.MessageDigest;
-import java.util.Base64;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -78,7 +75,7 @@ record StreamLoadEndpoint(Engine engine, Executor background, ErrorLogs errorLog
         if (!loads && !path.usePattern(FINISH).matches()) {
             call.refuse(
                     HttpResponseStatus.NOT_FOUND,
-                    "This port serves only PUT /api/{db}/{table}/_stream_load and _stream_load_2pc");
+                    "This port serves GET /, /metrics and /api/health, and PUT /api/{db}/{table}/_stream_load and _stream_load_2pc");
             return;
         }
         if (!request.method().equals(HttpMethod.PUT)) {
@@ -88,14 +85,12 @@ record StreamLoadEndpoint(Engine engine, Executor background, ErrorLogs errorLog
                     Map.of("Allow", "PUT"));
             return;
         }
-        Optional<User> user = authenticate(call);
-        Optional<String> leader = user.flatMap(known -> engine.leaderHttpAuthority());
+        Optional<User> user = new BasicLogin(engine).require(call);
         if (user.isEmpty()) {
-            call.refuse(
-                    HttpResponseStatus.UNAUTHORIZED,
-                    "Access denied. Send a user and its password; with curl, use --location-trusted -u USER:PASSWORD.",
-                    Map.of("WWW-Authenticate", "Basic realm=\"Tagus\", charset=\"UTF-8\""));
-        } else if (!uri.rawQuery().isEmpty() && !uri.rawQuery().equals(REDIRECTED)) {
+            return;
+        }
+        Optional<String> leader = engine.leaderHttpAuthority();
+        if (!uri.rawQuery().isEmpty() && !uri.rawQuery().equals(REDIRECTED)) {
             call.refuse(HttpResponseStatus.BAD_REQUEST, "Stream Load takes its options as headers, not in the URL");
         } else if (leader.isPresent()) {
             redirect(call, leader.get(), uri);
@@ -113,7 +108,7 @@ record StreamLoadEndpoint(Engine engine, Executor background, ErrorLogs errorLog
         call.refuse(
                 HttpResponseStatus.TEMPORARY_REDIRECT,
                 "Nothing is loaded yet. Follow the redirect; with curl, use --location-trusted.",
-                Map.of("Location", "http://" + authority + uri.rawPath() + "?" + REDIRECTED));
+                Map.of("Location", call.scheme() + authority + uri.rawPath() + "?" + REDIRECTED));
     }
 
     private void load(HttpCall call, User user, String database, String table) {
@@ -152,7 +147,7 @@ record StreamLoadEndpoint(Engine engine, Executor background, ErrorLogs errorLog
                 .put("LoadBytes", call.bytesRead())
                 .put("LoadTimeMs", TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - start));
         if (!tally.reasons().isEmpty()) {
-            json.put("ErrorURL", "http://" + call.authority() + errorLogs.add(tally.reasons()));
+            json.put("ErrorURL", call.scheme() + call.authority() + errorLogs.add(tally.reasons()));
             json.put("FirstErrorMsg", tally.reasons().get(0));
             tally.reasons().forEach(json.putArray("RejectedRows")::add);
         }
@@ -171,28 +166,6 @@ record StreamLoadEndpoint(Engine engine, Executor background, ErrorLogs errorLog
             json.put("status", "Fail").put("msg", e.getMessage());
         }
         call.reply(HttpResponseStatus.OK, json, Map.of());
-    }
-
-    private Optional<User> authenticate(HttpCall call) {
-        String[] header =
-                call.request().headers().get(HttpHeaderNames.AUTHORIZATION, "").split(" +", 2);
-        if (header.length < 2 || !header[0].equalsIgnoreCase("Basic")) {
-            return Optional.empty();
-        }
-        String[] login;
-        try {
-            login = new String(Base64.getDecoder().decode(header[1]), StandardCharsets.UTF_8).split(":", 2);
-        } catch (IllegalArgumentException e) {
-            return Optional.empty();
-        }
-        String given = login.length < 2 ? "" : login[1];
-        byte[] hash = Password.of(given).doubleSha256().getBytes(StandardCharsets.US_ASCII);
-        return engine.account(login[0], call.host()).filter(user -> {
-            Password password = user.password();
-            return password == null
-                    ? given.isEmpty()
-                    : MessageDigest.isEqual(hash, password.doubleSha256().getBytes(StandardCharsets.US_ASCII));
-        });
     }
 
     private static Map<String, String> options(HttpHeaders headers) {

@@ -36,7 +36,7 @@ final class Connection implements Runnable {
             Optional<LoginRequest> next = Optional.of(login.greet(id, engine.autocommitsByDefault()));
             for (boolean again = false; next.isPresent(); again = true) {
                 LoginRequest request = next.get();
-                next = serve(request, login.authenticate(request, engine.account(request.user(), link.host()), again));
+                next = serve(request, login.authenticate(request, engine, again));
             }
         } catch (ConnectionClosed e) {
             LOG.debug("Connection {} ended: {}", id, e.getMessage());

@@ -6,6 +6,7 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.Password;
 import io.tagus.fe.catalog.model.User;
+import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.session.SystemVariables;
 import java.time.Duration;
 import java.util.Optional;
@@ -68,7 +69,8 @@ final class Login {
      *
      * @param challengeAgain whether to ignore the request's proof, which was made for a nonce that has been used
      */
-    User authenticate(LoginRequest request, Optional<User> account, boolean challengeAgain) throws ConnectionClosed {
+    User authenticate(LoginRequest request, Engine engine, boolean challengeAgain) throws ConnectionClosed {
+        Optional<User> account = engine.account(request.user(), link.host());
         Optional<AuthPlugin> known = AuthPlugin.named(request.plugin());
         AuthPlugin plugin = known.orElse(AuthPlugin.CACHING_SHA2);
         byte[] proof = request.proofBytes();
@@ -80,7 +82,8 @@ final class Login {
         if ((challengeAgain || !usable) && request.capabilities().has(Capabilities.PLUGIN_AUTH)) {
             proof = challenge(plugin);
         }
-        if (account.isEmpty() || !proves(proof, plugin, account.get())) {
+        boolean proven = account.isPresent() && proves(proof, plugin, account.get());
+        if (!engine.admit(request.user(), link.host(), "MYSQL", proven)) {
             throw ErrorCode.LOGIN_REFUSED.error(
                     "Access denied for user '%s'@'%s' (using password: %s)",
                     request.user(), link.host(), isEmpty(proof) ? "NO" : "YES");
@@ -89,7 +92,7 @@ final class Login {
             link.writer().begin().writeByte(1).writeByte(3); // "More data: fast authentication succeeded".
             link.writer().end();
         }
-        return account.get();
+        return account.orElseThrow();
     }
 
     private boolean proves(byte[] proof, AuthPlugin plugin, User user) {

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Tls(@Nullable SslContext context, boolean required) {
     static final Setting<String> CERTIFICATE = Setting.text(
-            "ssl_certificate_file", "", "A PEM file with the certificate chain for TLS on the MySQL port.");
+            "ssl_certificate_file", "", "A PEM file with the certificate chain for TLS on the MySQL and HTTP ports.");
     static final Setting<String> KEY = Setting.text(
             "ssl_key_file", "", "A PEM file with that certificate's private key, in PKCS #8 and not encrypted.");
     static final Setting<Boolean> REQUIRED =
@@ -46,6 +46,15 @@ public record Tls(@Nullable SslContext context, boolean required) {
                     KEY.name(),
                     e.getMessage());
         }
+    }
+
+    /** The same certificate for another port, which has a setting of its own to require it. */
+    public Tls requiredBy(Setting<Boolean> setting, Settings settings) {
+        if (settings.get(setting) && context == null) {
+            throw ErrorCode.INVALID.error(
+                    "%s needs %s and %s. Set them in conf/fe.conf.", setting.name(), CERTIFICATE.name(), KEY.name());
+        }
+        return new Tls(context, settings.get(setting));
     }
 
     public boolean isOffered() {

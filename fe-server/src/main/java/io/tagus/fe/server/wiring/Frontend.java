@@ -134,17 +134,13 @@ public record Frontend(
             core.sessions().globals().noteTls();
         }
         MysqlServer mysql = jobs.closeOnStop(new MysqlServer(engine, settings, tls, outside.random()));
+        HttpServer http = jobs.closeOnStop(WatchWiring.wire(core, engine, tls));
         greet(cluster, sequencer.current());
         Election election = catalog.election();
         if (election != null) {
             stand(election, core, cloud);
         }
         InetSocketAddress address = mysql.listen(options.address());
-        HttpServer http = jobs.closeOnStop(new HttpServer(
-                engine,
-                core.random(),
-                () -> settings.get(MysqlServer.MAX_CONNECTIONS),
-                () -> Duration.ofSeconds(settings.get(MysqlServer.LOGIN_TIMEOUT))));
         int httpPort = http.listen(new InetSocketAddress(address.getAddress(), options.httpPort()));
         failover.listening(address, httpPort);
         if (outside.runsJobs()) {
@@ -194,7 +190,8 @@ public record Frontend(
                         WriteWiring.SETTINGS,
                         ViewWiring.SETTINGS,
                         DdlWiring.SETTINGS,
-                        SystemWiring.SETTINGS)
+                        SystemWiring.SETTINGS,
+                        WatchWiring.SETTINGS)
                 .flatMap(List::stream)
                 .toList();
     }

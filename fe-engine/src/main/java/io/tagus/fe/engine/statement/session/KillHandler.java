@@ -13,6 +13,7 @@ import io.tagus.fe.parser.statement.SessionStatement.Kill;
 public record KillHandler(Sessions sessions) implements Handler<Kill> {
     @Override
     public Result execute(Kill statement, Execution execution) {
+        execution.changesSomething();
         Session target = sessions.find(statement.connectionId())
                 .orElseThrow(() -> ErrorCode.UNKNOWN_THREAD.error(
                         "Unknown thread id: %s. SHOW PROCESSLIST lists the connections.", statement.connectionId()));

@@ -13,6 +13,7 @@ import io.tagus.fe.parser.statement.ClusterStatement.SetConfig;
 public record SetConfigHandler(Settings settings, Frontends frontends) implements Handler<SetConfig> {
     @Override
     public Result execute(SetConfig statement, Execution execution) {
+        execution.changesSomething();
         execution.access().check(Privilege.ADMIN);
         if (statement.everywhere()
                 && frontends.members().stream().anyMatch(member -> member.alive() && !member.self())) {

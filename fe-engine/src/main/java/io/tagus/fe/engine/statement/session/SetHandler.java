@@ -89,6 +89,7 @@ public record SetHandler(Queries queries, Variables globals) implements Handler<
         Variable variable = assignment.variable();
         boolean global = variable.scope() == Variable.Scope.GLOBAL;
         if (global) {
+            execution.changesSomething();
             execution.access().check(Privilege.ADMIN);
         }
         SqlNode value = assignment.value();
