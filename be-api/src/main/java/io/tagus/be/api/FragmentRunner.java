@@ -1,5 +1,7 @@
 package io.tagus.be.api;
 
+import io.tagus.be.api.query.Profile;
+import io.tagus.common.ErrorCode;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 
@@ -10,4 +12,9 @@ public interface FragmentRunner {
 
     /** Interrupts all work under the id, here and on the peers that feed it, and any that starts soon after. */
     void cancel(String queryId);
+
+    /** Runs a fragment to its end, drops its rows, and tells what its operators did. */
+    default Profile profile(String queryId, Fragment fragment) {
+        throw ErrorCode.UNSUPPORTED.error("EXPLAIN ANALYZE is not supported by this runner");
+    }
 }

@@ -1,5 +1,6 @@
 package io.tagus.be.node;
 
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
@@ -224,6 +225,11 @@ public final class BackendNode implements Backend, AutoCloseable {
     public BatchStream execute(String queryId, Fragment fragment) {
         checkRunning();
         return lookups.find(fragment).orElseGet(() -> tasks.stream(queryId, task -> fragments.select(task, fragment)));
+    }
+
+    @Override
+    public Profile profile(String queryId, Fragment fragment) {
+        return tasks.run(queryId, task -> fragments.profile(task, fragment));
     }
 
     @Override

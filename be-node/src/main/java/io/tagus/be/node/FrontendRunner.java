@@ -1,5 +1,7 @@
 package io.tagus.be.node;
 
+import io.tagus.be.api.query.Profile;
+import io.tagus.be.node.query.Profiles;
 import io.tagus.be.api.FragmentRunner;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
@@ -30,6 +32,11 @@ public final class FrontendRunner implements FragmentRunner, AutoCloseable {
     @Override
     public BatchStream execute(String queryId, Fragment fragment) {
         return tasks.stream(queryId, task -> FragmentSql.select(fragment, input -> select(task, input)));
+    }
+
+    @Override
+    public Profile profile(String queryId, Fragment fragment) {
+        return tasks.run(queryId, task -> Profiles.run(task, fragment, input -> select(task, input)));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package io.tagus.fe.planner;
 
+import java.util.Optional;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
@@ -80,6 +81,14 @@ public final class QueryPlan implements Explained {
                 .filter(tablet -> tablet.contents().files().stream().anyMatch(file -> fileIds.contains(file.id())))
                 .map(Tablet::id)
                 .collect(Collectors.toSet());
+    }
+
+    /** The name of the table that a tablet of the query belongs to. */
+    public Optional<String> tableOf(long tabletId) {
+        return scans.stream()
+                .filter(scan -> scan.partitions().stream().anyMatch(partition -> partition.tabletIds().contains(tabletId)))
+                .map(TabletScan::qualifiedName)
+                .findFirst();
     }
 
     /** The partitions, of every table, that are left after pruning. */

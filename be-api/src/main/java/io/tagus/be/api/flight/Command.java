@@ -1,5 +1,6 @@
 package io.tagus.be.api.flight;
 
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendStatus;
@@ -56,6 +57,8 @@ public final class Command<Q, A> {
     static final Command<Nothing, BackendStatus> STATUS =
             new Command<>("status", Nothing.class, BackendStatus.class, (backend, nothing) -> backend.status());
     static final Command<String, Nothing> CANCEL = order("cancel", String.class, Backend::cancel);
+    static final Command<Protocol.Execute, Profile> PROFILE = new Command<>("profile", Protocol.Execute.class, Profile.class,
+            (backend, request) -> backend.profile(request.queryId(), request.fragment()));
     static final Command<StageRequest, Staged> STAGE =
             new Command<>("stage", StageRequest.class, Staged.class, Backend::stage);
     static final Command<RowDeletion, Staged> STAGE_DELETION =
@@ -129,8 +132,7 @@ public final class Command<Q, A> {
             PING,
             HEARTBEAT,
             STATUS,
-            CANCEL,
-            STAGE,
+            CANCEL, PROFILE, STAGE,
             STAGE_DELETION,
             RESOLVE,
             MERGE,

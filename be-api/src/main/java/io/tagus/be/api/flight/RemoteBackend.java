@@ -1,5 +1,6 @@
 package io.tagus.be.api.flight;
 
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendStatus;
@@ -49,6 +50,11 @@ record RemoteBackend(Supplier<Connection> connection, BufferAllocator allocator,
     @Override
     public BatchStream execute(String queryId, Fragment fragment) {
         return RemoteBatches.open(connection.get(), new Protocol.Execute(queryId, fragment));
+    }
+
+    @Override
+    public Profile profile(String queryId, Fragment fragment) {
+        return send(Command.PROFILE, new Protocol.Execute(queryId, fragment));
     }
 
     /** Timers and KILL call this, so a silent backend holds them up only briefly. */

@@ -1,5 +1,6 @@
 package io.tagus.be.node.query;
 
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.node.duck.Task;
@@ -35,6 +36,11 @@ public final class Fragments {
         task.checkCancelled();
         count.incrementAndGet();
         return FragmentSql.select(fragment, input -> select(task, fragment, input, counts));
+    }
+
+    public Profile profile(Task task, Fragment fragment) {
+        count.incrementAndGet();
+        return Profiles.run(task, fragment, input -> select(task, fragment, input, new RecordCounts(false)));
     }
 
     /** How a task reads the cluster's own files. */

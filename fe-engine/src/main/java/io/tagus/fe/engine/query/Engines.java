@@ -145,6 +145,17 @@ public final class Engines {
                 : plan;
     }
 
+    /** Runs the query, and gives its plan and what each operator did. */
+    public List<String> analyze(Execution execution, SqlNode select, boolean verbose) {
+        PrunedQuery query = queries.prune(execution, select, PlanOptions.READ, new Footprint());
+        EngineChoice choice = choose(execution, query);
+        if (choice.spark() != null) {
+            throw ErrorCode.UNSUPPORTED.error(
+                    "EXPLAIN ANALYZE of a query that runs on Spark is not supported. See Spark's own pages, or SET execution_engine = 'duckdb'.");
+        }
+        return queries.profile(execution, onDuckDb(execution, query::placedOn, choice), verbose);
+    }
+
     private EngineChoice choose(Execution execution, PrunedQuery query) {
         return query.exclusively(() -> EngineChoice.of(
                 query,

@@ -105,6 +105,10 @@ public final class Queries {
         return prune(execution, query, columns, options).placedOn(backends(execution));
     }
 
+    List<String> profile(Execution execution, QueryPlan plan, boolean verbose) {
+        return runner.profile(execution, plan, verbose);
+    }
+
     Backends backends(Execution execution) {
         return workload.backends(execution);
     }

@@ -1,5 +1,11 @@
 package io.tagus.fe.engine.query;
 
+import io.tagus.be.api.query.PeerFailure;
+import java.util.TreeMap;
+import io.tagus.be.api.query.Input;
+import java.util.stream.Stream;
+import io.tagus.be.api.query.Profile;
+import org.jspecify.annotations.Nullable;
 import io.tagus.be.api.FragmentRunner;
 import io.tagus.be.api.query.RowCursor;
 import io.tagus.common.ErrorCode;
@@ -58,13 +64,53 @@ final class QueryRunner {
         }
     }
 
-    private QueryCursor start(Execution execution, QueryPlan plan) {
+    /** The lines of EXPLAIN ANALYZE. The root gathers the shares before it starts, so each first runs alone for its own figures. */
+    List<String> profile(Execution execution, QueryPlan first, boolean verbose) {
+        return firstToAnswer(execution, first, plan -> {
+            ProfileText text = new ProfileText(plan);
+            workload.started(plan.nodes());
+            try {
+                for (Input input : new TreeMap<>(plan.fragment().inputs()).values()) {
+                    if (input instanceof Input.Exchange exchange) {
+                        exchange.sources().forEach(share -> profile(execution, plan, share, text));
+                    }
+                }
+                long start = System.nanoTime();
+                Profile root = runner(execution, plan.root(), plan.nodes()).profile(execution.queryId(), plan.fragment());
+                text.add("RAN", plan.root(), root, System.nanoTime() - start);
+            } finally {
+                workload.ended(plan.nodes());
+            }
+            return Stream.concat(plan.explain(verbose).stream(), text.lines().stream()).toList();
+        });
+    }
+
+    private void profile(Execution execution, QueryPlan plan, Input.Source share, ProfileText text) {
+        Node node = plan.nodes().stream()
+                .filter(candidate -> Cluster.address(candidate).equals(share.backend()))
+                .findFirst()
+                .orElseThrow();
+        long start = System.nanoTime();
+        try {
+            Profile profile = runner(execution, node, List.of(node)).profile(execution.queryId(), share.fragment());
+            text.add("RAN A SHARE", node, profile, System.nanoTime() - start);
+        } catch (TagusException e) {
+            throw PeerFailure.of(share.backend(), e);
+        }
+    }
+
+    /** @param root null for the frontend */
+    private FragmentRunner runner(Execution execution, @Nullable Node root, List<Node> nodes) {
         execution.checkCancelled();
-        Node root = plan.root();
-        List<Node> nodes = plan.nodes();
         FragmentRunner runner = root == null ? frontend : cluster.backend(root, nodes);
         nodes.forEach(execution::ranOn);
         execution.onCancel(() -> runner.cancel(execution.queryId()));
+        return runner;
+    }
+
+    private QueryCursor start(Execution execution, QueryPlan plan) {
+        List<Node> nodes = plan.nodes();
+        FragmentRunner runner = runner(execution, plan.root(), nodes);
         workload.started(nodes);
         return QueryCursor.open(
                 execution,

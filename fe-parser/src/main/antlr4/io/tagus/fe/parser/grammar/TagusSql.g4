@@ -30,7 +30,7 @@ statement
     | describe
     ;
 
-explain: (EXPLAIN | DESCRIBE | DESC) VERBOSE? (query | rowChange);
+explain: (EXPLAIN | DESCRIBE | DESC) ANALYZE? VERBOSE? (query | rowChange);
 
 rowChange
     : (INSERT (INTO | OVERWRITE)? | REPLACE INTO?) TABLE? objectName

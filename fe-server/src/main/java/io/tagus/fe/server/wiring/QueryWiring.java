@@ -1,5 +1,6 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.engine.statement.query.AnalyzeHandler;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.engine.query.Engines;
 import io.tagus.fe.engine.query.Queries;
@@ -34,7 +35,7 @@ public final class QueryWiring {
                         Query.class,
                         (statement, execution) -> engines.explain(execution, statement.query(), PlanOptions.READ));
         core.handlers().add(Query.class, new SelectHandler(queries, engines));
-        core.handlers().add(Explain.class, new ExplainHandler(queries.explanations()));
+        core.handlers().add(Explain.class, new AnalyzeHandler(engines, new ExplainHandler(queries.explanations())));
 
         ResourceStatements resources = new ResourceStatements(core.sequencer());
         core.handlers().addDdl(ResourceStatement.Create.class, resources::create);
