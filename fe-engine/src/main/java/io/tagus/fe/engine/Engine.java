@@ -36,8 +36,8 @@ public final class Engine {
     /** What is known of a statement before it runs. */
     public record Description(int parameterCount, List<OutputColumn> columns) {}
 
-    private final SqlParser parser = new SqlParser();
-    private final RecentQueries recent = new RecentQueries(parser);
+    private final SqlParser parser;
+    private final RecentQueries recent;
     private final Sequencer sequencer;
     private final Sessions sessions;
     private final Handlers handlers;
@@ -48,6 +48,12 @@ public final class Engine {
     }
 
     public Engine(Sequencer sequencer, Sessions sessions, Handlers handlers, Leader leader) {
+        this(sequencer, sessions, handlers, leader, new SqlParser());
+    }
+
+    public Engine(Sequencer sequencer, Sessions sessions, Handlers handlers, Leader leader, SqlParser parser) {
+        this.parser = parser;
+        this.recent = new RecentQueries(parser);
         this.leader = leader;
         this.sequencer = sequencer;
         this.sessions = sessions;

@@ -69,14 +69,16 @@ import org.jspecify.annotations.Nullable;
 /** Builds the expressions of one statement. */
 final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
     private final @Nullable List<? extends @Nullable Object> values;
-    private final Nesting nesting = new Nesting();
-    private final QueryBuilder queries = new QueryBuilder(this, nesting);
+    private final Nesting nesting;
+    private final QueryBuilder queries;
     private final CallBuilder calls = new CallBuilder(this);
     private Set<String> loadFields = Set.of();
 
     /** @param values those of the {@code ?} marks; null to leave them unbound */
-    ExpressionBuilder(@Nullable List<? extends @Nullable Object> values) {
+    ExpressionBuilder(@Nullable List<? extends @Nullable Object> values, int mostLevels) {
         this.values = values;
+        this.nesting = new Nesting(mostLevels);
+        this.queries = new QueryBuilder(this, nesting);
     }
 
     QueryBuilder queries() {

@@ -17,13 +17,18 @@ final class Nesting {
     /** Of grammar rules: a subquery takes up to 16. */
     private static final int MAX_RULES = 16 * MAX_PARENTHESES + 64;
 
+    private final int mostLevels;
     private int levels;
+
+    Nesting(int mostLevels) {
+        this.mostLevels = mostLevels;
+    }
 
     /** Builds something that puts its parts that many levels down. */
     <T> T within(int more, Supplier<T> builder) {
         levels += more;
-        if (levels > MAX_LEVELS) {
-            throw tooDeep();
+        if (levels > mostLevels) {
+            throw tooDeep(mostLevels);
         }
         T built = builder.get();
         levels -= more;
@@ -39,14 +44,14 @@ final class Nesting {
 
     static void checkRules(int depth) {
         if (depth > MAX_RULES) {
-            throw tooDeep();
+            throw tooDeep(MAX_LEVELS);
         }
     }
 
     /** Rules with operators have the largest stack frames, and a level of parentheses takes a few of them. */
     static void checkRecursion(int depth) {
         if (depth > 2 * MAX_LEVELS) {
-            throw tooDeep();
+            throw tooDeep(MAX_LEVELS);
         }
     }
 
@@ -61,9 +66,8 @@ final class Nesting {
         return operator.createCall(left.getParserPosition(), left, right);
     }
 
-    private static TagusException tooDeep() {
+    private static TagusException tooDeep(int limit) {
         return ErrorCode.LIMIT_EXCEEDED.error(
-                "The statement is nested too deeply: the limit is %s levels of operators, joins and subqueries. Split it.",
-                MAX_LEVELS);
+                "The statement is nested too deeply: the limit is %s levels of operators, joins and subqueries. Split it.", limit);
     }
 }

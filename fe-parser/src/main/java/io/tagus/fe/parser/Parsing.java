@@ -17,8 +17,8 @@ final class Parsing {
     private Parsing() {}
 
     /** Tries the quick prediction mode first. What that refuses is nearly always an error, which the full mode finds. */
-    static <T extends ParserRuleContext> T tree(String text, Function<TagusSqlParser, T> rule) {
-        CommonTokenStream tokens = new CommonTokenStream(new Tokens(text));
+    static <T extends ParserRuleContext> T tree(String text, StatementLimits limits, Function<TagusSqlParser, T> rule) {
+        CommonTokenStream tokens = new CommonTokenStream(new Tokens(text, limits));
         try {
             return rule.apply(new BoundedParser(tokens, PredictionMode.SLL));
         } catch (ParseCancellationException quick) {

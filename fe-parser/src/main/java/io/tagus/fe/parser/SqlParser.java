@@ -38,9 +38,19 @@ import org.jspecify.annotations.Nullable;
  * Turns SQL text into statements. It keeps no state, so threads may share one.
  *
  * <p>Bad text raises a {@link TagusException}: SYNTAX, UNSUPPORTED for known SQL that Tagus does not run, or
- * LIMIT_EXCEEDED for nesting that is too deep.
+ * LIMIT_EXCEEDED for text that is too large or too deep.
  */
 public final class SqlParser {
+    private final StatementLimits limits;
+
+    public SqlParser() {
+        this(StatementLimits.LOOSEST);
+    }
+
+    public SqlParser(StatementLimits limits) {
+        this.limits = limits;
+    }
+
     /** One statement, with or without a semicolon. Each {@code ?} stays a parameter. */
     public Statement parse(String text) {
         return build(text, null);
@@ -64,8 +74,8 @@ public final class SqlParser {
     }
 
     public SqlNode parseExpression(String text) {
-        SingleExpressionContext tree = Parsing.tree(text, TagusSqlParser::singleExpression);
-        return new ExpressionBuilder(null).build(tree.expression());
+        SingleExpressionContext tree = Parsing.tree(text, limits, TagusSqlParser::singleExpression);
+        return new ExpressionBuilder(null, limits.levels()).build(tree.expression());
     }
 
     /**
@@ -86,6 +96,7 @@ public final class SqlParser {
             token = scanner.next();
             if (token.getType() == TagusSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
                 if (hasTokens) {
+ limits.checkTokens(statements.size());
                     statements.add(input.getText(Interval.of(start, token.getStartIndex() - 1))
                             .strip());
                 }
@@ -118,10 +129,10 @@ public final class SqlParser {
         return Words.keywords();
     }
 
-    private static Statement build(String text, @Nullable List<? extends @Nullable Object> values) {
+    private Statement build(String text, @Nullable List<? extends @Nullable Object> values) {
         StatementContext tree =
-                Parsing.tree(text, TagusSqlParser::singleStatement).statement();
-        return tree == null ? new SessionStatement.Empty() : statement(tree, new ExpressionBuilder(values));
+                Parsing.tree(text, limits, TagusSqlParser::singleStatement).statement();
+        return tree == null ? new SessionStatement.Empty() : statement(tree, new ExpressionBuilder(values, limits.levels()));
     }
 
     private static Statement statement(StatementContext tree, ExpressionBuilder expressions) {
@@ -133,7 +144,10 @@ public final class SqlParser {
             Statement explained = explain.query() != null
                     ? new Query(expressions.queries().build(explain.query()))
                     : explain.rowChange().accept(new WriteBuilder(expressions));
-            return new Explain(explained, explain.VERBOSE() != null);
+            if (explain.ANALYZE() != null && explain.query() == null) {
+                throw Unsupported.error("EXPLAIN ANALYZE of a statement that changes rows");
+            }
+            return new Explain(explained, explain.VERBOSE() != null, explain.ANALYZE() != null);
         }
         if (body instanceof RowChangeContext || body instanceof TransactionStatementContext) {
             return body.accept(new WriteBuilder(expressions));

@@ -14,7 +14,7 @@ final class TableQualifier {
     private TableQualifier() {}
 
     static String qualify(String query, String database) {
-        ParseTree tree = Parsing.tree(query, TagusSqlParser::singleStatement);
+        ParseTree tree = Parsing.tree(query, StatementLimits.LOOSEST, TagusSqlParser::singleStatement);
         StringBuilder text = new StringBuilder();
         int copied = 0;
         int copiedCodePoints = 0;

@@ -22,12 +22,18 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * row of VALUES that has only literals into one token, so that a large INSERT builds no large parse tree.
  */
 final class Tokens implements TokenSource {
+    /** A folded row keeps neither its tokens nor a parse tree. */
+    private static final int FOLDED_TO_A_TOKEN = 8;
+
     private final Scanner scanner;
+    private final StatementLimits limits;
     private final Deque<Token> readAhead = new ArrayDeque<>();
     private Place place = Place.START;
     private int previousType = Token.INVALID_TYPE;
     private int depth;
     private int parameters;
+    private long passed;
+    private long lookedAhead;
 
     private enum Place {
         START,
@@ -61,7 +67,8 @@ final class Tokens implements TokenSource {
         }
     }
 
-    Tokens(String text) {
+    Tokens(String text, StatementLimits limits) {
+        this.limits = limits;
         this.scanner = new Scanner(CharStreams.fromString(text));
     }
 
@@ -80,6 +87,7 @@ final class Tokens implements TokenSource {
     }
 
     private void pass(int type) {
+        limits.checkTokens(++passed + lookedAhead / FOLDED_TO_A_TOKEN);
         previousType = type;
         if (type == TagusSqlLexer.OPEN || type == TagusSqlLexer.OPEN_BRACKET || type == TagusSqlLexer.OPEN_BRACE) {
             Nesting.checkParentheses(++depth);
@@ -121,6 +129,7 @@ final class Tokens implements TokenSource {
     }
 
     private Token lookAhead() {
+        limits.checkTokens(passed + ++lookedAhead / FOLDED_TO_A_TOKEN);
         Token token = scanner.next();
         readAhead.add(token);
         return token;

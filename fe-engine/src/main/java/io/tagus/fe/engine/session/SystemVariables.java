@@ -35,6 +35,7 @@ public final class SystemVariables {
     public static final SystemVariable SYSTEM_TIME_ZONE =
             text("system_time_zone", "UTC").readOnly();
     static final SystemVariable HAVE_SSL = text("have_ssl", "DISABLED");
+    public static final SystemVariable MAX_ALLOWED_PACKET = number("max_allowed_packet", MAX_PACKET_BYTES);
     public static final SystemVariable SQL_SELECT_LIMIT = number("sql_select_limit", Long.MAX_VALUE, 0, Long.MAX_VALUE);
     public static final SystemVariable SHOW_HIDDEN_COLUMNS = flag("show_hidden_columns", false);
     public static final SystemVariable DISABLE_COLOCATE_PLAN = flag("disable_colocate_plan", false);
@@ -100,7 +101,7 @@ public final class SystemVariables {
             text("gtid_mode", "OFF"),
             number("protocol_version", 10),
             number("lower_case_table_names", 0),
-            number("max_allowed_packet", MAX_PACKET_BYTES),
+            MAX_ALLOWED_PACKET,
             number("net_buffer_length", 16_384),
             number("query_cache_size", 0),
             flag("local_infile", true),

@@ -26,6 +26,9 @@ public final class Variables {
 
     private final Map<String, Constant> user = new HashMap<>();
 
+    /** In the global variables, the values that settings gave. */
+    private final Map<String, Constant> configured = new HashMap<>();
+
     private Variables(ZoneId systemZone) {
         this.systemZone = systemZone;
     }
@@ -60,8 +63,15 @@ public final class Variables {
     }
 
     /** The values that the server starts with. */
-    public Variables defaults() {
-        return defaults(systemZone);
+    public synchronized Variables defaults() {
+        Variables defaults = defaults(systemZone);
+        defaults.system.putAll(configured);
+        return defaults;
+    }
+
+    synchronized void startWith(SystemVariable variable, long value) {
+        configured.put(variable.name(), new Constant(value, variable.type()));
+        system.putAll(configured);
     }
 
     public Constant system(String name) {

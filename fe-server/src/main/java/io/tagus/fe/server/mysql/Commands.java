@@ -40,11 +40,12 @@ final class Commands implements AutoCloseable {
     private final RemoteClient client;
     private final Link link;
     private final Replies replies;
-    private final PreparedStatements prepared = new PreparedStatements();
+    private final PreparedStatements prepared;
     private final Cursors cursors;
     private boolean multiStatements;
 
-    Commands(Engine engine, Session session, RemoteClient client, Link link, Capabilities capabilities) {
+    Commands(Engine engine, Session session, RemoteClient client, Link link, Capabilities capabilities, long mostPrepared) {
+ this.prepared = new PreparedStatements(mostPrepared, session.variables().number(SystemVariables.MAX_ALLOWED_PACKET));
         this.engine = engine;
         this.session = session;
         this.client = client;

@@ -20,10 +20,12 @@ final class Connection implements Runnable {
     private final Engine engine;
     private final Link link;
     private final Login login;
+    private final long mostPrepared;
     private final long id;
     private volatile @Nullable Session session;
 
-    Connection(Engine engine, Link link, Login login) {
+    Connection(Engine engine, Link link, Login login, long mostPrepared) {
+ this.mostPrepared = mostPrepared;
         this.engine = engine;
         this.link = link;
         this.login = login;
@@ -62,12 +64,12 @@ final class Connection implements Runnable {
     private Optional<LoginRequest> serve(LoginRequest request, User user) throws ConnectionClosed {
         RemoteClient client = new RemoteClient(link, request.capabilities());
         try (Session opened = engine.connect(id, user, client);
-                Commands commands = new Commands(engine, opened, client, link, request.capabilities())) {
+                Commands commands = new Commands(engine, opened, client, link, request.capabilities(), mostPrepared)) {
             session = opened;
             if (!request.database().isEmpty()) {
                 engine.use(opened, request.database());
             }
-            link.wire().setPacketLimit(SystemVariables.MAX_PACKET_BYTES);
+            link.wire().setPacketLimit((int) opened.variables().number(SystemVariables.MAX_ALLOWED_PACKET));
             link.replies().ok(Replies.Status.of(opened));
             while (true) {
                 PayloadReader in = nextCommand(opened.variables());

@@ -39,8 +39,10 @@ public final class MysqlServer implements AutoCloseable {
     public static final Setting<Long> LOGIN_TIMEOUT = Setting.number(
                     "login_timeout_second", 10, 1, 3600, "How long a client may take over each step of its login.")
             .asMutable();
+    static final Setting<Long> MAX_PREPARED = Setting.number(
+            "max_prepared_stmt_count", 4096, 0, 1 << 20, "The most prepared statements of one connection.");
     public static final List<Setting<?>> SETTINGS =
-            List.of(MAX_CONNECTIONS, LOGIN_TIMEOUT, Tls.CERTIFICATE, Tls.KEY, Tls.REQUIRED);
+            List.of(MAX_CONNECTIONS, LOGIN_TIMEOUT, MAX_PREPARED, Tls.CERTIFICATE, Tls.KEY, Tls.REQUIRED);
 
     private static final Logger LOG = LogManager.getLogger(MysqlServer.class);
     private static final WriteBufferWaterMark UNSENT_BYTES = new WriteBufferWaterMark(128 << 10, 256 << 10);
@@ -140,7 +142,7 @@ public final class MysqlServer implements AutoCloseable {
             return;
         }
         Login login = new Login(link, random, Duration.ofSeconds(settings.get(LOGIN_TIMEOUT)), tls);
-        Connection connection = new Connection(engine, link, login);
+        Connection connection = new Connection(engine, link, login, settings.get(MAX_PREPARED));
         channel.closeFuture().addListener(closed -> runUnlessStopped(connection::abandon));
         runUnlessStopped(() -> {
             try {

@@ -13,13 +13,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The statements that one connection has prepared. Only their text is kept. */
 final class PreparedStatements {
-    static final int MOST_STATEMENTS = 4096;
 
     private static final int READ_ONLY_CURSOR = 1;
     private static final int OTHER_CURSORS = 6;
     private static final int MOST_PARAMETERS = 0xFFFF;
-    /** For the texts and the long data together. */
-    private static final long MOST_BYTES = SystemVariables.MAX_PACKET_BYTES;
+
 
     /** A statement and the values of its marks. */
     record Bound(long id, String sql, List<@Nullable Object> values, boolean wantsCursor) {}
@@ -42,17 +40,25 @@ final class PreparedStatements {
     }
 
     private final Map<Long, Prepared> statements = new HashMap<>();
+    private final long mostStatements;
+    private final long mostBytes;
     private long lastId;
     private long heldBytes;
+
+    /** @param mostBytes for the texts and the long data together */
+    PreparedStatements(long mostStatements, long mostBytes) {
+        this.mostStatements = mostStatements;
+        this.mostBytes = mostBytes;
+    }
 
     long add(String sql, int parameterCount) {
         if (parameterCount > MOST_PARAMETERS) {
             throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s parameters", MOST_PARAMETERS);
         }
-        if (statements.size() >= MOST_STATEMENTS || heldBytes + sql.length() > MOST_BYTES) {
+        if (statements.size() >= mostStatements || heldBytes + sql.length() > mostBytes) {
             throw ErrorCode.LIMIT_EXCEEDED.error(
-                    "A connection may hold %s prepared statements, of %s bytes in all. Close some.",
-                    MOST_STATEMENTS, MOST_BYTES);
+                    "A connection may hold %s prepared statements, of %s bytes in all. Close some, or raise %s.",
+                    mostStatements, mostBytes, MysqlServer.MAX_PREPARED.name());
         }
         lastId = lastId % Integer.MAX_VALUE + 1;
         close(lastId);
@@ -68,9 +74,9 @@ final class PreparedStatements {
         }
         if (parameter >= statement.parameterCount) {
             statement.longDataError = PayloadReader.malformed("long data for a parameter that does not exist");
-        } else if (heldBytes + bytes.readableBytes() > MOST_BYTES) {
+        } else if (heldBytes + bytes.readableBytes() > mostBytes) {
             statement.longDataError = ErrorCode.LIMIT_EXCEEDED.error(
-                    "The parameters are longer than 'max_allowed_packet' (%s bytes)", MOST_BYTES);
+                    "The parameters are longer than 'max_allowed_packet' (%s bytes)", mostBytes);
         } else {
             heldBytes += bytes.readableBytes();
             statement

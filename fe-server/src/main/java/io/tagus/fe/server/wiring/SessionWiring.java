@@ -1,5 +1,8 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.engine.session.SessionLimits;
+import io.tagus.fe.parser.StatementLimits;
+import java.util.stream.Stream;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.cluster.frontend.Frontends;
 import io.tagus.fe.engine.query.Queries;
@@ -19,7 +22,7 @@ import java.util.List;
 
 /** Builds the statements about sessions and settings. */
 final class SessionWiring {
-    static final List<Setting<?>> SETTINGS = List.of(QueryLog.SIZE);
+    static final List<Setting<?>> SETTINGS = Stream.concat(Stream.of(QueryLog.SIZE, StatementLimits.TOKENS, StatementLimits.LEVELS), SessionLimits.SETTINGS.stream()).toList();
 
     private static final Duration TIMEOUT_PRECISION = Duration.ofMillis(100);
 
@@ -27,6 +30,7 @@ final class SessionWiring {
 
     static void wire(Core core, Queries queries, QueryLog queryLog, Frontends frontends) {
         Sessions sessions = core.sessions();
+        SessionLimits.apply(core.settings(), Runtime.getRuntime().maxMemory(), sessions.globals());
         Handlers handlers = core.handlers();
         handlers.add(SessionStatement.Empty.class, (statement, execution) -> Result.ok());
         handlers.add(SessionStatement.Use.class, new UseHandler());

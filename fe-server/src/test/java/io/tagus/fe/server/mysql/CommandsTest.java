@@ -187,7 +187,7 @@ class CommandsTest {
 
     @Test
     void limitsTheStatementsThatAConnectionHolds() throws IOException {
-        for (int i = 0; i < PreparedStatements.MOST_STATEMENTS; i++) {
+        for (int i = 0; i < MysqlServer.MAX_PREPARED.defaultValue(); i++) {
             assertThat(describe(client.command(PREPARE, text("COMMIT")))).isEqualTo("OK");
         }
         assertThat(describe(client.command(PREPARE, text("COMMIT")))).contains("Close some");
