@@ -1,5 +1,6 @@
 package io.tagus.be.api.flight;
 
+import java.util.Optional;
 import io.tagus.common.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
@@ -24,13 +25,25 @@ public final class ClusterToken {
     private final byte[] callerProof;
     private final byte[] backendProof;
 
+    private final @Nullable NodeTls tls;
+
     public ClusterToken(String secret) {
+        this(secret, null);
+    }
+
+    /** @param tls if given, proofs are shown and taken only over it */
+    public ClusterToken(String secret, @Nullable NodeTls tls) {
+        this.tls = tls;
         if (secret.isBlank()) {
             throw ErrorCode.INVALID.error(
                     "cluster_token is empty. Give the frontend and every backend the same secret.");
         }
         this.callerProof = sign(secret, "tagus caller");
         this.backendProof = sign(secret, "tagus backend");
+    }
+
+    public Optional<NodeTls> tls() {
+        return Optional.ofNullable(tls);
     }
 
     public byte[] proof(Role role) {

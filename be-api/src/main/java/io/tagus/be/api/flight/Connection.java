@@ -1,5 +1,6 @@
 package io.tagus.be.api.flight;
 
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ConnectivityState;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
@@ -37,8 +38,7 @@ final class Connection {
     Connection(BackendAddress address, ClusterToken token, Duration patience, BufferAllocator allocator) {
         this.address = address;
         this.patience = patience;
-        this.channel = NettyChannelBuilder.forAddress(address.host(), address.port())
-                .usePlaintext()
+        this.channel = NettyChannelBuilder.forAddress(address.host(), address.port(), token.tls().map(NodeTls::forCaller).orElseGet(InsecureChannelCredentials::create))
                 .proxyDetector(target -> null)
                 .disableServiceConfigLookUp()
                 // A retry would send Arrow buffers that have been freed.

@@ -1,5 +1,7 @@
 package io.tagus.be.api.flight;
 
+import javax.net.ssl.SSLHandshakeException;
+import javax.net.ssl.SSLException;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
@@ -61,6 +63,10 @@ public final class WireErrors {
         for (Throwable cause = status.cause(); cause != null; cause = cause.getCause()) {
             if (cause instanceof ConnectException) {
                 return "nothing accepts connections there. Check that it is running.";
+            }
+            if (cause instanceof SSLException) {
+                return "TLS failed (%s). Check its cluster_ca_file, and that its certificate names this address."
+                        .formatted(cause instanceof SSLHandshakeException ? cause.getMessage() : "it may have none");
             }
             if (cause instanceof UnknownHostException) {
                 return "its host name is unknown. Check the address.";

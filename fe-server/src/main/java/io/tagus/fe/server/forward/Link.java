@@ -1,5 +1,6 @@
 package io.tagus.fe.server.forward;
 
+import io.tagus.be.api.flight.NodeTls;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.flight.Json;
 import io.tagus.be.api.flight.Protocol;
@@ -21,12 +22,14 @@ final class Link implements AutoCloseable {
     private final DataInputStream in;
     private final DataOutputStream out;
 
-    private Link(Socket socket) throws IOException {
+    /** @param layered the socket, or TLS over it. Only the socket itself is closed, since closing TLS waits for a blocked sender */
+    private Link(Socket socket, Socket layered) throws IOException {
         this.socket = socket;
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
-        this.in = new DataInputStream(new BufferedInputStream(socket.getInputStream()));
-        this.out = new DataOutputStream(new BufferedOutputStream(socket.getOutputStream()));
+ socket.setSoTimeout(GREETING_MILLIS);
+        this.in = new DataInputStream(new BufferedInputStream(layered.getInputStream()));
+        this.out = new DataOutputStream(new BufferedOutputStream(layered.getOutputStream()));
     }
 
     /** A follower's end. */
@@ -34,7 +37,8 @@ final class Link implements AutoCloseable {
         Socket socket = new Socket();
         try {
             socket.connect(leader, GREETING_MILLIS);
-            Link link = new Link(socket);
+            NodeTls tls = token.tls().orElse(null);
+            Link link = new Link(socket, tls == null ? socket : tls.calling(socket, leader.getHostString()));
             link.greet(token, ClusterToken.Role.CALLER);
             link.awaitGreeting(token, ClusterToken.Role.BACKEND);
             return link;
@@ -46,7 +50,8 @@ final class Link implements AutoCloseable {
 
     /** The leader's end. */
     static Link answer(Socket socket, ClusterToken token) throws IOException {
-        Link link = new Link(socket);
+        NodeTls tls = token.tls().orElse(null);
+        Link link = new Link(socket, tls == null ? socket : tls.answering(socket));
         link.awaitGreeting(token, ClusterToken.Role.CALLER);
         link.greet(token, ClusterToken.Role.BACKEND);
         return link;
@@ -57,7 +62,6 @@ final class Link implements AutoCloseable {
     }
 
     private void awaitGreeting(ClusterToken token, ClusterToken.Role role) throws IOException {
-        socket.setSoTimeout(GREETING_MILLIS);
         if (!(receive(GREETING_BYTES) instanceof Message.Greeting greeting
                 && Protocol.VERSION.equals(greeting.version())
                 && token.accepts(role, greeting.proof()))) {

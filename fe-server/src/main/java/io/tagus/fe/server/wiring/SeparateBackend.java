@@ -67,9 +67,8 @@ public final class SeparateBackend implements AutoCloseable {
         parts.close();
     }
 
-    private static List<Setting<?>> knownSettings() {
-        return Stream.concat(
-                        BackendSettings.ALL.stream(), Stream.of(TokenSetting.CLUSTER_TOKEN, Cluster.HEARTBEAT_TIMEOUT))
+    static List<Setting<?>> knownSettings() {
+        return Stream.<List<Setting<?>>>of(BackendSettings.ALL, TokenSetting.SETTINGS, List.of(Cluster.HEARTBEAT_TIMEOUT)).flatMap(List::stream)
                 .filter(setting -> !setting.equals(BackendSettings.FRONTEND_MEMORY_LIMIT_MB))
                 .toList();
     }

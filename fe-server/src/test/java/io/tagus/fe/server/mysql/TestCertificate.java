@@ -12,11 +12,11 @@ import java.security.KeyStore;
 import java.util.Base64;
 
 /** A self-signed certificate for 127.0.0.1, made by the JDK's keytool, as PEM files. */
-record TestCertificate(Path certificate, Path key) {
+public record TestCertificate(Path certificate, Path key) {
     private static final String PASSWORD = "for-tests";
 
-    static TestCertificate in(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
-        Path file = folder.resolve("keys.p12");
+    public static TestCertificate in(Path folder) throws IOException, InterruptedException, GeneralSecurityException {
+        Path file = Files.createDirectories(folder).resolve("keys.p12");
         Process keytool = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "keytool")
                                 .toString(),
