@@ -53,6 +53,7 @@ snapshotStatement
     | RESTORE SNAPSHOT objectName FROM identifier snapshotTables? properties? # restore
     | DROP SNAPSHOT snapshot=identifier ON repository=identifier              # dropSnapshot
     | CANCEL (BACKUP | RESTORE) ((FROM | IN) databaseName)?                   # cancelSnapshotJob
+    | (BACKUP CATALOG | RESTORE CATALOG | DROP CATALOG BACKUP) name           # catalogBackup
     ;
 
 snapshotTables: (ON | EXCLUDE) '(' snapshotTable (',' snapshotTable)* ')';
@@ -85,7 +86,7 @@ subject
 serverSubject
     : BACKENDS | CATALOGS | CHARSET | CHARACTER SET | COLLATION | DATABASES | SCHEMAS | STORAGE? ENGINES | ERRORS
     | FRONTEND CONFIG | (FUNCTION | PROCEDURE) STATUS | PLUGINS | PRIVILEGES | PROCESSLIST | REPOSITORIES
-    | FRONTENDS | RESOURCES | ROLES | WARNINGS | CATALOG RECYCLE BIN
+    | FRONTENDS | RESOURCES | ROLES | WARNINGS | CATALOG (RECYCLE BIN | BACKUP)
     ;
 
 databaseSubject

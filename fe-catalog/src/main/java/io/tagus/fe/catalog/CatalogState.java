@@ -1,5 +1,6 @@
 package io.tagus.fe.catalog;
 
+import java.util.Comparator;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.ColocationGroup;
@@ -70,6 +71,11 @@ public final class CatalogState {
                 .sorted()
                 .map(id -> get(kind, id))
                 .toList();
+    }
+
+    /** All of them, oldest first. */
+    public List<Entity> entities() {
+        return entities.values().stream().sorted(Comparator.comparingLong(Entity::id)).toList();
     }
 
     public List<Database> databases() {

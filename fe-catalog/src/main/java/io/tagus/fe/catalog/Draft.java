@@ -1,5 +1,7 @@
 package io.tagus.fe.catalog;
 
+import java.util.List;
+import java.util.stream.Stream;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.ColocationGroup;
@@ -68,6 +70,19 @@ public final class Draft {
         if (entity instanceof ColocationMember member && !state.ownsAny(member.groupId())) {
             state.find(ColocationGroup.class, member.groupId()).ifPresent(this::remove);
         }
+    }
+
+    /** Makes these the only entities. They must include each other's owners. */
+    public void replaceAll(List<Entity> entities) {
+        CatalogState before = state;
+        state = CatalogState.EMPTY;
+        for (Entity entity : entities) {
+            state = state.with(entity);
+        }
+        Stream.concat(before.entities().stream(), entities.stream())
+                .map(Entity::id)
+                .filter(id -> !before.find(Entity.class, id).equals(state.find(Entity.class, id)))
+                .forEach(touched::add);
     }
 
     long lastId() {

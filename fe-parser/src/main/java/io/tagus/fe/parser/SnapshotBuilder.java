@@ -1,5 +1,6 @@
 package io.tagus.fe.parser;
 
+import io.tagus.fe.parser.grammar.TagusSqlParser.CatalogBackupContext;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BackupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CancelSnapshotJobContext;
@@ -59,6 +60,15 @@ final class SnapshotBuilder extends TagusSqlBaseVisitor<Statement> {
         return new SnapshotStatement.CancelJob(
                 cancel.RESTORE() != null,
                 cancel.databaseName() == null ? null : Syntax.database(cancel.databaseName()));
+    }
+
+    @Override
+    public Statement visitCatalogBackup(CatalogBackupContext statement) {
+        String name = Syntax.name(statement.name());
+        if (statement.DROP() != null) {
+            return new SnapshotStatement.DropCatalogBackup(name);
+        }
+        return statement.RESTORE() != null ? new SnapshotStatement.RestoreCatalog(name) : new SnapshotStatement.BackUpCatalog(name);
     }
 
     private static SnapshotStatement.Tables tables(@Nullable SnapshotTablesContext clause) {

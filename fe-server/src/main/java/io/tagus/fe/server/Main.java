@@ -18,7 +18,7 @@ import picocli.CommandLine.TypeConversionException;
             StartCommand.class,
             FrontendCommand.class,
             BackendCommand.class,
-            MoveCatalogCommand.class,
+            MoveCatalogCommand.class, RestoreCatalogCommand.class,
             RehearseCommand.class
         })
 public final class Main {

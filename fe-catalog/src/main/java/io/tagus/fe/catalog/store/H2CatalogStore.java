@@ -1,5 +1,7 @@
 package io.tagus.fe.catalog.store;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.model.Entity;
@@ -20,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the catalog in an H2 file: a header row, and a row of JSON for each entity. */
 public final class H2CatalogStore implements CatalogStore {
 
+    private static final String FILE = "catalog.mv.db";
+
     private final Path folder;
     private final RandomGenerator random;
     private final EntityCodec codec = new EntityCodec();
@@ -33,6 +37,29 @@ public final class H2CatalogStore implements CatalogStore {
         }
         this.folder = folder;
         this.random = random;
+    }
+
+    /** Makes a catalog in a folder that has none. It is built aside, so that a crash leaves no empty one. */
+    public static void copyInto(Path folder, Loaded catalog, RandomGenerator random) throws IOException {
+        Path aside = Files.createTempDirectory(folder, "unfinished");
+        fill(aside, catalog, random);
+        Files.move(aside.resolve(FILE), folder.resolve(FILE));
+        Files.delete(aside);
+    }
+
+    private static void fill(Path folder, Loaded catalog, RandomGenerator random) {
+        try (H2CatalogStore store = new H2CatalogStore(folder, random)) {
+            store.load();
+            try (PreparedStatement update = store.open().prepareStatement("UPDATE header SET cluster_id = ?, epoch = ?")) {
+                update.setString(1, catalog.clusterId());
+                update.setLong(2, catalog.epoch());
+                update.executeUpdate();
+            }
+            store.epoch = catalog.epoch();
+            store.save(new Batch(catalog.ceilings(), catalog.entities(), List.of()));
+        } catch (SQLException e) {
+            throw ErrorCode.STORAGE.causedBy(e, "Cannot write the catalog in '%s': %s", folder, firstLine(e));
+        }
     }
 
     @Override

@@ -31,6 +31,7 @@ public record Show(
         BACKENDS,
         BACKUP,
         CATALOGS,
+        CATALOG_BACKUP,
         CATALOG_RECYCLE_BIN,
         CHARSET,
         COLLATION,

@@ -30,6 +30,12 @@ public sealed interface SnapshotStatement extends Statement {
     /** @param restore false for CANCEL BACKUP */
     record CancelJob(boolean restore, @Nullable String database) implements SnapshotStatement {}
 
+    record BackUpCatalog(String name) implements SnapshotStatement {}
+
+    record RestoreCatalog(String name) implements SnapshotStatement {}
+
+    record DropCatalogBackup(String name) implements SnapshotStatement {}
+
     /** An ON or EXCLUDE clause. With neither, nothing is excluded. */
     record Tables(boolean exclude, List<Item> items) {}
 

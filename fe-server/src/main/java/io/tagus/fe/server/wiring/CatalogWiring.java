@@ -1,5 +1,6 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.catalog.store.CatalogDump;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
@@ -106,6 +107,26 @@ public final class CatalogWiring {
             return catalog.entities().size();
         } catch (IOException e) {
             throw ErrorCode.STORAGE.causedBy(e, "Cannot unlock the data folder '%s'", dataFolder);
+        }
+    }
+
+    /** Makes a stopped server's catalog from a backup, in place of one that is lost. Returns how many rows it has. */
+    public static int restore(Path dataFolder, Path backup, Map<String, String> given, Surroundings outside) {
+        Settings settings = new Settings(Frontend.knownSettings(), given);
+        CatalogStore.Loaded catalog = CatalogDump.read(backup).successor(outside.clock().instant());
+        try (DataFolder folder = DataFolder.open(dataFolder)) {
+            if (folder.holdsCatalog()) {
+                throw ErrorCode.INVALID.error(
+                        "The data folder '%s' has a catalog. Move its folder 'catalog' away, or start the server and run RESTORE CATALOG.", dataFolder);
+            }
+            if (settings.get(URL).isEmpty()) {
+                H2CatalogStore.copyInto(folder.catalog(), catalog, outside.random());
+            } else {
+                PostgresCatalogStore.copyInto(address(settings), catalog);
+            }
+            return catalog.entities().size();
+        } catch (IOException e) {
+            throw ErrorCode.STORAGE.causedBy(e, "Cannot write to the data folder '%s': %s", dataFolder, e);
         }
     }
 

@@ -1,5 +1,8 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.engine.Leader;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.StatementLimits;
 import io.netty.util.NetUtil;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.common.ErrorCode;
@@ -41,7 +44,7 @@ final class FailoverWiring {
     private static final int LEASES_OF_PATIENCE = 3;
 
     private static final Set<Show.Kind> SHOWN_BY_LEADER =
-            Set.of(Show.Kind.PROC, Show.Kind.DYNAMIC_PARTITION_TABLES, Show.Kind.BACKUP, Show.Kind.RESTORE);
+            Set.of(Show.Kind.PROC, Show.Kind.DYNAMIC_PARTITION_TABLES, Show.Kind.BACKUP, Show.Kind.RESTORE, Show.Kind.CATALOG_BACKUP);
 
     private final Core core;
     private final Frontends frontends;
@@ -58,9 +61,10 @@ final class FailoverWiring {
                         new FrontendListing(
                                 frontends, core.sequencer().leadership().clusterId()));
         Settings settings = core.settings();
+        SqlParser parser = new SqlParser(StatementLimits.of(settings, Runtime.getRuntime().maxMemory()));
         ClusterToken token = TokenSetting.find(settings).orElse(null);
         if (catalog.election() == null || token == null) {
-            this.engine = new Engine(core.sequencer(), core.sessions(), core.handlers());
+            this.engine = new Engine(core.sequencer(), core.sessions(), core.handlers(), Leader.SELF, parser);
             return;
         }
         if (options.address().getAddress().isAnyLocalAddress()
@@ -72,7 +76,7 @@ final class FailoverWiring {
         Forwarder forwarder =
                 new Forwarder(frontends, token, Duration.ofSeconds(LEASES_OF_PATIENCE * settings.get(Election.LEASE)));
         core.jobs().everywhere("forwarding", () -> Election.INTERVAL, forwarder::abandonOutdated);
-        this.engine = new Engine(core.sequencer(), core.sessions(), core.handlers(), forwarder);
+        this.engine = new Engine(core.sequencer(), core.sessions(), core.handlers(), forwarder, parser);
         this.rpcPort = core.jobs()
                 .closeOnStop(new ForwardServer(
                         engine,

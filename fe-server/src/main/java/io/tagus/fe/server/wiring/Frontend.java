@@ -1,5 +1,6 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.node.BackendSettings;
 import io.tagus.be.node.FrontendRunner;
@@ -121,7 +122,7 @@ public record Frontend(
                 new SystemTables(),
                 jobs);
         Queries queries = QueryWiring.wire(core);
-        Writes writes = WriteWiring.wire(core, queries);
+        Writes writes = WriteWiring.wire(core, queries, CatalogBackups.folder(settings, options.dataFolder()));
         ViewWiring.wire(core, queries, writes);
         DdlWiring.wire(core, queries, writes);
         SessionWiring.wire(core, queries, queryLog, catalog.frontends());
@@ -178,7 +179,7 @@ public record Frontend(
 
     static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        List.of(TokenSetting.CLUSTER_TOKEN, Locations.ROOT),
+                        TokenSetting.SETTINGS, List.of(Locations.ROOT, CatalogBackups.FOLDER),
                         CatalogWiring.SETTINGS,
                         FailoverWiring.SETTINGS,
                         CloudSettings.ALL,

@@ -1,5 +1,8 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.cluster.snapshot.CatalogRestores;
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
+import io.tagus.fe.engine.statement.snapshot.CatalogBackupStatements;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.repair.WritePath;
@@ -53,5 +56,14 @@ final class SnapshotWiring {
         core.listings().register(Show.Kind.SNAPSHOT, listings::snapshots);
         core.listings().register(Show.Kind.BACKUP, listings::backups);
         core.listings().register(Show.Kind.RESTORE, listings::restores);
+    }
+
+    static void wireCatalogBackups(Core core, WritePath writePath, CatalogBackups backups) {
+        CatalogBackupStatements statements =
+                new CatalogBackupStatements(backups, new CatalogRestores(core.sequencer(), core.cluster(), backups, writePath));
+        core.handlers().addDdl(SnapshotStatement.BackUpCatalog.class, statements::backUp);
+        core.handlers().addDdl(SnapshotStatement.RestoreCatalog.class, statements::restore);
+        core.handlers().addDdl(SnapshotStatement.DropCatalogBackup.class, statements::drop);
+        core.listings().register(Show.Kind.CATALOG_BACKUP, statements::list);
     }
 }

@@ -1,5 +1,7 @@
 package io.tagus.fe.server.wiring;
 
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
+import java.nio.file.Path;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.data.ExpireLabels;
@@ -31,12 +33,18 @@ public final class WriteWiring {
 
     private WriteWiring() {}
 
+    /** For a server whose catalog backups are beside its default repositories. */
     public static Writes wire(Core core, Queries queries) {
+        return wire(core, queries, CatalogBackups.folder(core.settings(), core.locations().root().resolve("..").normalize()));
+    }
+
+    static Writes wire(Core core, Queries queries, Path catalogBackups) {
+        CatalogBackups backups = new CatalogBackups(catalogBackups, core.sequencer());
         Settings settings = core.settings();
         Operations operations = new Operations(settings, core.clock(), core.random());
         Turns turns = new Turns(settings);
         Compactor compactor = new Compactor(core.sequencer(), core.cluster(), settings, operations, turns);
-        FileCollector collector = new FileCollector(core.sequencer(), core.cluster(), operations);
+        FileCollector collector = new FileCollector(core.sequencer(), core.cluster(), operations, backups::keptFiles);
         Writes writes = new Writes(
                 core.sequencer(),
                 core.cluster(),
@@ -50,10 +58,11 @@ public final class WriteWiring {
 
         TwoPhaseCommit twoPhase = new TwoPhaseCommit(core.sequencer(), new Replicator(core.cluster()), writes);
         StreamLoads.register(core.handlers(), queries, writes, twoPhase);
-        SharedCollector shared = new SharedCollector(core.sequencer(), core.cluster(), operations);
+        SharedCollector shared = new SharedCollector(core.sequencer(), core.cluster(), operations, backups::keptFiles);
         RepairAccess writePath = new RepairAccess(turns, collector, shared);
         RepairWiring.wire(core, writePath);
         SnapshotWiring.wire(core, writePath);
+ SnapshotWiring.wireCatalogBackups(core, writePath, backups);
 
         Jobs jobs = core.jobs();
         jobs.every(

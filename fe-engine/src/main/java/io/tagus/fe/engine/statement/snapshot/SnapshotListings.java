@@ -185,7 +185,7 @@ public record SnapshotListings(Repositories repositories, SnapshotJobs jobs) {
                 && call.getOperandList().stream().anyMatch(SnapshotListings::namesTimestamp);
     }
 
-    private static String time(long millis, Execution execution) {
+    static String time(long millis, Execution execution) {
         return TIME.format(Instant.ofEpochMilli(millis).atZone(execution.timeZone()));
     }
 }

@@ -1,5 +1,7 @@
 package io.tagus.fe.engine.write.files;
 
+import java.util.function.Supplier;
+import java.util.function.Predicate;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.file.FileIds;
 import io.tagus.common.TagusException;
@@ -33,6 +35,7 @@ public final class FileCollector {
     private final Sequencer sequencer;
     private final Cluster cluster;
     private final Operations operations;
+    private final Supplier<Predicate<String>> backedUp;
     /** By backend. Each set is also the lock that is held while that backend deletes. */
     private final Map<Long, Set<String>> reprieves = new ConcurrentHashMap<>();
 
@@ -40,6 +43,12 @@ public final class FileCollector {
     private final List<Map<Long, List<String>>> spared = new CopyOnWriteArrayList<>();
 
     public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations) {
+        this(sequencer, cluster, operations, () -> file -> false);
+    }
+
+    /** @param backedUp tells the files that backups of the catalog name. It is asked last, since a statement holds them until the backup does */
+    public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations, Supplier<Predicate<String>> backedUp) {
+        this.backedUp = backedUp;
         this.sequencer = sequencer;
         this.cluster = cluster;
         this.operations = operations;
@@ -110,6 +119,8 @@ public final class FileCollector {
             }
         }
 
+        Predicate<String> kept = backedUp.get();
+        unused.values().forEach(files -> files.removeIf(kept));
         for (Node node : nodes) {
             Set<String> reprieved = reprievedOn(node.id());
             synchronized (reprieved) {

@@ -1,5 +1,7 @@
 package io.tagus.fe.engine.write.files;
 
+import java.util.function.Supplier;
+import java.util.function.Predicate;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.file.FileIds;
 import io.tagus.common.ErrorCode;
@@ -35,6 +37,7 @@ public final class SharedCollector {
     private final Sequencer sequencer;
     private final Cluster cluster;
     private final Operations operations;
+    private final Supplier<Predicate<String>> backedUp;
 
     /** Files that arrive under their old ids, and so belong to no live operation. */
     private final List<Set<String>> spared = new CopyOnWriteArrayList<>();
@@ -46,6 +49,12 @@ public final class SharedCollector {
     private final Map<Long, Set<String>> unanswered = new HashMap<>();
 
     public SharedCollector(Sequencer sequencer, Cluster cluster, Operations operations) {
+        this(sequencer, cluster, operations, () -> file -> false);
+    }
+
+    /** @param backedUp tells the files that backups of the catalog name. It is asked last, since a statement holds them until the backup does */
+    public SharedCollector(Sequencer sequencer, Cluster cluster, Operations operations, Supplier<Predicate<String>> backedUp) {
+        this.backedUp = backedUp;
         this.sequencer = sequencer;
         this.cluster = cluster;
         this.operations = operations;
@@ -109,6 +118,7 @@ public final class SharedCollector {
                 spare(state, stored, cached.values());
             }
         }
+        stored.removeIf(backedUp.get());
         cached.forEach((node, files) -> {
             if (!files.isEmpty()) {
                 succeeds(node, () -> cluster.backend(node).delete(authority, List.copyOf(files)));

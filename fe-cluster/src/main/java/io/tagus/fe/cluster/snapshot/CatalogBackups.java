@@ -1,0 +1,157 @@
+package io.tagus.fe.cluster.snapshot;
+
+import java.util.HashMap;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.nio.file.StandardCopyOption;
+import io.tagus.fe.catalog.Sequencer;
+import java.util.Set;
+import java.io.OutputStream;
+import io.tagus.fe.catalog.store.CatalogDump;
+import io.tagus.common.TagusException;
+import io.tagus.common.settings.Setting;
+import java.util.stream.Collectors;
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.Snapshot;
+import java.util.Map;
+import java.nio.file.Path;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.common.ErrorCode;
+import java.util.function.Predicate;
+import java.io.IOException;
+import io.tagus.fe.catalog.property.Names;
+import java.io.File;
+import java.util.stream.Stream;
+/** The folder of catalog backups. For as long as one is there, the files that it names are kept from collection. */
+public final class CatalogBackups {
+    public static final Setting<String> FOLDER = Setting.text("catalog_backup_dir", "",
+            "The folder of catalog backups, which several frontends must share; empty for 'catalog-backups' in the data folder.");
+
+    private static final String SUFFIX = ".catalog";
+    private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,127}");
+
+    /** A backup as it was when it was read. */
+    private record Version(String name, long bytes, long modifiedMillis) {}
+
+    private final Path folder;
+    private final Sequencer sequencer;
+    private Map<Version, Set<String>> fileIds = Map.of();
+
+    public CatalogBackups(Path folder, Sequencer sequencer) {
+        this.folder = folder;
+        this.sequencer = sequencer;
+    }
+
+    public static Path folder(Settings settings, Path dataFolder) {
+        String given = settings.get(FOLDER);
+        return (given.isEmpty() ? dataFolder.resolve("catalog-backups") : Path.of(given)).toAbsolutePath();
+    }
+
+    /** The snapshot holds the files until the backup does. */
+    public synchronized void backUp(String name) {
+        Path file = file(name);
+        if (Files.exists(file)) {
+            throw ErrorCode.INVALID.error("Catalog backup '%s' already exists. Choose another name, or DROP CATALOG BACKUP first.", name);
+        }
+        try (Snapshot now = sequencer.snapshot()) {
+            Sequencer.Leadership leadership = sequencer.leadership();
+            write(file, new CatalogDump(leadership.clusterId(), leadership.epoch(), now.now(), now.state().entities()));
+        } catch (IOException e) {
+            throw failure("write", e);
+        }
+    }
+
+    public CatalogDump read(String name) {
+        return CatalogDump.read(existing(name));
+    }
+
+    public synchronized void drop(String name) {
+        try {
+            Files.delete(existing(name));
+            force(folder);
+        } catch (IOException e) {
+            throw failure("delete from", e);
+        }
+    }
+
+    public List<String> names() {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> entry.getFileName().toString())
+                    .filter(entry -> entry.endsWith(SUFFIX))
+                    .map(entry -> entry.substring(0, entry.length() - SUFFIX.length()))
+                    .filter(NAME.asMatchPredicate())
+                    .sorted()
+                    .toList();
+        } catch (NoSuchFileException e) {
+            return List.of();
+        } catch (IOException e) {
+            throw failure("list", e);
+        }
+    }
+
+    /** Whether any backup names a file. It throws if one cannot be read, so that nothing is collected. */
+    public synchronized Predicate<String> keptFiles() {
+        Map<Version, Set<String>> next = new HashMap<>();
+        for (String name : names()) {
+            File file = file(name).toFile();
+            Version version = new Version(name, file.length(), file.lastModified());
+            Set<String> known = fileIds.get(version);
+            next.put(version, known != null ? known : fileIds(read(name)));
+        }
+        fileIds = next;
+        return id -> next.values().stream().anyMatch(ids -> ids.contains(id));
+    }
+
+    private static Set<String> fileIds(CatalogDump dump) {
+        return dump.tablets()
+                .filter(tablet -> !tablet.mounted())
+                .flatMap(tablet -> tablet.contents().files().stream())
+                .map(Contents.File::id)
+                .collect(Collectors.toSet());
+    }
+
+    /** Only its owner may read a temporary file, and this one holds password hashes and keys. */
+    private void write(Path file, CatalogDump dump) throws IOException {
+        Path next = Files.createTempFile(Files.createDirectories(folder), "unfinished", ".tmp");
+        try {
+            try (OutputStream out = Files.newOutputStream(next)) {
+                dump.write(out);
+            }
+            force(next);
+            Files.move(next, file, StandardCopyOption.ATOMIC_MOVE);
+            force(folder);
+            force(folder.resolve(".."));
+        } finally {
+            Files.deleteIfExists(next);
+        }
+    }
+
+    private Path existing(String name) {
+        Path file = file(name);
+        if (!Files.exists(file)) {
+            throw ErrorCode.INVALID.error("Catalog backup '%s' does not exist. SHOW CATALOG BACKUP lists those that do.", name);
+        }
+        return file;
+    }
+
+    private Path file(String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw ErrorCode.INVALID.error("Incorrect backup name '%s': use up to 128 ASCII letters, digits and _ . -", Names.check("backup", name));
+        }
+        return folder.resolve(name + SUFFIX);
+    }
+
+    private static void force(Path path) throws IOException {
+        try (FileChannel channel = FileChannel.open(path)) {
+            channel.force(true);
+        }
+    }
+
+    private TagusException failure(String action, IOException cause) {
+        return ErrorCode.STORAGE.causedBy(cause, "Cannot %s the folder '%s' (%s). Mend it, or choose another with %s.",
+                action, folder, cause, FOLDER.name());
+    }
+}
