@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.context;
 
+import java.util.Set;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -22,6 +23,10 @@ public final class SystemTables {
 
     public SortedMap<String, SystemTable> tables() {
         return Collections.unmodifiableSortedMap(tables);
+    }
+
+    public Set<String> functionNames() {
+        return Collections.unmodifiableSet(functions.keySet());
     }
 
     public Optional<SystemTable> table(String name) {
