@@ -1,0 +1,4 @@
+-- 1
+CREATE DATABASE shop;
+USE shop;
+CREATE TABLE sales (id INT);

@@ -1,0 +1,3 @@
+-- 1
+CREATE DATABASE shop;
+USE shop;
