@@ -1,5 +1,6 @@
 package io.tagus.be.node;
 
+import io.tagus.be.api.query.TextReading;
 import static io.tagus.be.node.Requests.OPERATION;
 import static io.tagus.be.node.Requests.assertFails;
 import static io.tagus.be.node.Requests.row;
@@ -83,6 +84,19 @@ class TextInputTest {
 
         assertThat(read("name,n,odd\"\n\n\"two\r\nlines\",1\nb,2\n", withHeader))
                 .containsExactly(row("two\r\nlines", "1", 3L), row("b", "2", 5L));
+    }
+
+    @Test
+    void aLineOfTypesMayFollowTheHeaderAndSpellAColumn() {
+        byte[] file = "created,date,id\ndate,string,int\n2024-01-02,x,1\n".getBytes(UTF_8);
+        Input text = new Input.Text(
+                backends.get(1).upload(OPERATION, new ByteArrayInputStream(file)),
+                3,
+                new TextFormat(",", "\n", null, null, 2),
+                new TextReading(false, true, List.of("id", "created", "date"), false, List.of(), "UTC", null));
+
+        assertThat(run(backends.get(1), Requests.all(text, List.of(STRING, STRING, STRING, BIGINT))))
+                .containsExactly(row("1", "2024-01-02", "x", 3L));
     }
 
     @Test

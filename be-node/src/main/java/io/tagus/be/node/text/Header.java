@@ -16,6 +16,7 @@ final class Header {
     private final boolean listed;
     private final String separator;
     private List<Integer> order;
+    private boolean namedAll;
 
     Header(Input.Text text) {
         this.names = text.reading().names().stream().map(Header::plain).toList();
@@ -37,6 +38,10 @@ final class Header {
         }
         if (cells.containsAll(names)) {
             order = names.stream().map(cells::indexOf).toList();
+            namedAll = true;
+        }
+        // A line of types may follow the names, and a type may be spelled like a column.
+        if (namedAll) {
             return;
         }
         for (int i = 0; i < cells.size(); i++) {
