@@ -1,5 +1,6 @@
 package io.tagus.be.api.file;
 
+import io.tagus.common.ErrorCode;
 import java.util.HexFormat;
 import java.util.Set;
 import java.util.random.RandomGenerator;
@@ -32,5 +33,12 @@ public final class FileIds {
 
     public static boolean isWellFormed(String fileId) {
         return FORM.matcher(fileId).matches();
+    }
+
+    /** Refuses any other text, so that an id is safe as part of a path or a key. */
+    public static void checkWellFormed(String fileId) {
+        if (!isWellFormed(fileId)) {
+            throw ErrorCode.INVALID.error("'%s' is not a file id", fileId);
+        }
     }
 }

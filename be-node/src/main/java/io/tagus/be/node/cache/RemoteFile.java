@@ -16,9 +16,7 @@ public record RemoteFile(RepositoryLocation repository, long tabletId, DataFile 
 
     /** What the cache knows it by. All mounts of a file share its blocks, whichever repository they name. */
     String cacheKey() {
-        if (!FileIds.isWellFormed(file.id())) {
-            throw ErrorCode.INVALID.error("'%s' is not a file id", file.id());
-        }
+        FileIds.checkWellFormed(file.id());
         return file.id() + "-" + Long.toHexString(file.checksum());
     }
 

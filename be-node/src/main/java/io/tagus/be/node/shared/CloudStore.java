@@ -84,11 +84,7 @@ public final class CloudStore {
      * order runs at a time, so an answer says that the earlier ones have ended.
      */
     public synchronized void delete(Authority authority, List<String> fileIds) {
-        for (String id : fileIds) {
-            if (!FileIds.isWellFormed(id)) {
-                throw ErrorCode.INVALID.error("'%s' is not a file id", id);
-            }
-        }
+        fileIds.forEach(FileIds::checkWellFormed);
         Repository storage = repositories.at(location());
         new StorageClaim(storage).check(authority);
         storage.delete(fileIds.stream().map(ObjectKeys::data).toList());

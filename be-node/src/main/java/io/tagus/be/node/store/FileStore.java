@@ -281,9 +281,7 @@ public final class FileStore {
     }
 
     private Path path(String fileId) {
-        if (!FileIds.isWellFormed(fileId)) {
-            throw ErrorCode.INVALID.error("'%s' is not a file id", fileId);
-        }
+        FileIds.checkWellFormed(fileId);
         return files.resolve(fileId);
     }
 
