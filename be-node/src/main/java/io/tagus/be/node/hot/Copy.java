@@ -31,7 +31,6 @@ final class Copy {
     /** Until they are saved, changes are uncompressed and in memory. Saving rewrites every row group that they touch. */
     private static final long ROWS_WORTH_SAVING = 50_000;
 
-    private static final List<FileColumn> POSITIONS = List.of(FileColumn.SEGMENT, FileColumn.POSITION);
 
     private final Path file;
     private final String name;
@@ -181,7 +180,7 @@ final class Copy {
                 JOIN (SELECT seg, %1$s, died FROM %5$s) USING (seg) WHERE %1$s = c1
                 """.formatted(
                         ParquetSql.ROW,
-                        new ScanSql(parquet).columnsAndPlace(files, POSITIONS),
+                        new ScanSql(parquet).columnsAndPlace(files, FileColumn.OF_DELETES),
                         Sql.list(targets, DuckDbSql::text),
                         Sql.list(targets, id -> Integer.toString(held.get(id).number())),
                         table));

@@ -1,5 +1,6 @@
 package io.tagus.be.node.scan;
 
+import java.util.List;
 import io.tagus.be.api.file.Field;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
@@ -22,6 +23,9 @@ public record FileColumn(
     public static final FileColumn SEGMENT = new FileColumn(RESERVED + 4, "segment", ColumnType.STRING, null);
     /** In a delete file, the row's place in its segment, from 0. */
     public static final FileColumn POSITION = new FileColumn(RESERVED + 5, "pos", ColumnType.BIGINT, null);
+
+    /** The columns of a delete file, which is sorted by them. */
+    public static final List<FileColumn> OF_DELETES = List.of(SEGMENT, POSITION);
 
     /** The type that files have for it. Parquet has no integer of 128 bits, so a LARGEINT is stored as its digits. */
     public ColumnType storedType() {

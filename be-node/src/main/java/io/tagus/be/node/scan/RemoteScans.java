@@ -35,7 +35,6 @@ import java.util.stream.Stream;
  * place like local files. Those that do not are passed through it into a temporary table.
  */
 public final class RemoteScans {
-    private static final List<FileColumn> DELETE_COLUMNS = List.of(FileColumn.SEGMENT, FileColumn.POSITION);
 
     private final ParquetSql parquet;
     private final CloudStore shared;
@@ -96,7 +95,7 @@ public final class RemoteScans {
                         .formatted(
                                 FileColumn.SEGMENT.name(),
                                 FileColumn.POSITION.name(),
-                                from(task, needs(task, read, DELETE_COLUMNS, List.of()), DELETE_COLUMNS, List.of()));
+                                from(task, needs(task, read, FileColumn.OF_DELETES, List.of()), FileColumn.OF_DELETES, List.of()));
             }
         });
     }

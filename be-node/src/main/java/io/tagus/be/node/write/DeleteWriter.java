@@ -24,8 +24,7 @@ public final class DeleteWriter {
     /** So many positions are written from the text of a statement. */
     static final int FEW_ROWS = 256;
 
-    private static final List<FileColumn> COLUMNS = List.of(FileColumn.SEGMENT, FileColumn.POSITION);
-    private static final ParquetWriter.Layout LAYOUT = new ParquetWriter.Layout(COLUMNS, COLUMNS);
+    private static final ParquetWriter.Layout LAYOUT = new ParquetWriter.Layout(FileColumn.OF_DELETES, FileColumn.OF_DELETES);
     private static final List<Field> IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
 
     /** Where a row is. */
