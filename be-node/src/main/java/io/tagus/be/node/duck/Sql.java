@@ -23,6 +23,11 @@ public final class Sql {
         return IntStream.range(0, count).mapToObj(text).collect(Collectors.joining(", "));
     }
 
+    /** The names {@code c0, c1, ...} of so many columns. */
+    public static String columns(int count) {
+        return IntStream.range(0, count).mapToObj(i -> "c" + i).collect(Collectors.joining(", "));
+    }
+
     /** Whether two rows have the same {@code c0, c1, ...} up to a count. NULL equals NULL. */
     public static String sameKey(int count, String left, String right) {
         return IntStream.range(0, count)

@@ -38,7 +38,7 @@ public record HotScans(HotCache cache) {
                 Stream.concat(scan.fields().stream(), keyed.key().stream()).toList();
         return "SELECT %s FROM (%s) WHERE %s"
                 .formatted(
-                        Sql.list(width, i -> "c" + i),
+                        Sql.columns(width),
                         liveRows(
                                 task,
                                 new Input.Scan(fields, scan.tablets(), scan.writtenBy(), scan.tableId()),

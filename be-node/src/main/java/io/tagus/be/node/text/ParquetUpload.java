@@ -62,7 +62,7 @@ public final class ParquetUpload {
         checkPages();
         String values = Sql.list(places.size(), i -> "#%s AS p%s".formatted(places.get(i) + 1, i));
         String texts = Sql.list(places.size(), i -> text(columns.get(places.get(i)), "p" + i, zone) + " AS c" + i);
-        String fields = Sql.list(places.size(), i -> "c" + i);
+        String fields = Sql.columns(places.size());
         String firstUnreadable = IntStream.range(0, places.size())
                 .mapToObj(i -> "WHEN p%1$s IS NOT NULL AND c%1$s IS NULL THEN %2$s".formatted(i, places.get(i)))
                 .collect(Collectors.joining(" ", "CASE ", " END"));

@@ -60,7 +60,7 @@ record FoldSql(String table, List<RowMerge.Column> columns, int keyCount) {
     }
 
     private String keys() {
-        return Sql.list(keyCount, i -> "c" + i);
+        return Sql.columns(keyCount);
     }
 
     private String values(String order) {

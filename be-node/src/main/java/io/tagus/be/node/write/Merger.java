@@ -50,7 +50,7 @@ public final class Merger {
         int width = layout.order().size();
         return "SELECT %s, arg_max_null(c%s, place) AS c%2$s FROM (%s) GROUP BY %1$s"
                 .formatted(
-                        Sql.list(width, i -> "c" + i),
+                        Sql.columns(width),
                         width,
                         scans.apply(task).columnsAndPlace(files, layout.columns()));
     }
@@ -138,7 +138,7 @@ public final class Merger {
 
         /** Drops the staged rows whose sequence is below their key's: that of its live row, or else of its tombstone. */
         private long dropOutranked(int rank) {
-            String keys = Sql.list(rules.keyCount(), i -> "c" + i);
+            String keys = Sql.columns(rules.keyCount());
             String stored = "SELECT %s, c%s AS ranked FROM %s".formatted(keys, rank, live);
             if (!request.tombstones().isEmpty()) {
                 stored += " UNION ALL SELECT a.* FROM (%s) a ANTI JOIN %s b ON %s"
@@ -197,7 +197,7 @@ public final class Merger {
                     ? "%s a SEMI JOIN (FROM %s WHERE deletion) b ON %s".formatted(live, staged, sameKey())
                     : staged + " WHERE deletion";
             String rows = "SELECT %s, c%s AS c%s FROM %s"
-                    .formatted(Sql.list(rules.keyCount(), i -> "c" + i), sequence, rules.keyCount(), deleted);
+                    .formatted(Sql.columns(rules.keyCount()), sequence, rules.keyCount(), deleted);
             return writer.write(task, request.operationId(), rows, tombstones(sequence))
                     .orElse(null);
         }
@@ -207,7 +207,7 @@ public final class Merger {
         }
 
         private String all() {
-            return Sql.list(fields.size(), i -> "c" + i);
+            return Sql.columns(fields.size());
         }
 
         /** Compares the rows {@code a} and {@code b}. */

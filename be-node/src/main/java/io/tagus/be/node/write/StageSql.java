@@ -99,7 +99,7 @@ final class StageSql {
                 : routing.hash();
         return "SELECT %s, %s, CAST((%s) * 2 + CAST(deletion AS INTEGER) AS BIGINT) AS %s%s FROM (SELECT *, %s AS spread FROM (%s))"
                 .formatted(
-                        Sql.list(columns.size(), i -> "c" + i),
+                        Sql.columns(columns.size()),
                         RECORD,
                         tabletNumber,
                         ParquetWriter.SLOT,
