@@ -1,5 +1,6 @@
 package io.tagus.be.node.cache;
 
+import io.tagus.be.node.duck.Futures;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import java.util.concurrent.CompletableFuture;
@@ -37,10 +38,6 @@ public record Patience(Runnable checkCancelled) {
         CountDownLatch done = new CountDownLatch(1);
         CompletableFuture<T> watched = work.whenComplete((result, failure) -> done.countDown());
         until(millis -> done.await(millis, TimeUnit.MILLISECONDS));
-        try {
-            return watched.join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof TagusException failure ? failure : e;
-        }
+        return Futures.join(watched);
     }
 }

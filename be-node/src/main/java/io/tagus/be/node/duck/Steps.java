@@ -25,14 +25,9 @@ public record Steps(Executor background) {
                 next.set(count);
             }
         };
-        try {
-            CompletableFuture.allOf(IntStream.range(0, Math.min(count, FILES_AT_ONCE))
-                            .mapToObj(i -> CompletableFuture.runAsync(worker, count == 1 ? Runnable::run : background))
-                            .toArray(CompletableFuture<?>[]::new))
-                    .join();
-        } catch (CompletionException e) {
-            throw e.getCause() instanceof TagusException failure ? failure : e;
-        }
+        Futures.join(CompletableFuture.allOf(IntStream.range(0, Math.min(count, FILES_AT_ONCE))
+                .mapToObj(i -> CompletableFuture.runAsync(worker, count == 1 ? Runnable::run : background))
+                .toArray(CompletableFuture<?>[]::new)));
         return passed.get() == count;
     }
 }

@@ -1,5 +1,6 @@
 package io.tagus.be.node.query;
 
+import io.tagus.be.node.duck.Futures;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
@@ -81,11 +82,7 @@ public final class Exchanges {
         }
 
         BatchStream await() {
-            try {
-                return opened.join();
-            } catch (CompletionException e) {
-                throw e.getCause() instanceof TagusException failure ? failure : e;
-            }
+            return Futures.join(opened);
         }
 
         void cancel() {
