@@ -208,8 +208,6 @@ final class LocalRepository implements Repository {
     }
 
     private TagusException failed(String action, String key, IOException cause) {
-        String reason = cause instanceof FileSystemException named ? named.getReason() : cause.getMessage();
-        return RepositoryErrors.failed(
-                location.name(), action, key, reason == null ? cause.getClass().getSimpleName() : reason);
+        return RepositoryErrors.failed(location.name(), action, key, Disk.reason(cause));
     }
 }

@@ -21,12 +21,13 @@ public final class Disk {
 
     /** An error for the client. It gives the system's reason, and leaves the path to the log. */
     public static TagusException failure(String action, IOException cause) {
+        return ErrorCode.STORAGE.causedBy(cause, "A backend could not %s: %s. Check its disk.", action, reason(cause));
+    }
+
+    /** The system's words for a failure, without the path. */
+    public static String reason(IOException cause) {
         String reason = cause instanceof FileSystemException named ? named.getReason() : cause.getMessage();
-        return ErrorCode.STORAGE.causedBy(
-                cause,
-                "A backend could not %s: %s. Check its disk.",
-                action,
-                reason == null ? cause.getClass().getSimpleName() : reason);
+        return reason == null ? cause.getClass().getSimpleName() : reason;
     }
 
     /** Forces a file's bytes, or a folder's entries, to disk. */
