@@ -36,7 +36,7 @@ final class StageSql {
      */
     String select(String rows, int firstRandomBucket) {
         String number = request.routing().growth() == null
-                ? routing.tabletNumber("spread", place(RECORD, ""))
+                ? routing.tabletNumber("spread", place(""))
                 : routing.tabletNumberOrNull("spread");
         return route(numbered(rows), firstRandomBucket, number, "");
     }
@@ -49,7 +49,7 @@ final class StageSql {
             String value = unit == null
                     ? "c" + index
                     : Sql.cast("date_trunc(%s, c%s)".formatted(DuckDbSql.text(unit), index), type);
-            return ConversionSql.convert(value, type, ColumnType.STRING, place(RECORD, ""));
+            return ConversionSql.convert(value, type, ColumnType.STRING, place(""));
         });
         return "SELECT DISTINCT %s FROM %s WHERE %s IS NULL ORDER BY ALL LIMIT %s"
                 .formatted(values, table, ParquetWriter.SLOT, growth.most());
@@ -61,7 +61,7 @@ final class StageSql {
         String deletion = "false";
         if (request.deleteSign().isPresent()) {
             int sign = request.deleteSign().getAsInt();
-            faults.add(fault(sign, ColumnType.BOOLEAN, true, place(RECORD, ", delete sign")));
+            faults.add(fault(sign, ColumnType.BOOLEAN, true, place(", delete sign")));
             deletion = deletion();
         }
         for (int i = 0; i < request.columns().size(); i++) {
@@ -76,7 +76,7 @@ final class StageSql {
     String routed(String checked, int firstRandomBucket) {
         String number = routing.tabletNumberOrNull("spread");
         String fault = ", CASE WHEN %s IS NULL THEN concat(%s) END AS fault"
-                .formatted(number, routing.refusal(place(RECORD, "")));
+                .formatted(number, routing.refusal(place("")));
         return route(
                 "SELECT * EXCLUDE (fault) FROM " + checked + " WHERE fault IS NULL", firstRandomBucket, number, fault);
     }
@@ -127,14 +127,14 @@ final class StageSql {
             return "false";
         }
         String sign =
-                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(RECORD, ", delete sign"));
+                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(", delete sign"));
         return "coalesce(" + sign + ", false)";
     }
 
     private String value(int index) {
         StageRequest.Column column = request.columns().get(index);
         ColumnType type = column.field().type();
-        String place = place(RECORD, ", column '" + column.name() + "'");
+        String place = place(", column '" + column.name() + "'");
         String value;
         if (column.source() instanceof StageRequest.FromFragment source) {
             value = convert(source.index(), type, column.nullable(), place);
@@ -165,7 +165,7 @@ final class StageSql {
     }
 
     private String fault(StageRequest.Column column) {
-        String place = place(RECORD, ", column '" + column.name() + "'");
+        String place = place(", column '" + column.name() + "'");
         String missing = "concat(" + place + ", 'the value cannot be NULL')";
         if (column.source() instanceof StageRequest.FromFragment source) {
             String fault = fault(source.index(), column.field().type(), column.nullable(), place);
@@ -210,10 +210,10 @@ final class StageSql {
     }
 
     /** SQL for the words that start a row's error. */
-    private String place(String record, String column) {
+    private String place(String column) {
         String where = "table '" + request.table() + "'" + column + ": ";
         return isNumbered()
-                ? "concat('Cannot load %s ', %s, %s)".formatted(recordName(), record, DuckDbSql.text(" into " + where))
+                ? "concat('Cannot load %s ', %s, %s)".formatted(recordName(), RECORD, DuckDbSql.text(" into " + where))
                 : DuckDbSql.text("Insert has filtered data in strict mode: " + where);
     }
 

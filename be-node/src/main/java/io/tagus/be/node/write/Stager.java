@@ -122,13 +122,13 @@ public final class Stager {
 
     /** Notes the table's rows that have a fault, and returns how many they are. */
     private static long reject(Task task, String table, RecordCounts counts) {
-        String faulty = " FROM " + table + " WHERE fault IS NOT NULL";
+        String faulty = table + " WHERE fault IS NOT NULL";
         long count =
-                task.list("SELECT count(*)" + faulty, row -> row.getLong(1)).get(0);
+                task.count(faulty);
         counts.rejected(
                 count,
                 task.list(
-                        "SELECT %s, fault%s ORDER BY 1 LIMIT %s".formatted(StageSql.RECORD, faulty, Tally.MOST_REASONS),
+                        "SELECT %s, fault FROM %s ORDER BY 1 LIMIT %s".formatted(StageSql.RECORD, faulty, Tally.MOST_REASONS),
                         row -> Map.entry(row.getLong(1), row.getString(2))));
         return count;
     }
