@@ -3,7 +3,7 @@ package io.tagus.be.node;
 import io.tagus.common.settings.Setting;
 import java.util.List;
 
-/** The limits of each backend's DuckDB and block cache, and of the frontend's small DuckDB. */
+/** The limits of each backend's DuckDB and caches, and of the frontend's small DuckDB. */
 public final class BackendSettings {
     private static final long MOST_MEGABYTES = 1L << 30;
 

@@ -2,7 +2,7 @@ package io.tagus.be.node;
 
 import org.junit.jupiter.api.Nested;
 
-/** What every {@link Backend} does, however it is reached. Between them, the parts make every call. */
+/** What every {@link Backend} does, however it is reached. */
 abstract class BackendContract {
     private final TestBackends.Transport transport;
 

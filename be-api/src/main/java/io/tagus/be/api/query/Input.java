@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A table that a fragment reads. The backend decides how: the planner never sees a path. Each has a column or more. */
 public sealed interface Input {
-    /** The live rows of tablets that this backend holds. There may be no tablets.
+    /**
+     * The live rows of tablets that this backend holds. There may be no tablets.
      *
      * @param writtenBy by tablet id, a TSO: rows that were written after it are left out
      * @param tableId lets the backend keep a copy of the table's rows, if they are committed and not those of its past

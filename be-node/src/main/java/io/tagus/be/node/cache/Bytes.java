@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.util.zip.CRC32C;
 
-/** Whole reads and writes at a position, and CRC-32C. */
+/** Whole reads at a position, and CRC-32C. */
 final class Bytes {
     private Bytes() {}
 

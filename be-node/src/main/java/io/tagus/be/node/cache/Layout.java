@@ -15,7 +15,10 @@ import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.SchemaElement;
 
-/** Where the column chunks of a remote file are, what they hold, and their checksums. A nested column has several chunks in a row group, which stay together. */
+/**
+ * Where the column chunks of a remote file are, what they hold, and their checksums. A nested column has several chunks
+ * in a row group, which stay together.
+ */
 public final class Layout {
     /** One leaf of the schema in one row group, and its place in the remote file. */
     record Chunk(int rowGroup, int leaf, long offset, int length, int checksum) {}

@@ -99,7 +99,9 @@ final class ChangeSql {
     }
 
     /**
-     * DuckDB hands a scan a Bloom filter only from a join on one plain column, so the rows are first narrowed by their position alone: that skips row groups, and decodes only rows that may match. It takes the result for a share of the segments, until the LIMIT, which cuts nothing, tells it the exact count.
+     * DuckDB hands a scan a Bloom filter only from a join on one plain column, so the rows are first narrowed by their
+     * position alone: that skips row groups, and decodes only rows that may match. It takes the result for a share of
+     * the segments, until the LIMIT, which cuts nothing, tells it the exact count.
      */
     private String rowsAt(String positions, long count, Segments segments) {
         String narrowed = count * SPARSE > rows(segments.files())

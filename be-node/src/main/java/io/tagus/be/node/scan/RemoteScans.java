@@ -31,8 +31,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * The SELECTs that read tablets in a repository or in the shared storage. Extracts that fit in the cache are held until the task ends, and read in
- * place like local files. Those that do not are passed through it into a temporary table.
+ * The SELECTs that read tablets in a repository or in the shared storage. Extracts that fit in the cache are held until
+ * the task ends, and read in place like local files. Those that do not are passed through it into a temporary table.
  */
 public final class RemoteScans {
 

@@ -140,7 +140,10 @@ final class CsvRewriter implements Rewriter {
         return sawLineBreakInValue;
     }
 
-    /** Finds what would explain a rejected record: a header that is not skipped, or another separator. Nothing is read differently for it. */
+    /**
+     * Finds what would explain a rejected record: a header that is not skipped, or another separator. Such a header is
+     * itself rejected, unless the load lists its fields.
+     */
     private void surveyFirstLines() throws IOException {
         List<String> lines = Pattern.compile(Pattern.quote(format.lineDelimiter()))
                 .splitAsStream(in.preview())
