@@ -67,7 +67,7 @@ final class PostgresLine implements AutoCloseable {
             String reason =
                     String.valueOf(cause.getMessage()).lines().findFirst().orElse("");
             throw ErrorCode.STORAGE.causedBy(cause, "The catalog's %s failed: %s", place(), reason);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             drop();
             throw e;
         }

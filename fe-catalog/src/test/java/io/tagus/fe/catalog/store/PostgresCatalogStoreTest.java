@@ -165,4 +165,20 @@ class PostgresCatalogStoreTest extends StoreContract {
                     .hasMessageNotContaining("hunter2");
         }
     }
+
+    @Test
+    void workThatAnErrorCutShortIsNotCommittedWithTheNext() {
+        try (PostgresLine line = new PostgresLine(address.source(schema))) {
+            PostgresLine.Work<Boolean> half = connection -> {
+                PostgresLine.update(connection, "CREATE TABLE half (a INT)");
+                throw new StackOverflowError();
+            };
+            assertThatThrownBy(() -> line.transaction(half)).isInstanceOf(StackOverflowError.class);
+
+            String lookup = "SELECT tablename FROM pg_tables WHERE schemaname = current_schema()";
+            List<String> tables =
+                    line.transaction(connection -> PostgresLine.query(connection, lookup, row -> row.getString(1)));
+            assertThat(tables).isEmpty();
+        }
+    }
 }
