@@ -17,8 +17,6 @@ public record PostgresAddress(String url, String user, String password) {
     /** @param name by which PostgreSQL lists the connections */
     PGSimpleDataSource source(String name) {
         PGSimpleDataSource source = new PGSimpleDataSource();
-        source.setConnectTimeout(CONNECT_SECONDS);
-        source.setSocketTimeout(ANSWER_SECONDS);
         source.setTcpKeepAlive(true);
         // The driver would log a URL that it cannot read, and errors quote a name that a password has slipped into.
         if (!url.matches("(jdbc:)?postgresql://[^/@?=]+/[^/?=]*(\\?.*)?") || url.matches("(?i).*=[^&]*password=.*")) {
@@ -28,6 +26,12 @@ public record PostgresAddress(String url, String user, String password) {
             source.setUrl(url.startsWith("jdbc:") ? url : "jdbc:" + url);
         } catch (IllegalArgumentException quotesTheUrl) {
             throw malformed();
+        }
+        if (!url.contains("connectTimeout=")) {
+            source.setConnectTimeout(CONNECT_SECONDS);
+        }
+        if (!url.contains("socketTimeout=")) {
+            source.setSocketTimeout(ANSWER_SECONDS);
         }
         source.setApplicationName(name);
         // Otherwise an error quotes the rows being saved, which may hold a password's hash or a repository's keys.

@@ -1,0 +1,15 @@
+package io.tagus.fe.catalog.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.junit.jupiter.api.Test;
+class PostgresAddressTest {
+    @Test
+    void aTimeoutInTheUrlReplacesTheUsualOne() {
+        PGSimpleDataSource source =
+                new PostgresAddress("postgresql://127.0.0.1/tagus?socketTimeout=300", "", "").source("test");
+
+        assertThat(source.getSocketTimeout()).isEqualTo(300);
+        assertThat(source.getConnectTimeout()).isEqualTo(5);
+    }
+}
