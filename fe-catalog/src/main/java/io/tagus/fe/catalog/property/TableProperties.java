@@ -26,6 +26,10 @@ public final class TableProperties {
     private static final int MAJORITY = -1;
     private static final List<String> FLAGS = List.of(MERGE_ON_WRITE, PAUSE_COMPACTION, WITHOUT_KEYS);
 
+    /** Two spellings of one setting, so each replaces the other. */
+    private static final List<String> DYNAMIC_ALLOCATION = List.of(
+            DynamicSchedule.PREFIX + AllocationProperty.ALLOCATION, DynamicSchedule.PREFIX + AllocationProperty.NUM);
+
     /** Storage hints that scripts carry. None of them can change an answer. */
     private static final Set<String> NO_EFFECT = Set.of(
             "binlog.enable",
@@ -130,6 +134,9 @@ public final class TableProperties {
                 table.schema().isUnique() && !"false".equals(table.properties().get(MERGE_ON_WRITE));
         ChangelogProperties.checkUnchanged(changes, MERGE_ON_WRITE, mergeOnWrite);
         Map<String, String> merged = new TreeMap<>(table.properties());
+        if (DYNAMIC_ALLOCATION.stream().anyMatch(changes::containsKey)) {
+            DYNAMIC_ALLOCATION.forEach(merged::remove);
+        }
         merged.putAll(kept(changes, table.schema()));
         return Collections.unmodifiableMap(merged);
     }
