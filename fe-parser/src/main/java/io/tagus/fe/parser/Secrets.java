@@ -11,7 +11,7 @@ import java.util.regex.Pattern;
  */
 final class Secrets {
     private static final String NAME = "(?:'[^']*+'|\"[^\"]*+\"|`[^`]*+`|[\\w.%$]++)";
-    private static final String GAP = "(?:\\s++|/\\*.{0,200}?\\*/){0,20}+";
+    private static final String GAP = "(?:\\s++|/\\*.{0,200}?\\*/|(?:--|#)[^\\n]{0,200}+\\n){0,20}+";
 
     private static final Pattern LEAD_IN = Pattern.compile(
             String.join(
@@ -26,6 +26,8 @@ final class Secrets {
                     "\\bCREATE" + GAP + "(?:READ" + GAP + "ONLY" + GAP + ")?+REPOSITORY" + GAP + NAME
                             + "(?!\\s++WITH\\s++LOCAL\\b)",
                     "\\b(?:CREATE|ALTER)" + GAP + "RESOURCE\\b" + GAP + "(?:IF\\s++NOT\\s++EXISTS\\s*+)?+" + NAME,
+                    // A setting's name needs no quotes.
+                    "\\bCONFIG(?=\\s*+\\([^)]{0,2000}?(?:password|token|secret_key|access_key)`?+\\s*+[=:])",
                     "\\bsc://",
                     "(?:password|secret|token|secret_key|access_key)['\"]\\s*+[=:]"),
             Pattern.CASE_INSENSITIVE | Pattern.DOTALL);

@@ -111,6 +111,16 @@ class ErrorTest {
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "SET -- for now\nPASSWORD = 'hunter2'",
+                "ADMIN SET FRONTEND CONFIG (a = '1', cluster_token = 'hunter2')"
+            })
+    void redactsTheRarerSpellings(String text) {
+        assertThat(SqlParser.redact(text)).endsWith("***").doesNotContain("hunter2");
+    }
+
     @Test
     void refusesAPropertyWithTwoValues() {
         assertRefused("CREATE DATABASE d PROPERTIES ('a' = '1', 'a' = '2')", ErrorCode.INVALID, "'a' is given twice");
