@@ -36,6 +36,10 @@ final class TableQualifier {
         if (table.objectName().identifier().size() > 1 || table.getText().equalsIgnoreCase("dual")) {
             return false;
         }
+        // Only a bare name can stand for a common table expression.
+        if (table.partitionNames() != null || table.USER_VARIABLE() != null || table.asOf() != null) {
+            return true;
+        }
         String name = Syntax.name(table);
         for (ParserRuleContext inner = table; inner.getParent() != null; inner = inner.getParent()) {
             if (inner.getParent() instanceof QueryContext query) {

@@ -89,6 +89,8 @@ class QueryTest {
                 .isEqualTo(query.replace("FROM t)", "FROM `d```.t)").replace("`v`", "`d```.`v`"));
         assertThat(parser.qualifyTables("WITH T AS (SELECT 1) SELECT * FROM t", "d"))
                 .endsWith("`d`.t");
+        assertThat(parser.qualifyTables("WITH t AS (SELECT 1) SELECT * FROM t PARTITION (p)", "d"))
+                .endsWith("`d`.t PARTITION (p)");
     }
 
     private TableReference from(String item) {
