@@ -21,7 +21,7 @@ final class ColumnBuilder {
         for (ColumnOptionContext option : column.columnOption()) {
             if (option.PRIMARY() != null
                     || option.UNIQUE() != null
-                    || CreateTableBuilder.comparesOtherwise(option.collation())) {
+                    || CharacterSets.comparesOtherwise(option.collation())) {
                 throw Unsupported.error(Syntax.source(option) + " in ALTER TABLE");
             }
         }
@@ -55,7 +55,7 @@ final class ColumnBuilder {
             } else if (option.comment() != null) {
                 comment = Syntax.comment(option.comment());
             }
-            CreateTableBuilder.checkCharset(option.characterSet());
+            CharacterSets.checkStored(option.characterSet());
         }
         // No counter gets past the largest BIGINT, so such a column need not be wider.
         boolean widens = column.UNSIGNED() != null

@@ -89,21 +89,8 @@ final class CreateTableBuilder {
                 unkept);
     }
 
-    /** Text is stored as UTF-8, which holds all of these. */
-    static void checkCharset(@Nullable CharacterSetContext clause) {
-        if (clause != null
-                && !Syntax.name(clause.name()).toLowerCase(Locale.ROOT).matches("utf8(mb[34])?|latin1|ascii")) {
-            throw ErrorCode.UNSUPPORTED.error(
-                    "Character set '%s' is not supported. Use utf8mb4.", Syntax.name(clause.name()));
-        }
-    }
-
-    static boolean comparesOtherwise(@Nullable CollationContext clause) {
-        return clause != null && !Literals.comparesBytes(Syntax.name(clause.name()));
-    }
-
     private void read(TableOptionContext option) {
-        checkCharset(option.characterSet());
+        CharacterSets.checkStored(option.characterSet());
         read(option.collation());
         if (option.comment() != null) {
             comment = Syntax.comment(option.comment());
@@ -119,7 +106,7 @@ final class CreateTableBuilder {
     }
 
     private void read(@Nullable CollationContext collation) {
-        if (comparesOtherwise(collation)) {
+        if (CharacterSets.comparesOtherwise(collation)) {
             unkept.add(Unkept.COLLATION);
         }
     }

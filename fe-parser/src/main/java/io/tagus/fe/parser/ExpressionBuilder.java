@@ -193,7 +193,7 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
     @Override
     public SqlNode visitCollated(CollatedContext collated) {
         String collation = Syntax.name(collated.name());
-        if (!Literals.comparesBytes(collation)) {
+        if (!CharacterSets.comparesBytes(collation)) {
             throw ErrorCode.UNSUPPORTED.error(
                     "COLLATE %s is not supported: text compares by its bytes. Compare LOWER() of both sides.",
                     collation);
@@ -284,15 +284,15 @@ final class ExpressionBuilder extends TagusSqlBaseVisitor<SqlNode> {
 
     @Override
     public SqlNode visitCast(CastContext cast) {
-        Literals.checkCharset(cast.characterSet());
+        CharacterSets.checkCast(cast.characterSet());
         return CastType.cast(build(cast.expression()), DataTypes.ofCast(cast.dataType()), Syntax.position(cast));
     }
 
     @Override
     public SqlNode visitConvert(ConvertContext convert) {
-        Literals.checkCharset(convert.characterSet());
+        CharacterSets.checkCast(convert.characterSet());
         if (convert.USING() != null) {
-            Literals.checkCharset(Syntax.name(convert.name()));
+            CharacterSets.checkCast(Syntax.name(convert.name()));
         }
         ColumnType type = convert.USING() != null ? ColumnType.STRING : DataTypes.ofCast(convert.dataType());
         return CastType.cast(build(convert.expression()), type, Syntax.position(convert));

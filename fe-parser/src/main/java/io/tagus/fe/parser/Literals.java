@@ -23,8 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads strings and numbers. */
 final class Literals {
-    private static final Pattern UTF_8 = Pattern.compile("utf8(mb[34])?|ascii|binary", Pattern.CASE_INSENSITIVE);
-
     /** Reading digits takes quadratic time, and no type holds this many. */
     private static final int MOST_DIGITS = 1_100;
 
@@ -107,23 +105,6 @@ final class Literals {
             throw SyntaxErrors.at(integer.getSymbol(), "expected a number up to " + Integer.MAX_VALUE);
         }
         return (int) count;
-    }
-
-    /** All text is UTF-8, so naming that or a subset of it changes nothing. */
-    static void checkCharset(@Nullable CharacterSetContext clause) {
-        if (clause != null) {
-            checkCharset(Syntax.name(clause.name()));
-        }
-    }
-
-    static boolean comparesBytes(String collation) {
-        return collation.toLowerCase(Locale.ROOT).matches("binary|\\w+_bin");
-    }
-
-    static void checkCharset(String name) {
-        if (!UTF_8.matcher(name).matches()) {
-            throw ErrorCode.UNSUPPORTED.error("Character set '%s' is not supported. Use utf8mb4.", name);
-        }
     }
 
     /** A number with an exponent, or with more digits than a DECIMAL or a LARGEINT has, is a DOUBLE. */

@@ -64,7 +64,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCreateDatabase(CreateDatabaseContext create) {
-        CreateTableBuilder.checkCharset(create.characterSet());
+        CharacterSets.checkStored(create.characterSet());
         if (create.STRING() != null && !Literals.string(create.STRING()).equalsIgnoreCase("N")) {
             throw Unsupported.error("ENCRYPTION");
         }
@@ -72,7 +72,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                 Syntax.database(create.databaseName()),
                 create.ifNotExists() != null,
                 Syntax.properties(create.properties()),
-                CreateTableBuilder.comparesOtherwise(create.collation()));
+                CharacterSets.comparesOtherwise(create.collation()));
     }
 
     @Override
