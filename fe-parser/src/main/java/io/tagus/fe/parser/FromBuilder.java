@@ -163,7 +163,7 @@ final class FromBuilder {
             return null;
         }
         return clause.VERSION() != null
-                ? new TableReference.Version(Literals.count(clause.INTEGER().getSymbol()))
+                ? new TableReference.Version(Literals.count(clause.INTEGER()))
                 : new TableReference.Time(Literals.string(clause.STRING()));
     }
 

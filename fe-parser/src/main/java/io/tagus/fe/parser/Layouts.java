@@ -74,7 +74,7 @@ final class Layouts {
         return new PartitionClause.Series(
                 rangeValue(item.constant(0)),
                 rangeValue(item.constant(1)),
-                Literals.count(item.INTEGER().getSymbol()),
+                Literals.count(item.INTEGER()),
                 unit);
     }
 

@@ -91,6 +91,10 @@ final class Literals {
         return constant.getText().toLowerCase(Locale.ROOT);
     }
 
+    static long count(TerminalNode integer) {
+        return count(integer.getSymbol());
+    }
+
     static long count(Token integer) {
         try {
             return Long.parseLong(integer.getText());
@@ -100,7 +104,7 @@ final class Literals {
     }
 
     static int smallCount(TerminalNode integer) {
-        long count = count(integer.getSymbol());
+        long count = count(integer);
         if (count > Integer.MAX_VALUE) {
             throw SyntaxErrors.at(integer.getSymbol(), "expected a number up to " + Integer.MAX_VALUE);
         }

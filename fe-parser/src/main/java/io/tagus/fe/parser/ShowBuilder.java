@@ -105,7 +105,7 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
         return of(
                 Kind.TABLET,
                 null,
-                Long.toString(Literals.count(subject.INTEGER().getSymbol())));
+                Long.toString(Literals.count(subject.INTEGER())));
     }
 
     @Override

@@ -116,7 +116,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     @Override
     public Statement visitEraseDropped(EraseDroppedContext erase) {
         return new DatabaseStatement.EraseDropped(
-                Syntax.name(erase.name()), Literals.count(erase.INTEGER().getSymbol()));
+                Syntax.name(erase.name()), Literals.count(erase.INTEGER()));
     }
 
     @Override
@@ -194,7 +194,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
                 name,
                 clause.INTEGER() == null
                         ? null
-                        : Literals.count(clause.INTEGER().getSymbol()),
+                        : Literals.count(clause.INTEGER()),
                 clause.identifier() == null ? name : Syntax.name(clause.identifier()));
     }
 

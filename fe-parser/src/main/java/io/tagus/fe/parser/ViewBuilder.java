@@ -152,7 +152,7 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
     public Statement visitCancelViewTask(CancelViewTaskContext cancel) {
         return new ViewStatement.CancelViewTask(
                 Syntax.object(cancel.objectName()),
-                Literals.count(cancel.INTEGER().getSymbol()));
+                Literals.count(cancel.INTEGER()));
     }
 
     @Override
@@ -200,7 +200,7 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
             return trigger.COMMIT() == null ? new ViewStatement.OnManual() : new ViewStatement.OnCommit();
         }
         return new ViewStatement.OnSchedule(
-                Literals.count(trigger.INTEGER().getSymbol()),
+                Literals.count(trigger.INTEGER()),
                 Syntax.upperName(trigger.unit),
                 trigger.STRING() == null ? null : Literals.string(trigger.STRING()));
     }
