@@ -49,10 +49,7 @@ public record AdmitNode(long nodeId, String folderId, String runId, Set<Node.Rol
                         .distinct()
                         .toList()));
         if (state.localReplicaCount(nodeId) > 0) {
-            state.tables().stream()
-                    .flatMap(table -> state.storedPartitions(table).stream())
-                    .flatMap(partition -> state.tablets(partition).stream())
-                    .forEach(tablet -> corrected(tablet).ifPresent(draft::put));
+            state.tablets().forEach(tablet -> corrected(tablet).ifPresent(draft::put));
         }
         state.binnedTablets()
                 .forEach(tablet -> corrected(tablet)
