@@ -51,9 +51,13 @@ public record KeepAlive(List<StreamOffset> candidates, OptionalLong watermark) i
                 .flatMap(stream -> state.ownedBy(stream.id(), StreamOffset.class).stream())
                 .filter(offset -> isDue(state, offset, now))
                 .toList();
+        return inBatches(due, batchSize, OptionalLong.empty());
+    }
+
+    static List<KeepAlive> inBatches(List<StreamOffset> offsets, int batchSize, OptionalLong watermark) {
         List<KeepAlive> batches = new ArrayList<>();
-        for (int from = 0; from < due.size(); from += batchSize) {
-            batches.add(new KeepAlive(due.subList(from, Math.min(due.size(), from + batchSize))));
+        for (int from = 0; from < offsets.size(); from += batchSize) {
+            batches.add(new KeepAlive(offsets.subList(from, Math.min(offsets.size(), from + batchSize)), watermark));
         }
         return batches;
     }

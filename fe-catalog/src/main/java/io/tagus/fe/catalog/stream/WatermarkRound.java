@@ -36,11 +36,7 @@ public record WatermarkRound(Sequencer sequencer, CatalogStore store, int partit
         }
         for (KeepAlive batch : batches) {
             List<StreamOffset> idle = KeepAlive.atTheirEnds(read(batch.candidates()), watermark);
-            for (int from = 0; from < idle.size(); from += KeepAlive.MOST_PER_COMMIT) {
-                sequencer.commit(new KeepAlive(
-                        idle.subList(from, Math.min(idle.size(), from + KeepAlive.MOST_PER_COMMIT)),
-                        OptionalLong.of(watermark)));
-            }
+            KeepAlive.inBatches(idle, KeepAlive.MOST_PER_COMMIT, OptionalLong.of(watermark)).forEach(sequencer::commit);
         }
     }
 
