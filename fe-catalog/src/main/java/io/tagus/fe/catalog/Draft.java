@@ -56,8 +56,10 @@ public final class Draft {
         touched.add(entity.id());
     }
 
-    /** Removes an entity, and all that it owns. A colocation group goes with its last member. One that has
-     * gone into the recycle bin since the caller saw it stays there. */
+    /**
+     * Removes an entity, and all that it owns. A colocation group goes with its last member. An entity that has gone
+     * into the recycle bin since the caller saw it stays there.
+     */
     public void remove(Entity entity) {
         if (!(entity instanceof Binned) && state.find(Binned.class, entity.id()).isPresent()) {
             return;

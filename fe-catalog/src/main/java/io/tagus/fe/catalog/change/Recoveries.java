@@ -52,6 +52,7 @@ public record Recoveries(Draft draft, Dropped dropped, String name, Consumer<Str
         Names.checkFree(state, state.databaseOf(old).name(), Names.check("table", name));
         TableEdits.setName(draft, old, name);
         restoreRest();
+        // Again, now that it is back, for the one partition of an unpartitioned table.
         TableEdits.setName(draft, old, name);
     }
 

@@ -16,8 +16,10 @@ public final class Quorum {
 
     /**
      * The table's {@code min_load_replica_num}, or else a majority of the replicas, counted across groups. One that is
-     * bad, or is being cloned, has no vote, and one beyond the allocation raises no majority. Less than a majority cannot fork a tablet: every write goes through the
-     * sequencer, and a replica that missed one counts for no later one. A shared tablet's files are durable once they are written, so it needs none.
+     * bad, or is being cloned, has no vote, and one beyond the allocation raises no majority.
+     *
+     * <p>Less than a majority cannot fork a tablet: every write goes through the sequencer, and a replica that missed
+     * one counts for no later one. A shared tablet's files are durable once they are written, so it needs none.
      */
     public static int of(CatalogState state, Tablet tablet) {
         if (tablet.shared()) {

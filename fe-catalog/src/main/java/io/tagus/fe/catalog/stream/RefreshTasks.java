@@ -27,7 +27,7 @@ public final class RefreshTasks {
         return queue(draft, tableId, trigger, method, List.of());
     }
 
-    /** An automatic trigger keeps one task waiting at most, so only those of statements are counted. */
+    /** An automatic trigger keeps one task waiting at most, so only those of statements are ever refused. */
     public static RefreshTask queue(
             Draft draft,
             long tableId,

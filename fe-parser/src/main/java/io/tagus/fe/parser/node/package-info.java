@@ -34,6 +34,8 @@
  *   <li>{@code SUBSTRING(s FROM a FOR b)} is {@code SUBSTRING(s, a, b)}; {@code POSITION(a IN s)} is {@code LOCATE(a,
  *       s)}; {@code TRIM([BOTH|LEADING|TRAILING] x FROM s)} is TRIM, LTRIM or {@code RTRIM(s, x)}. A SEPARATOR is the
  *       second argument of GROUP_CONCAT, and an aggregate's ORDER BY is {@code WITHIN_GROUP(call, list)}.
+ *   <li>Subscripts are ELEMENT_AT and ARRAY_SLICE, and literals in brackets and braces are ARRAY, MAP and STRUCT. A JSON
+ *       arrow is JSON_EXTRACT, under JSON_UNQUOTE if it is the long one. A lambda is a {@code SqlLambda}.
  *   <li>{@code @x} and {@code @@x} are a {@link io.tagus.fe.parser.node.Variable}. An unbound {@code ?} is a {@code
  *       SqlDynamicParam}, numbered from 0 in the order of the text.
  * </ul>

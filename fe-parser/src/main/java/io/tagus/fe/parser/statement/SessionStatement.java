@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Statements about the connection. */
 public sealed interface SessionStatement extends Statement {
-    /** A text with nothing but blanks and comments. */
+    /** A text with nothing but blanks and comments, or SYNC. */
     record Empty() implements SessionStatement {}
 
     record Use(String database) implements SessionStatement {}
