@@ -114,7 +114,7 @@ public record Allocator(Policy policy) {
                         tablet,
                         group,
                         round.peers(tablet, node.id()),
-                        there == null ? tablet.bytes() : 0,
+                        tablet.bytesToCopyTo(node.id()),
                         round.source(tablet, group));
                 nodes.add(round.deciders().canPlace(replica, node, round.traffic()));
             }

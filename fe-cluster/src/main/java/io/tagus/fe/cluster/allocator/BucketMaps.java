@@ -181,7 +181,7 @@ final class BucketMaps {
         for (TabletState tablet : unit.tablets()) {
             Copy there = tablet.copyOn(node.id());
             if (there == null || there.state() != Copy.State.COMPLETE) {
-                long bytes = there == null || there.state() == Copy.State.CLONING ? tablet.bytes() : 0;
+                long bytes = tablet.bytesToCopyTo(node.id());
                 Replica replica = new Replica(
                         node.group(),
                         pool,

@@ -189,8 +189,7 @@ final class Copies {
                 peers.add(holder.node().node());
             }
         }
-        Copy there = tablet.copyOn(target.id());
-        long bytes = there == null || there.state() == Copy.State.CLONING ? tablet.bytes() : 0;
+        long bytes = tablet.bytesToCopyTo(target.id());
         return round.deciders().canPlace(round.replica(tablet, group, peers, bytes, source), target, round.traffic());
     }
 

@@ -81,13 +81,10 @@ final class Loads {
 
     /** Counts a copy as if it were made, whether it can start now or not. */
     void expect(TabletState tablet, long targetId, @Nullable Long replaces) {
-        Copy there = tablet.copyOn(targetId);
-        if (there == null) {
+        if (tablet.copyOn(targetId) == null) {
             change(tablet, targetId, NodeLoad::add);
         }
-        if (there == null || there.state() == Copy.State.CLONING) {
-            grow(targetId, tablet.bytes());
-        }
+        grow(targetId, tablet.bytesToCopyTo(targetId));
         if (replaces != null) {
             forget(tablet, replaces);
         }

@@ -169,6 +169,18 @@ class RepairsTest {
                 .containsExactly("decommission NO", "disk AVOID", "liveness NO", "tag YES", "tag NO");
     }
 
+    @Test
+    void explainsThatAnUnfinishedCloneDoesNotFit() {
+        Layout layout = scene.disk(2, 80)
+                .tablets(1, 1, Pool.LOCAL, 30 * GIB, "a:2", on(1), on(2, CLONING))
+                .layout();
+
+        Explanation why =
+                new Allocator(Policy.STANDARD).explain(layout, Set.of(1L)).get(0);
+
+        assertThat(why.nodes().get(1).worst().reason()).contains("its disk would be 110% full");
+    }
+
     private Scene failed(Failure failure) {
         return scene.activity(
                 new Activity(List.of(), Map.of(1L, Map.of(2L, failure), 2L, Map.of(5L, failure)), Set.of()));

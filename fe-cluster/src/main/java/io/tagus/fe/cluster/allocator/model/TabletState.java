@@ -45,4 +45,10 @@ public record TabletState(
     private TabletState withCopies(List<Copy> next) {
         return new TabletState(id, tableId, pool, allocation, bytes, next, bucket);
     }
+
+    /** How much a copy to a node adds to its disk. A replica that was once complete there has nearly all of it. */
+    public long bytesToCopyTo(long nodeId) {
+        Copy there = copyOn(nodeId);
+        return there == null || there.state() == Copy.State.CLONING ? bytes : 0;
+    }
 }
