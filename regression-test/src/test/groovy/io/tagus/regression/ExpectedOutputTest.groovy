@@ -99,6 +99,16 @@ class ExpectedOutputTest {
     }
 
     @Test
+    void onlyAWholeScriptReplacesItsFile() {
+        String both = '-- !a --\n1\n\n-- !b --\n2\n\n'
+        workspace.write(OUT, both)
+        workspace.write('suites/a/x.groovy', "suite('first') { qt_a 'SELECT 1' }\nsuite('second') { qt_b 'SELECT 2' }")
+
+        assert workspace.run('-s', 'first', '-forceGenOut') == Main.PASSED
+        assert workspace.file(OUT).text == both
+    }
+
+    @Test
     void aSqlFileIsASuite() {
         workspace.write('suites/a/sql/two_order.sql', "SELECT 'a;b'; -- no; more\nSELECT 2 UNION ALL SELECT 15;\n")
 

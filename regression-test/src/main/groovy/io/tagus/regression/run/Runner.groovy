@@ -25,6 +25,8 @@ class Runner {
     private final Config config
     private final PrintWriter console
     private final List<Outcome> outcomes = new CopyOnWriteArrayList<>()
+    /** The suites of the scripts that were compiled, selected or not. */
+    private final List<SuiteDefinition> declared = new CopyOnWriteArrayList<>()
 
     Runner(Config config, PrintWriter console) {
         this.config = config
@@ -61,11 +63,10 @@ class Runner {
     private List<SuiteDefinition> selectedSuites() {
         Selection selection = new Selection(config)
         List<ScriptFile> scripts = ScriptFile.findAll(config).findAll { selection.admits(it) }
-        List<SuiteDefinition> suites = new CopyOnWriteArrayList<>()
         inParallel(config.flags.parallel, scripts) { ScriptFile script ->
-            unlessBroken(script.path) { suites.addAll(Scripts.suitesOf(script)) }
+            unlessBroken(script.path) { declared.addAll(Scripts.suitesOf(script)) }
         }
-        return selection.choose(suites.toSorted { SuiteDefinition suite -> suite.script.path })
+        return selection.choose(declared.toSorted { SuiteDefinition suite -> suite.script.path })
     }
 
     private boolean createDatabases(List<SuiteDefinition> suites) {
@@ -111,7 +112,7 @@ class Runner {
         }
         List<String> passed = outcomes.drop(earlier).findAll { !it.failed }*.path
         outFiles.each { ScriptFile script, OutFile outFile ->
-            outFile.save(passed.count(script.path) == suites.count { it.script == script })
+            outFile.save(passed.count(script.path) == declared.count { it.script == script })
         }
     }
 
