@@ -93,6 +93,14 @@ class ExpectedOutputTest {
     }
 
     @Test
+    void aUrlWithNoDriverIsShownWithoutItsPassword() {
+        Workspace mistyped = new Workspace(workspace.home, '-c', 'jdbc:none:x?password=Secret_2')
+
+        mistyped.fails('qt_n "SELECT 1"', 'No suitable driver')
+        assert !mistyped.console.contains('Secret_2')
+    }
+
+    @Test
     void aFailedSuiteGeneratesNothing() {
         workspace.fails('qt_n "SELECT 1"; sql "SELECT * FROM absent"', 'absent', '-genOut')
         assert !workspace.file(OUT).exists()

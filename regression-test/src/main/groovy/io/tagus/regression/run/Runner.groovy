@@ -82,7 +82,11 @@ class Runner {
             return true
         } catch (SQLException e) {
             // The rest of the URL can hold a password.
-            record(new Outcome(config.jdbcUrl.replaceFirst(/\?.*/, '').replaceFirst('//.*@', '//'), null, 0, e))
+            String server = config.jdbcUrl.replaceFirst(/\?.*/, '').replaceFirst('//.*@', '//')
+            String message = e.message ?: ''
+            boolean quotesUrl = message.contains(config.jdbcUrl)
+            SQLException shown = quotesUrl ? new SQLException(message.replace(config.jdbcUrl, server)) : e
+            record(new Outcome(server, null, 0, shown))
             return false
         }
     }
