@@ -56,7 +56,7 @@ record QueryWorkloads(Bench bench, Peers peers) {
         Jdbc.execute(mariaDb, "SET max_statement_time = 0");
     }
 
-    /** It changes Tagus's and DuckDB's rows, so it comes after the workloads that compare them with other engines'. */
+    /** It changes Tagus's and DuckDB's rows, so it comes after all other workloads that read them. */
     void afterUpserts() throws Exception {
         Connection tagus = peers.tagus().root();
         for (Connection engine : List.of(tagus, peers.duckDb())) {

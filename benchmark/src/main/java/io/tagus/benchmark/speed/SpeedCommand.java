@@ -30,7 +30,6 @@ public final class SpeedCommand implements Callable<Integer> {
         RESULT,
         LOOKUP,
         ROW_STORES,
-        UPSERTED,
         LOAD,
         SELECT_ONE,
         INSERTS,
@@ -38,7 +37,8 @@ public final class SpeedCommand implements Callable<Integer> {
         TABLETS,
         KEEP_ALIVE,
         START,
-        LARGE
+        LARGE,
+        UPSERTED
     }
 
     @Spec
