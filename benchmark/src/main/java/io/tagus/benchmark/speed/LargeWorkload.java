@@ -65,6 +65,11 @@ record LargeWorkload(Bench bench, Peers peers) {
             Peers.copy(postgres, rows.substring(rows.lastIndexOf(' ') + 1), file);
         }
         Jdbc.execute(postgres, "VACUUM ANALYZE", "CREATE MATERIALIZED VIEW daily AS " + VIEW + " WITH NO DATA");
-        return Jdbc.millis(postgres, "REFRESH MATERIALIZED VIEW daily");
+        double millis = Jdbc.millis(postgres, "REFRESH MATERIALIZED VIEW daily");
+        Jdbc.expect(
+                "The number of items in PostgreSQL's view",
+                Jdbc.number(postgres, "SELECT SUM(items) FROM daily"),
+                Jdbc.number(files, "SELECT COUNT(*) FROM lineitem"));
+        return millis;
     }
 }

@@ -40,7 +40,9 @@ record WriteWorkloads(Bench bench, Peers peers) {
                         Jdbc.execute(duckDb, drop, create);
                         return Jdbc.millis(duckDb, Loaders.copy(data, TpchTable.LINE_ITEM), "CHECKPOINT") / 1e3;
                     });
-            Jdbc.expect("The checksum of lineitem", Jdbc.number(tagus.root(), check), Jdbc.number(duckDb, check));
+            long checksum = Jdbc.number(duckDb, check);
+            Jdbc.expect("The checksum of lineitem", Jdbc.number(tagus.root(), check), checksum);
+            Jdbc.expect("The checksum of MariaDB's lineitem", Jdbc.number(peers.mariaDb(), check), checksum);
             bench.report("CSV load of lineitem", "s", times.get(0), "DuckDB's COPY", times.get(1), Goal.atMost(2));
             bench.report(
                     "CSV load of lineitem",
@@ -84,7 +86,9 @@ record WriteWorkloads(Bench bench, Peers peers) {
                     .accept("Inserts for %s s. After each tenth, the rate, the files and the catalog's size: %s."
                             .formatted(bench.steady().toSeconds(), String.join("; ", stretches)));
             Jdbc.expect(
-                    "The number of inserted rows",
+                    "The number of inserted rows", Jdbc.number(tagus.root(), "SELECT COUNT(*) FROM events"), ids.get());
+            Jdbc.expect(
+                    "The number of inserted ids",
                     Jdbc.number(tagus.root(), "SELECT COUNT(DISTINCT id) FROM events"),
                     ids.get());
         }
