@@ -1,5 +1,6 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Jdbc;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.nio.file.Path;
@@ -95,10 +96,8 @@ public final class Loaders {
     }
 
     private static void createDatabase(Connection root) throws SQLException {
-        try (Statement sql = root.createStatement()) {
-            sql.execute("CREATE DATABASE IF NOT EXISTS " + DATABASE);
-            root.setCatalog(DATABASE);
-        }
+        Jdbc.execute(root, "CREATE DATABASE IF NOT EXISTS " + DATABASE);
+        root.setCatalog(DATABASE);
     }
 
     /** DuckDB's statement for loading a table. */

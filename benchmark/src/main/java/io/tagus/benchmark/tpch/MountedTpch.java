@@ -1,5 +1,6 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Jdbc;
 import io.tagus.be.api.repository.ObjectKeys;
 import io.tagus.benchmark.server.ServerProcess;
 import io.tagus.benchmark.support.Answer;
@@ -82,7 +83,7 @@ final class MountedTpch implements AutoCloseable {
 
     long fetchedBytes() throws SQLException {
         try (Connection root = server.connect("root", "")) {
-            return number(root, "SELECT SUM(FETCHED_BYTES) FROM information_schema.file_cache");
+            return Jdbc.number(root, "SELECT SUM(FETCHED_BYTES) FROM information_schema.file_cache");
         }
     }
 
@@ -105,7 +106,7 @@ final class MountedTpch implements AutoCloseable {
                 .collect(Collectors.joining(", "));
         // No other table has a 16th column.
         try (Connection duckDb = DriverManager.getConnection("jdbc:duckdb:")) {
-            return number(duckDb, """
+            return Jdbc.number(duckDb, """
                     WITH chunks AS (FROM parquet_metadata(%s))
                     SELECT sum(total_compressed_size) FROM chunks
                     WHERE column_id IN (%s) AND file_name IN (SELECT file_name FROM chunks WHERE path_in_schema = 'f16')
@@ -136,10 +137,6 @@ final class MountedTpch implements AutoCloseable {
             }
             Thread.sleep(POLL_MILLIS);
         }
-    }
-
-    private static long number(Connection connection, String sql) throws SQLException {
-        return ((Number) Answer.of(connection, sql).rows().get(0).get(0)).longValue();
     }
 
     private static long bytesIn(Path tree) throws IOException {

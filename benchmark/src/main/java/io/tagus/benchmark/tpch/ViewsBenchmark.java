@@ -1,5 +1,6 @@
 package io.tagus.benchmark.tpch;
 
+import io.tagus.benchmark.support.Jdbc;
 import io.tagus.benchmark.server.HotCaches;
 import io.tagus.benchmark.server.ServerProcess;
 import io.tagus.benchmark.support.Answer;
@@ -67,11 +68,11 @@ record ViewsBenchmark(
             progress.accept("Loading");
             Loaders.loadWithChangelogs(root, data, queries);
             for (TpchQuery query : queries) {
-                time(
+                Jdbc.execute(
                         root,
                         "CREATE MATERIALIZED VIEW q%s BUILD DEFERRED REFRESH INCREMENTAL AS %s"
                                 .formatted(query.number(), query.sql()));
-                time(root, "REFRESH MATERIALIZED VIEW q" + query.number() + " COMPLETE SYNC");
+                Jdbc.execute(root, "REFRESH MATERIALIZED VIEW q" + query.number() + " COMPLETE SYNC");
             }
             Map<Integer, List<Round>> rounds = new TreeMap<>();
             for (int round = 0; round <= runs; round++) {
@@ -99,11 +100,11 @@ record ViewsBenchmark(
             String name = table.getTableName();
             String key = columns.get(0);
             String others = String.join(", ", columns.subList(1, columns.size()));
-            time(
+            Jdbc.execute(
                     root,
                     "INSERT INTO %s (%s, %s) SELECT %2$s + %s, %3$s FROM %1$s WHERE %s"
                             .formatted(name, key, others, FREE_KEY, slice(key, 2 * round + 1)));
-            time(root, "DELETE FROM %s WHERE %s".formatted(name, slice(key, 2 * round)));
+            Jdbc.execute(root, "DELETE FROM %s WHERE %s".formatted(name, slice(key, 2 * round)));
         }
     }
 
@@ -118,7 +119,7 @@ record ViewsBenchmark(
         String view = "q" + query.number();
         // This also leaves the tables as warm for the refresh as the refresh leaves them for the rebuild.
         Answer expected = Answer.of(root, query.sql());
-        double refresh = time(root, "REFRESH MATERIALIZED VIEW " + view + " INCREMENTAL SYNC");
+        double refresh = Jdbc.millis(root, "REFRESH MATERIALIZED VIEW " + view + " INCREMENTAL SYNC");
         String lastTask =
                 "SELECT IvmRefreshMethod, IvmWholeQueryReason FROM tasks('type'='mv') WHERE MvName = '%s' ORDER BY TaskId DESC LIMIT 1";
         List<Object> task = Answer.of(root, lastTask.formatted(view)).rows().get(0);
@@ -130,7 +131,7 @@ record ViewsBenchmark(
         if (!counted(Answer.of(root, "SELECT * FROM " + view)).equals(counted(expected))) {
             throw new IllegalStateException("After a refresh, " + view + " differs from its query");
         }
-        return new Round(work, whole, refresh, time(root, "REFRESH MATERIALIZED VIEW " + view + " COMPLETE SYNC"));
+        return new Round(work, whole, refresh, Jdbc.millis(root, "REFRESH MATERIALIZED VIEW " + view + " COMPLETE SYNC"));
     }
 
     private static Map<List<Object>, Long> counted(Answer answer) {
@@ -146,13 +147,5 @@ record ViewsBenchmark(
                 Medians.of(timed, Round::refreshMillis),
                 Medians.of(timed, Round::rebuildMillis),
                 Medians.of(timed, round -> round.refreshMillis() / round.rebuildMillis()));
-    }
-
-    private static double time(Connection connection, String sql) throws SQLException {
-        long start = System.nanoTime();
-        try (Statement statement = connection.createStatement()) {
-            statement.execute(sql);
-        }
-        return (System.nanoTime() - start) / 1e6;
     }
 }
