@@ -1,5 +1,6 @@
 package io.tagus.fe.catalog.property;
 
+import java.util.Map;
 import io.tagus.common.ErrorCode;
 import java.util.Collection;
 import java.util.Locale;
@@ -31,5 +32,11 @@ public final class PropertyValues {
         if (!keys.isEmpty()) {
             throw ErrorCode.INVALID.error("Unknown properties: %s. %s", new TreeSet<>(keys), hint);
         }
+    }
+
+    /** Removes a property, and gives its value: false if it is not there. */
+    public static boolean takeFlag(Map<String, String> properties, String key) {
+        String text = properties.remove(key);
+        return text != null && flag(key, text);
     }
 }

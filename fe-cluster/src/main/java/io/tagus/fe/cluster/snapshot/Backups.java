@@ -74,7 +74,7 @@ public record Backups(Sequencer sequencer, Cluster cluster, Repositories reposit
                 throw ErrorCode.INVALID.error("Property type must be full or incremental, not '%s'", type);
             }
             long timeout = RestoreOptions.takeTimeout(properties);
-            boolean recopy = RestoreOptions.flag(properties, "recopy");
+            boolean recopy = PropertyValues.takeFlag(properties, "recopy");
             PropertyValues.refuseUnknown(properties.keySet(), "BACKUP takes timeout, recopy and type.");
             return new Options(timeout, recopy);
         }

@@ -74,12 +74,11 @@ public record Locations(Path root) {
                             + "digits and _ . = @ + -",
                     name);
         }
-        String pathStyle = Objects.requireNonNullElse(properties.remove("use_path_style"), "false");
         return new RepositoryLocation.S3(
                 name,
                 endpoint(take(properties, "s3.endpoint", TOKEN)),
                 take(properties, "s3.region", REGION),
-                PropertyValues.flag("use_path_style", pathStyle),
+                PropertyValues.takeFlag(properties, "use_path_style"),
                 parts.group(1),
                 parts.group(2) == null ? "" : parts.group(2) + "/",
                 new RepositoryLocation.Keys(

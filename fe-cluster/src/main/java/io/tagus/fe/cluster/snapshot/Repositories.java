@@ -58,7 +58,7 @@ public final class Repositories {
         checkNameFree(sequencer.current(), Names.check("repository", name));
         Map<String, String> properties = new TreeMap<>(given);
         boolean takeOver =
-                PropertyValues.flag(TAKE_OVER, Objects.requireNonNullElse(properties.remove(TAKE_OVER), "false"));
+                PropertyValues.takeFlag(properties, TAKE_OVER);
         if (takeOver && readOnly) {
             throw ErrorCode.INVALID.error("A READ ONLY repository is not written. Leave out %s.", TAKE_OVER);
         }

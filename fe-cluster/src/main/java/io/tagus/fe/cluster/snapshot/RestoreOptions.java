@@ -40,17 +40,17 @@ public record RestoreOptions(
 
     public static RestoreOptions of(Map<String, String> given) {
         Map<String, String> properties = new TreeMap<>(given);
-        WITHOUT_EFFECT.forEach(key -> flag(properties, key));
+        WITHOUT_EFFECT.forEach(key -> PropertyValues.takeFlag(properties, key));
         properties.remove("meta_version");
         RestoreOptions options = new RestoreOptions(
                 properties.remove("backup_timestamp"),
                 AllocationProperty.take(properties).orElse(null),
                 isMount(properties.remove(STORAGE_TYPE)),
-                flag(properties, RESERVE_REPLICA),
-                flag(properties, RESERVE_COLOCATE),
-                flag(properties, "reserve_dynamic_partition_enable"),
-                flag(properties, CLEAN_TABLES),
-                flag(properties, CLEAN_PARTITIONS),
+                PropertyValues.takeFlag(properties, RESERVE_REPLICA),
+                PropertyValues.takeFlag(properties, RESERVE_COLOCATE),
+                PropertyValues.takeFlag(properties, "reserve_dynamic_partition_enable"),
+                PropertyValues.takeFlag(properties, CLEAN_TABLES),
+                PropertyValues.takeFlag(properties, CLEAN_PARTITIONS),
                 takeTimeout(properties));
         if (!properties.isEmpty()) {
             throw ErrorCode.INVALID.error(
@@ -82,10 +82,5 @@ public record RestoreOptions(
                 throw ErrorCode.INVALID.error(
                         "Property %s must be local or remote_snapshot, not '%s'", STORAGE_TYPE, type);
         };
-    }
-
-    static boolean flag(Map<String, String> properties, String key) {
-        String text = properties.remove(key);
-        return text != null && PropertyValues.flag(key, text);
     }
 }
