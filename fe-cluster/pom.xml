@@ -8,7 +8,7 @@
     <version>0.1.0</version>
   </parent>
   <artifactId>tagus-fe-cluster</artifactId>
-  <description>Replica placement and backend liveness.</description>
+  <description>Heartbeats, the election of a leader, placement, repair and snapshots.</description>
 
   <dependencies>
     <dependency>

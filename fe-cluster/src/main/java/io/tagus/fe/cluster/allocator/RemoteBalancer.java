@@ -6,8 +6,9 @@ import java.util.HashMap;
 import java.util.Map;
 
 /**
- * Places the tablets that are read through a cache: mounted ones, or those of the shared storage. A move costs a cold cache, so replicas move only to even
- * the nodes' counts and bytes, and the coldest go first. A node that holds local replicas too takes a smaller share.
+ * Places the tablets that are read through a cache: mounted ones, or those of the shared storage. A move costs a cold
+ * cache, so replicas move only to even the nodes' counts and bytes, and the coldest go first. A node that holds local
+ * replicas too takes a smaller share.
  */
 final class RemoteBalancer implements Balancer {
     private final Round round;

@@ -22,8 +22,8 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /**
- * Hands the allocator's moves to an executor, and plans again when they run out or are a second old. It waits for no backend itself. Every plan
- * starts from the catalog, so a restart loses nothing.
+ * Hands the allocator's moves to an executor, and plans again when they run out or are a second old. It waits for no
+ * backend itself. Every plan starts from the catalog, so a restart loses nothing.
  */
 public final class Repairer {
     private static final Logger LOG = LogManager.getLogger(Repairer.class);

@@ -77,7 +77,10 @@ public record AllocationEditor(ReplicaPlacer placer) {
         draft.state().tablesOf(group).forEach(table -> impose(draft, table, allocation));
     }
 
-    /** Gives an allocation to all tables and partitions of a database, and to their colocation groups. Mounted tables keep theirs, which counts search nodes. */
+    /**
+     * Gives an allocation to all tables and partitions of a database, and to their colocation groups. Mounted tables
+     * keep theirs, which counts search nodes.
+     */
     public void cascade(Draft draft, Database database, Map<String, String> changes, Access access) {
         Allocation allocation = database.allocation();
         if (allocation == null || !AllocationProperty.KEYS.containsAll(changes.keySet())) {
