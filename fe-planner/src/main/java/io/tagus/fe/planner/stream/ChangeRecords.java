@@ -99,7 +99,7 @@ final class ChangeRecords {
         builder.aggregate(builder.groupKey(ChangeRows.sameWrite(builder, table)), calls);
 
         RexNode deleted = builder.lessThan(builder.field(SIGN), number(0));
-        List<RexNode> row = fields(table.schema().keys());
+        List<RexNode> row = fields(table.schema().keys().stream().filter(key -> !key.hidden()).toList());
         for (Column column : values(table)) {
             RexNode value = builder.field(column.name());
             row.add(hasBeforeImages(table) ? choose(deleted, builder.field(before(column)), value) : value);
@@ -135,9 +135,10 @@ final class ChangeRecords {
         return expressions.literal(value, ColumnType.BIGINT);
     }
 
+    /** The visible columns that are not in the key. A materialized view's key is hidden, so it has only these. */
     private static List<Column> values(Table table) {
-        List<Column> columns = table.schema().visibleColumns();
-        return columns.subList(table.schema().keyCount(), columns.size());
+        List<Column> keys = table.schema().keys();
+        return table.schema().visibleColumns().stream().filter(column -> !keys.contains(column)).toList();
     }
 
     private static boolean hasBeforeImages(Table table) {

@@ -102,13 +102,18 @@ final class ChangeRows {
     /** The net change of each key. Equal rows cancel, which leaves at most its first image and its last. */
     private RelNode net(TabletScan changes) {
         builder.push(changes);
+        List<Column> keys = table.schema().keys();
+        // A materialized view's key is hidden.
+        List<Column> compared = table.schema().columns().stream()
+                .filter(column -> !column.hidden() || keys.contains(column))
+                .toList();
         builder.aggregate(
-                builder.groupKey(fields(table.schema().visibleColumns())),
+                builder.groupKey(fields(compared)),
                 builder.max(TSO, builder.field(TSO)),
                 builder.max(LSN, builder.field(LSN)),
                 builder.sum(false, SIGN, builder.field(SIGN)));
         builder.filter(builder.notEquals(builder.field(SIGN), number(0)));
-        return finish(typeAmong(fields(table.schema().keys())));
+        return finish(typeAmong(fields(keys)));
     }
 
     /** The table's columns of the rows that the changes found: those whose key's first change removed them. */

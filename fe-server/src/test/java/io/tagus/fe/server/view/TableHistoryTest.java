@@ -84,6 +84,20 @@ class TableHistoryTest {
     }
 
     @Test
+    void theChangesOfAnIncrementalViewHaveItsVisibleColumns() {
+        sql.execute(
+                "CREATE MATERIALIZED VIEW totals BUILD DEFERRED REFRESH INCREMENTAL DISTRIBUTED BY RANDOM BUCKETS 1 PROPERTIES ("
+                        + ViewServer.CHANGELOG + ") AS SELECT SUM(v) AS total, g FROM t GROUP BY g",
+                "REFRESH MATERIALIZED VIEW totals COMPLETE SYNC",
+                "UPDATE t SET v = 2 WHERE k = 1",
+                "REFRESH MATERIALIZED VIEW totals INCREMENTAL SYNC");
+
+        assertThat(sql.rows("SELECT * FROM changelog('table' = 'totals') WHERE __DORIS_CHANGELOG_OP__ = 1"))
+                .containsExactly("2|a|1|a");
+        assertThat(sql.rows("SELECT * FROM totals@incr()")).containsExactlyInAnyOrder("2|a", "11|NULL");
+    }
+
+    @Test
     void timesAreInTheSessionsZoneAndAnEndIsLeftOut() {
         server.pass(10);
         sql.execute("INSERT INTO t VALUES (2, 'b', 2)");
