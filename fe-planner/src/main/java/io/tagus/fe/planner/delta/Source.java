@@ -84,8 +84,7 @@ final class Source extends AbstractRelNode {
 
     /** How many live rows the tablets of a scan have. */
     static long rowsOf(TabletScan scan) {
-        return scan.slices().stream()
-                .flatMap(slice -> slice.tablets().stream())
+        return scan.tablets()
                 .mapToLong(tablet -> tablet.contents().liveRows())
                 .sum();
     }

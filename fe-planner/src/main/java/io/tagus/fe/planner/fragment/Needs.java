@@ -109,9 +109,7 @@ final class Needs implements Locality {
 
     private static Stream<Long> tabletIds(List<TabletScan> scans) {
         return scans.stream()
-                .flatMap(scan -> scan.slices().stream())
-                .flatMap(slice -> slice.tablets().stream())
-                .map(Tablet::id);
+                .flatMap(TabletScan::tablets).map(Tablet::id);
     }
 
     private static BitSet both(BitSet some, BitSet others) {

@@ -18,9 +18,7 @@ public record RemoteRead(@Nullable RepositoryLocation repository, List<ColumnFil
     public static boolean suits(TabletScan scan) {
         return scan.mount().isPresent()
                 || (!scan.isChanges()
-                        && scan.slices().stream()
-                                .flatMap(slice -> slice.tablets().stream())
-                                .anyMatch(Tablet::shared));
+                        && scan.tablets().anyMatch(Tablet::shared));
     }
 
     public boolean tests(Field field) {

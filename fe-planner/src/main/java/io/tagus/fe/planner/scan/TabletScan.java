@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.scan;
 
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Partition;
@@ -174,6 +175,11 @@ public final class TabletScan extends AbstractRelNode {
 
     public List<Partition> partitions() {
         return slices.stream().map(Slice::partition).toList();
+    }
+
+    /** Those of all its slices. */
+    public Stream<Tablet> tablets() {
+        return slices.stream().flatMap(slice -> slice.tablets().stream());
     }
 
     public Demand demand() {

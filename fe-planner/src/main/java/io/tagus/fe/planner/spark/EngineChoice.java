@@ -112,8 +112,7 @@ public record EngineChoice(@Nullable OnSpark spark, String reason) {
     /** Of the segments that are left after pruning, with all their columns, and once for each scan. */
     private static long bytes(List<TabletScan> scans) {
         return scans.stream()
-                .flatMap(scan -> scan.slices().stream())
-                .flatMap(slice -> slice.tablets().stream())
+                .flatMap(TabletScan::tablets)
                 .flatMap(tablet -> tablet.contents().segments().stream())
                 .mapToLong(segment -> segment.file().bytes())
                 .sum();
