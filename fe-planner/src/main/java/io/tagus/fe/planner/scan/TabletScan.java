@@ -129,12 +129,12 @@ public final class TabletScan extends AbstractRelNode {
         return new TabletScan(getCluster(), subject, kept, needed, notes, reads, remote);
     }
 
-    /** The same scan of a mounted table, ready for a backend. */
+    /** The same scan of a mounted or shared table, ready for a backend. */
     public TabletScan readAs(RemoteRead read) {
         return new TabletScan(getCluster(), subject, slices, demand, notes, reads, read);
     }
 
-    /** Present once the scan of a mounted table has been pruned. */
+    /** Present once a scan that {@link RemoteRead#suits} has been pruned. */
     public Optional<RemoteRead> remote() {
         return Optional.ofNullable(remote);
     }
