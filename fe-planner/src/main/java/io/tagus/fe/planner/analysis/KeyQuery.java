@@ -33,16 +33,16 @@ public record KeyQuery(TableReference table, List<Item> items, Map<String, Objec
         }
         SqlNode from = select.getFrom();
         SqlNode where = select.getWhere();
-        if (from == null || where == null || !(unaliased(from) instanceof TableReference table) || !isPlain(table)) {
+        if (from == null || where == null || !(SelectList.unaliased(from) instanceof TableReference table) || !isPlain(table)) {
             return Optional.empty();
         }
-        String qualifier = !isAliased(from) ? table.name().name() : SelectList.nameOf(labelOf(from));
+        String qualifier = SelectList.isAliased(from) ? SelectList.nameOf(from) : table.name().name();
         List<Item> items = new ArrayList<>();
         for (SqlNode item : select.getSelectList()) {
-            if (!(unaliased(item) instanceof SqlIdentifier column) || !isUnder(column, qualifier)) {
+            if (!(SelectList.unaliased(item) instanceof SqlIdentifier column) || !isUnder(column, qualifier)) {
                 return Optional.empty();
             }
-            items.add(new Item(column.isStar() ? null : Util.last(column.names), SelectList.nameOf(labelOf(item))));
+            items.add(new Item(column.isStar() ? null : Util.last(column.names), SelectList.nameOf(item)));
         }
         Map<String, Object> equalities = new HashMap<>();
         return gather(where, qualifier, equalities)
@@ -69,18 +69,6 @@ public record KeyQuery(TableReference table, List<Item> items, Map<String, Objec
     private static boolean isUnder(SqlIdentifier column, String qualifier) {
         return column.names.size() == 1
                 || (column.names.size() == 2 && column.names.get(0).equals(qualifier));
-    }
-
-    private static boolean isAliased(SqlNode node) {
-        return node.getKind() == SqlKind.AS && ((SqlCall) node).operandCount() == 2;
-    }
-
-    private static SqlNode unaliased(SqlNode node) {
-        return isAliased(node) ? ((SqlCall) node).operand(0) : node;
-    }
-
-    private static SqlNode labelOf(SqlNode node) {
-        return isAliased(node) ? ((SqlCall) node).operand(1) : node;
     }
 
     private static boolean isPlain(TableReference table) {

@@ -25,13 +25,11 @@ public record LiteralRow(List<OutputColumn> columns, List<@Nullable Object> valu
         List<OutputColumn> columns = new ArrayList<>();
         List<@Nullable Object> values = new ArrayList<>();
         for (SqlNode item : select.getSelectList()) {
-            boolean aliased = item.getKind() == SqlKind.AS;
-            SqlNode value = aliased ? ((SqlCall) item).operand(0) : item;
-            SqlNode label = aliased ? ((SqlCall) item).operand(1) : item;
+            SqlNode value = SelectList.unaliased(item);
             if (!(value instanceof SqlLiteral literal && Nodes.value(literal) instanceof Long number)) {
                 return Optional.empty();
             }
-            columns.add(new OutputColumn(SelectList.nameOf(label), Expressions.integerType(number), false, null));
+            columns.add(new OutputColumn(SelectList.nameOf(item), Expressions.integerType(number), false, null));
             values.add(number);
         }
         return Optional.of(new LiteralRow(columns, values));

@@ -1,5 +1,6 @@
 package io.tagus.fe.planner.analysis;
 
+import io.tagus.fe.planner.view.PartitionLineage.Origin;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.parser.node.Nodes;
 import io.tagus.fe.planner.context.OutputColumn;
@@ -24,16 +25,24 @@ final class SelectList {
                 expand(star.names.subList(0, star.names.size() - 1), scope);
                 continue;
             }
-            boolean aliased = item.getKind() == SqlKind.AS;
-            SqlNode value = aliased ? ((SqlCall) item).operand(0) : item;
-            SqlNode label = aliased ? ((SqlCall) item).operand(1) : item;
+            SqlNode value = unaliased(item);
             SqlNode term = expressions.analyze(value);
             Field source = value instanceof SqlIdentifier column ? scope.local(column.names, "field list") : null;
-            add(term, nameOf(label), source == null ? null : source.origin());
+            add(term, nameOf(item), source == null ? null : source.origin());
         }
     }
 
-    static String nameOf(SqlNode label) {
+    static boolean isAliased(SqlNode item) {
+        return item.getKind() == SqlKind.AS && ((SqlCall) item).operandCount() == 2;
+    }
+
+    static SqlNode unaliased(SqlNode item) {
+        return isAliased(item) ? ((SqlCall) item).operand(0) : item;
+    }
+
+    /** An item's alias, or else the name that it has by itself. */
+    static String nameOf(SqlNode item) {
+        SqlNode label = isAliased(item) ? ((SqlCall) item).operand(1) : item;
         return label instanceof SqlIdentifier name ? Util.last(name.names) : label.toString();
     }
 
