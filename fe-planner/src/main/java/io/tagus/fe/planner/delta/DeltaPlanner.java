@@ -111,8 +111,7 @@ public final class DeltaPlanner {
 
     /** For a change that may bear on every row, or that is dearer to follow. Only the rows that differ are written. */
     private RelNode fromAllRows() {
-        TopN limit = shape.limit();
-        return replacing(stored, limit == null ? shape.rows() : limit.limited(shape.rows()));
+        return replacing(stored, shape.contents());
     }
 
     private static boolean endsInKeyedOperator(RelNode node) {

@@ -71,8 +71,7 @@ public final class IncrementalPlan {
 
     /** All rows of the storage. */
     public RelNode rebuild() {
-        TopN limit = shape.limit();
-        return limit == null ? shape.rows() : limit.limited(shape.rows());
+        return shape.contents();
     }
 
     /** @param pending by table id; a table that is absent has not changed */

@@ -65,6 +65,11 @@ record Shape(
                 sort == null ? null : TopN.of(sort, identity.size() + width));
     }
 
+    /** The rows that the storage should hold: those within the limit, if there is one. */
+    RelNode contents() {
+        return limit == null ? rows : limit.limited(rows);
+    }
+
     /** Storage needs a key column that it can hash. */
     static List<RexNode> identity(RelNode rel, List<RexNode> keys, List<RexNode> partition) {
         List<RexNode> identity = new ArrayList<>(keys);
