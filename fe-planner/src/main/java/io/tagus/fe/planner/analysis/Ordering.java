@@ -62,12 +62,13 @@ final class Ordering {
 
     /** After DISTINCT only the items are left, so further keys are computed from those. */
     RelNode overDistinct(RelNode distinct, List<SqlNode> items) {
+        List<SqlNode> outputs = withKeys(items);
         return analysis.project(
                 distinct,
-                IntStream.range(0, withKeys(items).size())
+                IntStream.range(0, outputs.size())
                         .mapToObj(i -> i < items.size()
                                 ? Terms.column(i)
-                                : overItems(withKeys(items).get(i), items))
+                                : overItems(outputs.get(i), items))
                         .map(term -> Terms.convert(term, distinct.getRowType()))
                         .toList());
     }
