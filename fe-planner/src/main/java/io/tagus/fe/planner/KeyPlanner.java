@@ -115,7 +115,7 @@ public final class KeyPlanner {
     }
 
     private static Fragments onItsReader(TabletScan scan, Fragment fragment, Backends backends) {
-        Map<Long, Node> readers = new ReplicaChooser(backends, new RootRule(false, Set.of(), null))
+        Map<Long, Node> readers = new ReplicaChooser(backends, RootRule.ANY)
                 .place(List.of(scan))
                 .readers();
         return new Fragments(scan, new Placement(readers.values().iterator().next(), readers), fragment, List.of());

@@ -1,5 +1,7 @@
 package io.tagus.fe.planner.analysis;
 
+import io.tagus.fe.planner.view.PartitionLineage.Origin;
+import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,7 @@ record Field(
         Visibility visibility,
         OutputColumn.@Nullable Origin origin) {
 
-    private static final String SYSTEM_DATABASE = "information_schema";
+    
 
     enum Visibility {
         PLAIN,
@@ -55,7 +57,7 @@ record Field(
     }
 
     private boolean matches(String own, String written) {
-        return database.equalsIgnoreCase(SYSTEM_DATABASE) ? own.equalsIgnoreCase(written) : own.equals(written);
+        return database.equalsIgnoreCase(SystemTables.SCHEMA) ? own.equalsIgnoreCase(written) : own.equals(written);
     }
 
     @Override

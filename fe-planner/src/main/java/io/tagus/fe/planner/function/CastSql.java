@@ -84,7 +84,7 @@ public final class CastSql {
     /** Converts the text of a JSON scalar. A number may have an exponent there, also where an integer is wanted. */
     private static String jsonScalar(ColumnType to, ZoneId zone) {
         String plain = lenient(ColumnType.STRING, to, zone);
-        if (!to.kind().isInteger() && to.kind() != TypeKind.LARGEINT) {
+        if (!Types.isWhole(to)) {
             return plain;
         }
         String scaled = number(ColumnType.DOUBLE, to).replace("$1", number(ColumnType.STRING, ColumnType.DOUBLE));
