@@ -160,9 +160,7 @@ public final class TestCatalog {
 
         @Override
         public Constant systemVariable(String name, boolean global) {
-            if (name.equals("show_hidden_columns")) {
-                return new Constant(0L, ColumnType.BIGINT);
-            }
+            
             throw ErrorCode.UNKNOWN_VARIABLE.error("Unknown system variable '%s'", name);
         }
 
