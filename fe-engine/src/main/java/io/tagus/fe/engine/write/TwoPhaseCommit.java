@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.write;
 
+import java.io.File;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;
@@ -31,7 +32,11 @@ import org.jspecify.annotations.Nullable;
  * turns and resolves the keys.
  */
 public record TwoPhaseCommit(Sequencer sequencer, Replicator replicator, Writes writes) {
-    /** Returns the transaction id. The transaction has staged one load, and is to be closed afterwards. */
+    /**
+     * Returns the transaction id. The transaction has staged one load, and is to be closed afterwards.
+     *
+     * @param timeout how long the load may wait; zero is no limit
+     */
     public long prepare(Transaction transaction, WriteTarget target, String label, Duration timeout) {
         Table table = target.table();
         List<PreparedLoad.Part> parts = transaction.prepared();
@@ -45,7 +50,7 @@ public record TwoPhaseCommit(Sequencer sequencer, Replicator replicator, Writes 
                     table.id(),
                     table.name(),
                     label,
-                    Tso.millis(draft.tso()) + timeout.toMillis(),
+                    timeout.isZero() ? Long.MAX_VALUE : Tso.millis(draft.tso()) + timeout.toMillis(),
                     table.schema(),
                     PreparedLoad.Mode.valueOf(target.mode().name()),
                     target.columns().stream().map(Column::fieldId).toList(),

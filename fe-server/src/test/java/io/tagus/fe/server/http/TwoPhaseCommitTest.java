@@ -205,4 +205,11 @@ class TwoPhaseCommitTest {
         assertThat(finish(ann, "/api/d/t", "comit", which)).contains("Fail", "txn_operation");
         assertThat(finish(ann, "/api/d/t", "commit", which)).startsWith("Success");
     }
+
+    @Test
+    void aTimeoutOfZeroIsNoLimit() {
+        long id = prepare("5,5,5\n", "timeout: 0");
+        assertThat(finish("commit", id)).startsWith("Success");
+        assertThat(rows()).contains("5|5|5");
+    }
 }
