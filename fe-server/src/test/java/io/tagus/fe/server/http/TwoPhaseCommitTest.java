@@ -212,4 +212,18 @@ class TwoPhaseCommitTest {
         assertThat(finish("commit", id)).startsWith("Success");
         assertThat(rows()).contains("5|5|5");
     }
+
+    @Test
+    void aDenialRevealsNeitherTheLoadNorItsTable() {
+        String which = "txn_id: " + prepare("5,5,5\n");
+        server.execute("CREATE USER rui", "CREATE TABLE u LIKE t");
+        Loader rui = new Loader(server, "rui:");
+        assertThat(finish(rui, "/api/d", "abort", which))
+                .contains("LOAD_PRIV")
+                .isEqualTo(finish(rui, "/api/d", "abort", "txn_id: 999999"));
+        server.execute("GRANT LOAD_PRIV ON d.u TO rui");
+        assertThat(finish(rui, "/api/d/u", "abort", which))
+                .contains("LOAD_PRIV")
+                .doesNotContain("d.t");
+    }
 }

@@ -25,6 +25,8 @@ record FinishLoadHandler(TwoPhaseCommit twoPhase) implements Handler<FinishLoad>
         }
         if (request.table() != null) {
             execution.access().check(Privilege.LOAD, request.database(), request.table());
+        } else if (!execution.access().canSee(request.database())) {
+            execution.access().check(Privilege.LOAD, request.database());
         }
         twoPhase.expire();
         execution.renewSnapshot();
@@ -86,6 +88,10 @@ record FinishLoadHandler(TwoPhaseCommit twoPhase) implements Handler<FinishLoad>
     private static void check(FinishLoad request, Execution execution, long tableId, String formerName, String label) {
         String table =
                 execution.state().find(Table.class, tableId).map(Table::name).orElse(formerName);
+        if (!execution.access().canSee(request.database(), table)) {
+            // This fails too, without naming the table.
+            execution.access().check(Privilege.LOAD, request.database());
+        }
         execution.access().check(Privilege.LOAD, request.database(), table);
         if (request.table() != null && !request.table().equals(table)) {
             throw ErrorCode.INVALID.error(
