@@ -322,4 +322,12 @@ class StreamLoadTest {
         assertThatThrownBy(() -> Frontend.start(options.withHttpPort(busy), Surroundings.real()))
                 .hasMessageContainingAll("HTTP port " + busy, "--http-port");
     }
+
+    @Test
+    void anUpdateModeIsCheckedBesidePartialColumns() throws IOException {
+        JsonNode reply = load(
+                "1,x\n", "columns: id, note", "partial_columns: true", "unique_key_update_mode: UPDATE_FLEXIBLE_COLUMNS");
+        assertThat(outcome(reply)).startsWith("Fail").contains("unique_key_update_mode");
+        assertThat(rows()).isEmpty();
+    }
 }

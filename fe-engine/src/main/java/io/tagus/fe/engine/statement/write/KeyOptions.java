@@ -21,9 +21,8 @@ record KeyOptions(Map<String, String> options) {
             "merge_type", "delete", SEQUENCE, "hidden_columns", "partial_columns", "unique_key_update_mode", NEW_KEYS);
 
     WriteTarget.Mode mode(Table table) {
-        boolean partial = choice("partial_columns", "false", "true").equals("true")
-                || !choice("unique_key_update_mode", "upsert", "update_fixed_columns")
-                        .equals("upsert");
+        String updateMode = choice("unique_key_update_mode", "upsert", "update_fixed_columns");
+        boolean partial = choice("partial_columns", "false", "true").equals("true") || !updateMode.equals("upsert");
         if (!partial && options.containsKey(NEW_KEYS)) {
             throw ErrorCode.INVALID.error("The header %s is only for a load with partial_columns: true", NEW_KEYS);
         }
