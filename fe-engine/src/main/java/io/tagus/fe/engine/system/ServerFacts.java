@@ -12,7 +12,7 @@ public final class ServerFacts {
 
     /** Name, support, comment, transactions, XA, savepoints. */
     public static final List<Object> ENGINE_ROW =
-            List.of(Described.ENGINE, "DEFAULT", "Replicated columnar storage", "YES", "NO", "NO");
+            List.of(Described.ENGINE, "DEFAULT", "Replicated columnar storage", "YES", "NO", "YES");
 
     private static final String DESCRIPTION = "UTF-8 Unicode";
     private static final int MOST_BYTES = 4;

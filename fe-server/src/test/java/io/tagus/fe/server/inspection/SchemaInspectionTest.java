@@ -117,6 +117,7 @@ class SchemaInspectionTest {
     @Test
     void answersWhatToolsAskAtConnect() {
         assertThat(server.column("SHOW ENGINES", "Engine")).containsExactly("OLAP");
+        assertThat(server.column("SHOW ENGINES", "Savepoints")).containsExactly("YES");
         assertThat(server.column("SHOW CATALOGS", "CatalogName")).containsExactly("internal");
         assertThat(server.column("SHOW COLLATION", "Collation"))
                 .containsExactly(server.value("SELECT @@collation_server"));
