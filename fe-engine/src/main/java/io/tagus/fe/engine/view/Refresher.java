@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.view;
 
+import io.tagus.fe.catalog.model.RefreshTask.Reason;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
@@ -97,6 +98,10 @@ public final class Refresher {
                 if (refresh != null) {
                     fail(task, refresh.reason(), List.of(), e.getMessage());
                 }
+                throw e;
+            } catch (RuntimeException | Error e) {
+                execution.failed(
+                        ErrorCode.INTERNAL.error("Internal error (%s)", e.getClass().getSimpleName()));
                 throw e;
             } finally {
                 running.remove(task.id());
