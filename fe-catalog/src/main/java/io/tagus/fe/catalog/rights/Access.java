@@ -56,6 +56,17 @@ public final class Access {
         return grants.stream().anyMatch(grant -> grant.privilege() != Privilege.NODE && covers(grant, database, table));
     }
 
+    /** Whether the user may see the frontends, the backends and their figures. */
+    public boolean canSeeNodes() {
+        return has(Privilege.NODE, null, null) || isAdmin();
+    }
+
+    public void checkCanSeeNodes() {
+        if (!canSeeNodes()) {
+            check(Privilege.ADMIN);
+        }
+    }
+
     public void check(Privilege privilege) {
         if (!has(privilege, null, null)) {
             throw ErrorCode.ACCESS_DENIED.error(

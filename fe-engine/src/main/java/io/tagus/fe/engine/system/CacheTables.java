@@ -70,8 +70,7 @@ record CacheTables(TableDeclarations declarations, Cluster cluster) {
 
     /** They are greeted first, so that their figures include the statement before this one. */
     private List<Node> asked(SystemTable.Reader reader, Predicate<Node> hasCache) {
-        if (!reader.access().has(Grant.Privilege.NODE, null, null)
-                && !reader.access().has(Grant.Privilege.ADMIN, null, null)) {
+        if (!reader.access().canSeeNodes()) {
             return List.of();
         }
         List<Node> nodes = reader.state().nodes().stream()

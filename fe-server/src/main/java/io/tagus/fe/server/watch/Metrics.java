@@ -41,9 +41,7 @@ public record Metrics(Sequencer sequencer, Cluster cluster, MoveBoard moves, Ses
     public String scrape(User user) {
         CatalogState state = sequencer.current();
         Access access = new Access(state, user);
-        if (!access.has(Grant.Privilege.NODE, null, null)) {
-            access.check(Grant.Privilege.ADMIN);
-        }
+        access.checkCanSeeNodes();
         PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
         try {
             List.<MeterBinder>of(

@@ -34,9 +34,7 @@ public record BackendListing(Cluster cluster) implements Listing {
 
     @Override
     public Report list(Show show, Execution execution) {
-        if (!execution.access().has(Grant.Privilege.NODE, null, null)) {
-            execution.access().check(Grant.Privilege.ADMIN);
-        }
+        execution.access().checkCanSeeNodes();
         Report report = Report.of(Columns.of("""
                 BackendId:int Host HeartbeatPort:int BePort:int HttpPort:int BrpcPort:int ArrowFlightSqlPort:int
                 LastStartTime:time LastHeartbeat:time Alive SystemDecommissioned TabletNum:int DataUsedCapacity

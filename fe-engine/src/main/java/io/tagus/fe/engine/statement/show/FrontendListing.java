@@ -11,9 +11,7 @@ import io.tagus.fe.parser.statement.Show;
 public record FrontendListing(Frontends frontends, String clusterId) implements Listing {
     @Override
     public Report list(Show show, Execution execution) {
-        if (!execution.access().has(Grant.Privilege.NODE, null, null)) {
-            execution.access().check(Grant.Privilege.ADMIN);
-        }
+        execution.access().checkCanSeeNodes();
         Report report = Report.of(Columns.of("""
                 Name Host HttpPort:int QueryPort:int RpcPort:int Role IsMaster ClusterId Join Alive ReplayedJournalId:int
                 LastStartTime:time LastHeartbeat:time CurrentConnected"""));
