@@ -33,12 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExplainAllocationHandler(Outlook outlook) {
     private static final int MOST_PAIRS = 20_000;
-    private static final List<OutputColumn> COLUMNS = List.of(
-            OutputColumn.of("TabletId", ColumnType.BIGINT),
-            OutputColumn.of("BackendId", ColumnType.BIGINT),
-            OutputColumn.of("Decider", ColumnType.VARCHAR),
-            OutputColumn.of("Decision", ColumnType.VARCHAR),
-            OutputColumn.of("Explanation", ColumnType.VARCHAR));
+    private static final List<OutputColumn> COLUMNS = Columns.of("TabletId:int BackendId:int Decider Decision Explanation");
 
     public Result forTablet(ClusterStatement.ExplainTabletAllocation statement, Execution execution) {
         execution.access().check(Privilege.ADMIN);

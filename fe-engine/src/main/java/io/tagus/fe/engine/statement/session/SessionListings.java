@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.statement.session;
 
+import io.tagus.fe.engine.system.Columns;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Session;
@@ -20,15 +21,7 @@ public final class SessionListings {
     private static final int BRIEF_INFO_CHARACTERS = 100;
     private static final List<OutputColumn> WARNING_COLUMNS =
             List.of(text("Level"), OutputColumn.of("Code", ColumnType.INT), text("Message"));
-    private static final List<OutputColumn> PROCESS_COLUMNS = List.of(
-            OutputColumn.of("Id", ColumnType.BIGINT),
-            text("User"),
-            text("Host"),
-            text("db"),
-            text("Command"),
-            OutputColumn.of("Time", ColumnType.BIGINT),
-            text("State"),
-            text("Info"));
+    private static final List<OutputColumn> PROCESS_COLUMNS = Columns.of("Id:int User Host db Command Time:int State Info");
 
     private final Sessions sessions;
 
