@@ -35,8 +35,8 @@ final class LoadCondition {
         for (Column column : withInputs(named(where, table).values(), table)) {
             SqlNode value = valueOf(column, mapping, table, execution);
             SqlNode unreadable =
-                    fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast(value, column), "v", value));
-            condition = fill("a OR b", Map.of("a", condition, "b", unreadable));
+                    LoadExpressions.fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast(value, column), "v", value));
+            condition = LoadExpressions.fill("a OR b", Map.of("a", condition, "b", unreadable));
         }
         return condition;
     }
@@ -57,7 +57,7 @@ final class LoadCondition {
             @Override
             public SqlNode visit(SqlIdentifier identifier) {
                 ColumnType type = identifier.isSimple() ? types.get(identifier.getSimple()) : null;
-                return type == null ? identifier : fill("CAST(v AS " + type + ")", Map.of("v", identifier));
+                return type == null ? identifier : LoadExpressions.fill("CAST(v AS " + type + ")", Map.of("v", identifier));
             }
 
             @Override
@@ -91,12 +91,10 @@ final class LoadCondition {
     }
 
     private static SqlNode cast(SqlNode value, Column column) {
-        return fill(Readings.of("v", column.type()), Map.of("v", value));
+        return LoadExpressions.fill(Readings.of("v", column.type()), Map.of("v", value));
     }
 
-    private static SqlNode fill(String template, Map<String, SqlNode> values) {
-        return LoadExpressions.fill(template, values);
-    }
+    
 
     private static void refuseSubquery(SqlNode condition) {
         condition.accept(new SqlShuttle() {

@@ -125,10 +125,9 @@ final class StreamLoadOptions {
         }
         if (format.equals("parquet")) {
             unfit.add("encoding");
-        }
-        if (format.equals("parquet")
-                && !options.getOrDefault("compress_type", "plain").equalsIgnoreCase("plain")) {
-            unfit.add("compress_type");
+            if (!options.getOrDefault("compress_type", "plain").equalsIgnoreCase("plain")) {
+                unfit.add("compress_type");
+            }
         }
         for (String name : unfit) {
             if (options.containsKey(name)) {
