@@ -16,6 +16,8 @@ import java.util.concurrent.TimeUnit;
 /**
  * Lets one writer at a time work out row positions in a partition. Turns are served in order of arrival and taken in id
  * order, so none starves or deadlocks. None is held while waiting for a client.
+ *
+ * <p>A table has a turn too, under its own id. It is taken after those of its partitions, or alone.
  */
 public final class Turns {
     private static final int CHECKS_PER_SECOND = 10;
