@@ -9,9 +9,9 @@
       <SizeBasedTriggeringPolicy size="50 MB"/>
       <DefaultRolloverStrategy max="5" fileIndex="min"/>
     </RollingFile>
-    <!-- Each message is one line of JSON. -->
+    <!-- Each message is one line of JSON. Statements hold values of rows, so only the owner may read them. -->
     <RollingFile name="audit" fileName="${sys:tagus.log.dir}/audit.log"
-                 filePattern="${sys:tagus.log.dir}/audit.log.%i" createOnDemand="true">
+                 filePattern="${sys:tagus.log.dir}/audit.log.%i" createOnDemand="true" filePermissions="rw-------">
       <PatternLayout pattern="%message%n" charset="UTF-8"/>
       <SizeBasedTriggeringPolicy size="50 MB"/>
       <DefaultRolloverStrategy max="20" fileIndex="min"/>

@@ -1,5 +1,6 @@
 package io.tagus.fe.server;
 
+import java.nio.file.attribute.PosixFilePermissions;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -152,6 +153,8 @@ class CommandLineTest {
                 assertThat(server.waitFor()).isZero();
             }
             assertThat(folder.resolve("data/log/tagus.log")).content().contains("Listening on", "Stopped");
+            assertThat(Files.getPosixFilePermissions(folder.resolve("data/log/audit.log")))
+                    .isEqualTo(PosixFilePermissions.fromString("rw-------"));
         } finally {
             server.destroyForcibly();
         }
