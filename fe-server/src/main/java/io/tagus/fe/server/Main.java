@@ -23,7 +23,7 @@ import picocli.CommandLine.TypeConversionException;
         })
 public final class Main {
     /** A mistyped argument is quoted in its error, but never past where the secret may begin. */
-    private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token|password|meta_url).+");
+    private static final Pattern TOKEN_VALUE = Pattern.compile("(?is)(token|password|meta_url|secret|access_key).+");
 
     @Option(
             names = {"-h", "--help"},

@@ -60,6 +60,7 @@ class CommandLineTest {
             backend  | --roles=mix             | 2 | data, search or data,search
             backend  | --cluster_token=hunter2 | 2 | Unknown option
             frontend | --backends=default=1    | 2 | Unknown option
+            start    | --storage_s3_secret_key=hunter2 | 2 | Unknown option
             start    | --set=query_log_sise=1  | 1 | Did you mean 'query_log_size'?
             """)
     @Timeout(value = 60, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
