@@ -96,4 +96,9 @@ public enum ErrorCode {
     public TagusException causedBy(Throwable cause, String format, @Nullable Object... arguments) {
         return new TagusException(this, format.formatted(arguments), cause);
     }
+
+    /** Whether a user who is logged in lacks a right. */
+    public boolean isDenial() {
+        return this == ACCESS_DENIED || this == DATABASE_ACCESS_DENIED || this == TABLE_ACCESS_DENIED;
+    }
 }

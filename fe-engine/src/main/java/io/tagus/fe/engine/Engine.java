@@ -1,5 +1,7 @@
 package io.tagus.fe.engine;
 
+import io.tagus.common.TagusException;
+import java.util.function.Supplier;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.Sequencer;
@@ -149,8 +151,7 @@ public final class Engine {
         int count = parser.parameterCount(sql);
         List<Constant> unknown = Collections.nCopies(count, new Constant(null, ColumnType.VARCHAR));
         try (Execution execution = session.start(SqlParser.redact(sql), unknown)) {
-            execution.skipLog();
-            List<OutputColumn> columns = handlers.describe(statement, execution);
+            List<OutputColumn> columns = loggedOnlyIfDenied(execution, () -> handlers.describe(statement, execution));
             if (columns.size() > MOST_COLUMNS) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s columns", MOST_COLUMNS);
             }
@@ -163,8 +164,7 @@ public final class Engine {
     /** USE, with its checks, for a name that is not SQL text. */
     public void use(Session session, String database) {
         try (Execution execution = session.start("USE " + SqlText.name(database))) {
-            execution.skipLog();
-            handlers.execute(new SessionStatement.Use(database), execution);
+            loggedOnlyIfDenied(execution, () -> handlers.execute(new SessionStatement.Use(database), execution));
         }
     }
 
@@ -191,6 +191,18 @@ public final class Engine {
         } else {
             SystemVariable limit = writes ? SystemVariables.INSERT_TIMEOUT : SystemVariables.QUERY_TIMEOUT;
             execution.limitTime(variables.seconds(limit), limit);
+        }
+    }
+
+    private static <T> T loggedOnlyIfDenied(Execution execution, Supplier<T> work) {
+        execution.skipLog();
+        try {
+            return work.get();
+        } catch (TagusException e) {
+            if (e.code().isDenial()) {
+                execution.denied(e);
+            }
+            throw e;
         }
     }
 }

@@ -204,6 +204,12 @@ public final class Execution implements SessionFacts, AutoCloseable {
         logged = false;
     }
 
+    /** Like {@link #failed}, and it is logged even after {@link #skipLog}. */
+    public synchronized void denied(TagusException denial) {
+        logged = true;
+        failed(denial);
+    }
+
     @Override
     public @Nullable String database() {
         return session.database();

@@ -20,8 +20,7 @@ public record AuditLog(Settings settings, Clock clock, Consumer<String> lines) i
             .asMutable();
     public static final String LOGGER = "io.tagus.audit";
 
-    private static final Set<ErrorCode> DENIALS =
-            Set.of(ErrorCode.ACCESS_DENIED, ErrorCode.DATABASE_ACCESS_DENIED, ErrorCode.TABLE_ACCESS_DENIED);
+    
 
     @Override
     public void on(Events.Login login) {
@@ -34,7 +33,7 @@ public record AuditLog(Settings settings, Clock clock, Consumer<String> lines) i
     @Override
     public void on(Events.Ended statement) {
         ErrorCode error = statement.error();
-        if (statement.changes() || (error != null && DENIALS.contains(error)) || settings.get(READS)) {
+        if (statement.changes() || (error != null && error.isDenial()) || settings.get(READS)) {
             lines.accept(entry("statement", statement.user(), statement.host())
                     .put("database", statement.database())
                     .put("queryId", statement.queryId())

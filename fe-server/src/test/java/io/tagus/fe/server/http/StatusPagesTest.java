@@ -1,5 +1,8 @@
 package io.tagus.fe.server.http;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.sql.DriverManager;
+import java.sql.Connection;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -148,6 +151,23 @@ class StatusPagesTest {
                         "guest|ADMITTED|MYSQL|",
                         "guest|FAILED||SELECT * FROM shop.orders",
                         "root|FINISHED||SELECT 43");
+    }
+
+    @Test
+    void theAuditLogHasADeniedPrepareAndADeniedDatabase() throws Exception {
+        server.execute("CREATE USER nosy");
+        try (Connection nosy = server.connect("nosy", "", "useServerPrepStmts=true&emulateUnsupportedPstmts=false")) {
+            assertThatThrownBy(() -> nosy.prepareStatement("SELECT v FROM shop.orders").close())
+                    .hasMessageContaining("denied");
+        }
+        String shop = "jdbc:mysql://127.0.0.1:" + server.port() + "/shop";
+        assertThatThrownBy(() -> DriverManager.getConnection(shop, "nosy", "").close())
+                .hasMessageContaining("denied");
+
+        assertThat(audit)
+                .filteredOn(line -> line.contains("\"user\":\"nosy\"") && line.contains("FAILED"))
+                .anyMatch(line -> line.contains("SELECT v FROM shop.orders"))
+                .anyMatch(line -> line.contains("\"sql\":\"USE "));
     }
 
     /** The style applies only if the policy has its hash, and the browser says so if not. */
