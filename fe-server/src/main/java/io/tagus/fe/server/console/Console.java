@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 public final class Console {
     private static final String STREAMS = """
             SELECT CONCAT(DB_NAME, '.', STREAM_NAME) AS Stream, BASE_TABLE_NAME AS `Table`,
-                CASE WHEN PENDING_PARTITIONS = 0 THEN 'idle' WHEN stale THEN 'expired' ELSE 'pending' END AS State,
+                CASE WHEN stale AND PENDING_PARTITIONS = 0 THEN 'no table' WHEN stale THEN 'expired'
+                    WHEN PENDING_PARTITIONS = 0 THEN 'idle' ELSE 'pending' END AS State,
                 PENDING_PARTITIONS AS `Pending partitions`, LAG_SECONDS AS `Lag, s`, SECONDS_LEFT AS `Expires in, s`
             FROM information_schema.table_stream_backlog
                 JOIN (SELECT DB_NAME, STREAM_NAME, IS_STALE AS stale FROM information_schema.table_streams) s USING (DB_NAME, STREAM_NAME)

@@ -20,7 +20,7 @@ record Grid(List<String> headings, List<List<Cell>> rows) {
     record Cell(String text, Look look) {}
 
     private static final Set<String> GOOD_WORDS = Set.of("SUCCESS");
-    private static final Set<String> BAD_WORDS = Set.of("FAILED", "CANCELED", "CANCELLED", "expired");
+    private static final Set<String> BAD_WORDS = Set.of("FAILED", "CANCELED", "CANCELLED", "expired", "no table");
 
     /** A result as it is. Its column named State is coloured. */
     static Grid of(List<String> headings, List<List<@Nullable Object>> rows) {

@@ -103,6 +103,16 @@ class StatusPagesTest {
     }
 
     @Test
+    void aStreamWhoseTableIsGoneIsNotIdle() throws Exception {
+        server.execute(
+                "CREATE TABLE gone (k INT) DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES ('changelog.enable' = 'true')",
+                "CREATE STREAM orphan ON TABLE gone PROPERTIES ('type' = 'append_only')",
+                "DROP TABLE gone FORCE");
+
+        assertThat(cells(get("/", "root:"), "streams")).contains("|shop.orphan|N/A|no table|");
+    }
+
+    @Test
     void healthNeedsNoLogin() throws Exception {
         HttpResponse<String> health = get("/api/health", null);
 
