@@ -90,7 +90,8 @@ class StatusPagesTest {
 
     @Test
     void aUserWithNoRightsSeesNothingOfOthers() throws Exception {
-        HttpResponse<String> page = get("/", "guest:Sesame_1");
+        server.execute("CREATE USER stranger");
+        HttpResponse<String> page = get("/", "stranger:");
 
         assertThat(page.statusCode()).isEqualTo(200);
         assertThat(cells(page, "backends")).contains("Access denied");
