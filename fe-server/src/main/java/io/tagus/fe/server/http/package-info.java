@@ -1,2 +1,2 @@
-/** The HTTP port, which serves Stream Load. */
+/** The HTTP port, which serves Stream Load, the console, metrics and health. */
 package io.tagus.fe.server.http;

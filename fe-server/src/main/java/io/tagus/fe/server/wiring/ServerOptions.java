@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param backends the embedded data nodes; null for those that the data folder has, or the defaults in a new one
  * @param searchNodes the same, for embedded search nodes
  * @param embeds false for a frontend whose backends are all separate
- * @param httpPort the port for Stream Load, at the same address; 0 takes any free one
+ * @param httpPort the HTTP port, at the same address; 0 takes any free one
  */
 public record ServerOptions(
         Path dataFolder,
