@@ -32,8 +32,7 @@ class PreparedLoadCrashTest {
             try (ServerProcess frontend = ServerProcess.frontend(folder, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
                 sql.update("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + backend.port() + "'");
-                awaitBackend(sql);
-                sql.update("CREATE DATABASE d");
+                sql.awaitBackend(); sql.update("CREATE DATABASE d");
                 sql.update("CREATE TABLE d.t (id INT, v STRING) UNIQUE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 1");
                 sql.update("INSERT INTO d.t VALUES (1, 'old')");
                 assertThat(put(
@@ -51,7 +50,7 @@ class PreparedLoadCrashTest {
             backend.start();
             try (ServerProcess frontend = ServerProcess.frontend(folder, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
-                awaitBackend(sql);
+                sql.awaitBackend();
                 assertThat(sql.rows("SELECT * FROM d.t")).containsExactly("1 old");
                 assertThat(put(
                                 frontend,
@@ -83,8 +82,5 @@ class PreparedLoadCrashTest {
                 .body();
     }
 
-    private static void awaitBackend(Sql sql) {
-        await().atMost(Duration.ofMinutes(1))
-                .until(() -> sql.column("SHOW BACKENDS", "Alive").equals(List.of("true")));
-    }
+    
 }

@@ -74,8 +74,7 @@ class SnapshotCrashTest {
             try (ServerProcess frontend = ServerProcess.frontend(folder, root, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
                 sql.update("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + backend.port() + "'");
-                awaitBackend(sql);
-                sql.update("CREATE DATABASE d");
+                sql.awaitBackend(); sql.update("CREATE DATABASE d");
                 sql.update(REPOSITORY + " PROPERTIES ('take_over' = 'true')");
 
                 byte[] bytes = block(secondObject);
@@ -89,7 +88,7 @@ class SnapshotCrashTest {
             backend.start();
             try (ServerProcess frontend = ServerProcess.frontend(folder, root, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
-                awaitBackend(sql);
+                sql.awaitBackend();
                 awaitStates(sql, "RESTORE", "CANCELLED");
                 assertThat(sql.rows("SHOW TABLES FROM d")).isEmpty();
                 sql.update("RESTORE SNAPSHOT d.s FROM r");
@@ -133,9 +132,7 @@ class SnapshotCrashTest {
         }
     }
 
-    private static void awaitBackend(Sql sql) {
-        eventually(() -> sql.column("SHOW BACKENDS", "Alive").equals(List.of("true")));
-    }
+    
 
     private static void awaitStates(Sql sql, String kind, String... states) {
         eventually(() -> sql.column("SHOW " + kind + " FROM d", "State").equals(List.of(states)));

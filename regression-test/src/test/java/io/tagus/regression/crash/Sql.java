@@ -1,5 +1,7 @@
 package io.tagus.regression.crash;
 
+import static org.awaitility.Awaitility.await;
+import java.time.Duration;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -42,6 +44,11 @@ record Sql(Connection connection) implements AutoCloseable {
             }
         }
         return cells;
+    }
+
+    /** Waits until the cluster's only backend is alive. */
+    void awaitBackend() {
+        await().atMost(Duration.ofMinutes(1)).until(() -> column("SHOW BACKENDS", "Alive").equals(List.of("true")));
     }
 
     @Override
