@@ -1,5 +1,7 @@
 package io.tagus.fe.server.snapshot;
 
+import io.tagus.fe.server.Waiters;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -48,8 +50,7 @@ class MountRaceTest {
                 ofRepository.complete(other.error("DROP REPOSITORY r").getMessage());
                 ofSnapshot.completeAsync(
                         () -> dropper.error("DROP SNAPSHOT s ON r").getMessage());
-                await().pollInSameThread()
-                        .until(() -> other.rows("SHOW PROCESSLIST").toString().contains("DROP SNAPSHOT"));
+                await().atMost(Duration.ofMinutes(1)).until(() -> ofSnapshot.isDone() || Waiters.atARepository());
             });
 
             server.execute(MOUNT);

@@ -1,5 +1,6 @@
 package io.tagus.fe.server.snapshot;
 
+import io.tagus.fe.server.Waiters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -118,7 +119,7 @@ class SnapshotJobsTest {
             CompletableFuture<?> drop;
             try (Pause pause = new Pause("backUp", "BACKUP SNAPSHOT s TO " + name)) {
                 drop = CompletableFuture.runAsync(() -> other.execute("DROP SNAPSHOT old ON " + name));
-                await().atMost(Duration.ofMinutes(1)).until(() -> drop.isDone() || isWaitingForATurn());
+                await().atMost(Duration.ofMinutes(1)).until(() -> drop.isDone() || Waiters.atARepository());
             }
             drop.join();
         }
@@ -259,12 +260,5 @@ class SnapshotJobsTest {
                         .toString())
                 .contains("CREATE REPOSITORY r")
                 .doesNotContain("hush");
-    }
-
-    private static boolean isWaitingForATurn() {
-        return Thread.getAllStackTraces().values().stream()
-                .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().endsWith("WriteLock")
-                        && frame.getMethodName().equals("tryLock"));
     }
 }

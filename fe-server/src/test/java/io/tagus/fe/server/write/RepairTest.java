@@ -1,5 +1,6 @@
 package io.tagus.fe.server.write;
 
+import io.tagus.fe.server.Waiters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -151,7 +152,7 @@ class RepairTest extends RepairFixture {
                 CompletableFuture<Void> append =
                         CompletableFuture.runAsync(() -> other.execute("INSERT INTO t VALUES (1, 1)"));
                 appends.add(append);
-                await().pollInterval(Duration.ofMillis(10)).until(() -> append.isDone() || isAnyoneWaitingForATurn());
+                await().pollInterval(Duration.ofMillis(10)).until(() -> append.isDone() || Waiters.atAPartition());
             }
         });
 
@@ -161,13 +162,6 @@ class RepairTest extends RepairFixture {
         assertThat(appends).hasSize(4);
         assertThat(replicas()).containsExactly("b|OK");
         assertThat(rows()).hasSize(5);
-    }
-
-    private static boolean isAnyoneWaitingForATurn() {
-        return Thread.getAllStackTraces().values().stream()
-                .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().equals(Turns.Held.class.getName())
-                        && frame.getMethodName().equals("await"));
     }
 
     @Test
