@@ -217,4 +217,18 @@ class DamageTest extends RepairFixture {
         run("repair");
         assertIntactIn("a", "b");
     }
+
+    @Test
+    void keysAreLookedUpOnACompleteReplicaEvenOutsideTheWritersGroup() {
+        mark("b", Tablet.Mark.BAD);
+        long scanned = backend("a").status().counters().filesScanned();
+
+        server.execute(
+                "SET PROPERTY 'resource_tags.location' = 'b'",
+                "INSERT INTO t VALUES (1, 5)",
+                "SET PROPERTY 'resource_tags.location' = ''");
+
+        assertThat(backend("a").status().counters().filesScanned()).isGreaterThan(scanned);
+        assertThat(rows()).containsExactly("1|5", "2|1");
+    }
 }

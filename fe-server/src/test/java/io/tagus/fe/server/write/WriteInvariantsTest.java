@@ -1,5 +1,16 @@
 package io.tagus.fe.server.write;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import io.tagus.fe.server.Waiters;
+import io.tagus.fe.catalog.data.TabletWrite;
+import io.tagus.fe.catalog.data.CommitWrite;
+import io.tagus.fe.catalog.data.CommitCompaction;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.be.api.Authority;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.CompletableFuture;
+import java.util.Set;
+import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -63,7 +74,8 @@ class WriteInvariantsTest {
         other.close();
         server.execute(
                 "ROLLBACK",
-                "ADMIN SET FRONTEND CONFIG ('transaction_idle_timeout_second' = '3600', 'max_tablet_files' = '200')");
+                "ADMIN SET FRONTEND CONFIG ('transaction_idle_timeout_second' = '3600', 'max_tablet_files' = '200')",
+                "ADMIN SET FRONTEND CONFIG ('partition_wait_timeout_second' = '300')");
         assertThat(allRan).isTrue();
     }
 
@@ -136,7 +148,10 @@ class WriteInvariantsTest {
 
     @Test
     void anIdleTransactionBlocksNobodyAndFailsOnlyIfItsOwnRowsChanged() {
-        server.execute("BEGIN", "UPDATE t SET n = n + 1 WHERE k = 1");
+        server.execute(
+                "ADMIN SET FRONTEND CONFIG ('partition_wait_timeout_second' = '1')",
+                "BEGIN",
+                "UPDATE t SET n = n + 1 WHERE k = 1");
         other.execute("UPDATE t SET n = 7 WHERE k = 2");
         server.execute("COMMIT", "BEGIN", "UPDATE t SET n = n + 1 WHERE k = 3");
         other.execute("UPDATE t SET n = 8 WHERE k = 3");
@@ -250,5 +265,90 @@ class WriteInvariantsTest {
         } finally {
             server.execute(modify.formatted(nodes.get(1).id(), nodes.get(2).id(), false));
         }
+    }
+
+    @Test
+    void aCompactionWaitsForAWriteThatHasLookedUpItsKeys() {
+        CompletableFuture<Void> compaction = raceAfterNext("resolve", () -> run("compaction"));
+
+        server.execute("INSERT INTO t VALUES (1, 5)");
+        compaction.join();
+
+        assertThat(tablet().contents().segments()).anyMatch(segment -> segment.commit() == null);
+        assertThat(rows()).containsExactly("1|5", "2|0", "3|0");
+    }
+
+    @Test
+    void aPartialUpdateFillsItsColumnsInsideTheTurn() {
+        server.execute(
+                "CREATE TABLE p (k INT NOT NULL, a INT, b INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1",
+                "INSERT INTO p VALUES (1, 0, 0)");
+        CompletableFuture<Void> update = raceAfterNext("merge", () -> server.execute("UPDATE p SET b = 2"));
+
+        other.execute("SET enable_unique_key_partial_update = true", "INSERT INTO p (k, a) VALUES (1, 1)");
+        update.join();
+
+        assertThat(server.rows("SELECT * FROM p")).containsExactly("1|1|2");
+    }
+
+    /** The turn keeps a statement from getting this far, so the change is made by hand. */
+    @Test
+    void aCommitIsRefusedIfItsTabletChangedAfterTheLookup() {
+        Sequencer sequencer = server.core().sequencer();
+        Tablet before = tablet();
+        TabletWrite write = new TabletWrite(
+                before.partitionId(), 0, Contents.EMPTY, Set.copyOf(before.backendIds()), before.contents());
+        CommitWrite stale = new CommitWrite(sequencer.current().table("d", "t"), Set.of(), List.of(write));
+
+        server.execute("INSERT INTO t VALUES (4, 4)");
+
+        assertThatThrownBy(() -> sequencer.commit(stale)).hasMessageContaining("changed while the write looked up");
+    }
+
+    @Test
+    void aCompactionThatMissedADeleteIsRefused() {
+        CommitCompaction stale = new CommitCompaction(
+                tablet().id(), Set.copyOf(fileIds()), Contents.EMPTY, Set.copyOf(tablet().backendIds()), 0);
+
+        server.execute("DELETE FROM t WHERE k = 1");
+
+        assertThatThrownBy(() -> server.core().sequencer().commit(stale))
+                .hasMessageContaining("changed during its compaction");
+    }
+
+    @Test
+    void aTableWithoutAChangelogKeepsOnlyItsLiveRows() {
+        server.execute(
+                "DROP TABLE t FORCE",
+                "CREATE TABLE t (k INT NOT NULL, n INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1",
+                "INSERT INTO t VALUES (1, 0), (2, 0)",
+                "INSERT INTO t VALUES (1, 5)");
+
+        run("compaction");
+
+        assertThat(tablet().contents().files()).extracting(Contents.File::rows).containsExactly(2L);
+    }
+
+    @Test
+    void aBackendDeletesOnlyForTheNewestLeaderOfItsCluster() {
+        Authority leader = server.core().cluster().authority();
+        Backend backend = backends().get(0);
+
+        assertThatThrownBy(() -> backend.delete(new Authority("other", leader.epoch()), fileIds()))
+                .hasMessageContaining("belongs to cluster");
+        assertThatThrownBy(() -> backend.delete(new Authority(leader.clusterId(), leader.epoch() - 1), fileIds()))
+                .hasMessageContaining("refuses the older epoch");
+        assertThat(backend.listFiles()).containsAll(fileIds());
+    }
+
+    /** Starts work after the next call of a method, and holds that call until the work ends or waits for a turn. */
+    private static CompletableFuture<Void> raceAfterNext(String method, Runnable work) {
+        CompletableFuture<Boolean> reached = new CompletableFuture<>();
+        CompletableFuture<Void> done = reached.thenRunAsync(work, task -> new Thread(task).start());
+        TAPS.afterNext(method, () -> {
+            reached.complete(true);
+            await().atMost(Duration.ofMinutes(1)).until(() -> done.isDone() || Waiters.atAPartition());
+        });
+        return done.orTimeout(2, TimeUnit.MINUTES);
     }
 }
