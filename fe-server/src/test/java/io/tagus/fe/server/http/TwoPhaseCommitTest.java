@@ -1,5 +1,7 @@
 package io.tagus.fe.server.http;
 
+import java.util.concurrent.atomic.AtomicLong;
+import io.tagus.fe.server.StillClock;
 import static io.tagus.fe.server.http.Loader.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -17,7 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 class TwoPhaseCommitTest {
-    private static final ManualClock CLOCK = new ManualClock();
+    private static final AtomicLong MILLIS = new AtomicLong(1_800_000_000_000L);
     private static TestServer server;
     private static Loader root;
 
@@ -26,7 +28,7 @@ class TwoPhaseCommitTest {
         server = TestServer.builder(folder)
                 .backends("a=1,b=1")
                 .set("compaction_min_files", "2")
-                .clock(CLOCK)
+                .clock(new StillClock(MILLIS::get))
                 .manualJobs()
                 .start();
         root = new Loader(server, "root:");
@@ -153,9 +155,9 @@ class TwoPhaseCommitTest {
         long brief = prepare("5,5,5\n", "timeout: 60");
         long patient = prepare("6,6,6\n", "timeout: 864000", "label: patient");
         prepare("7,7,7\n", "timeout: 120", "label: forgotten");
-        CLOCK.advance(Duration.ofSeconds(61));
+        MILLIS.addAndGet(Duration.ofSeconds(61).toMillis());
         assertThat(finish("commit", brief)).contains("already aborted", "timeout");
-        CLOCK.advance(Duration.ofDays(4));
+        MILLIS.addAndGet(Duration.ofDays(4).toMillis());
         run("heartbeat", "prepared-loads", "labels");
         assertThat(finish("commit", brief)).contains("not found");
         assertThat(message(root.load("", "label: forgotten"))).isEqualTo("OK");
