@@ -1,5 +1,6 @@
 package io.tagus.fe.server.types;
 
+import io.tagus.fe.server.snapshot.SnapshotSql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -248,10 +249,10 @@ class StoredTypesTest {
 
     @Test
     void aMountReadsEachNestedColumnAlone() {
-        server.execute("CREATE REPOSITORY r WITH LOCAL ON LOCATION 'r'", "BACKUP SNAPSHOT s TO r ON (t)");
-        awaitEnd("BACKUP");
-        server.execute("RESTORE SNAPSHOT s FROM r ON (t AS cold) PROPERTIES ('storage_type' = 'remote_snapshot')");
-        awaitEnd("RESTORE");
+        server.execute("CREATE REPOSITORY r WITH LOCAL ON LOCATION 'r'");
+        SnapshotSql snapshots = new SnapshotSql(server);
+        snapshots.finish("BACKUP SNAPSHOT s TO r ON (t)");
+        snapshots.finish("RESTORE SNAPSHOT s FROM r ON (t AS cold) PROPERTIES ('storage_type' = 'remote_snapshot')");
 
         for (String query : List.of(
                 "SELECT s FROM %s",
@@ -259,12 +260,6 @@ class StoredTypesTest {
             assertThat(server.rows(query.formatted("cold")))
                     .containsExactlyInAnyOrderElementsOf(server.rows(query.formatted("t")));
         }
-    }
-
-    private void awaitEnd(String job) {
-        await().pollInSameThread()
-                .atMost(Duration.ofMinutes(1))
-                .until(() -> server.column("SHOW " + job, "State").contains("FINISHED"));
     }
 
     private List<String> all(String table) {

@@ -146,7 +146,7 @@ class StartupTest {
     }
 
     /** Asks the check alone, so that nothing listens beyond loopback even if it is broken. */
-    /** Only asks the check. Nothing binds the address. */
+    
     @Test
     void facesANetworkOnlyWhileRootHasAPassword() {
         InetAddress everywhere = new InetSocketAddress(0).getAddress();
