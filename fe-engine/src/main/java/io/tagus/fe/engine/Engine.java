@@ -116,6 +116,7 @@ public final class Engine {
     private Answer execute(Execution execution, String sql, List<@Nullable Object> values) {
         Session session = execution.session();
         return Answer.of(execution, () -> {
+            execution.standsFor(sql);
             Statement statement = recent.parse(sql, values);
             limitTime(statement, execution);
             if (handlers.needsLeader(statement) && leader.isElsewhere(session)) {
@@ -151,6 +152,8 @@ public final class Engine {
         int count = parser.parameterCount(sql);
         List<Constant> unknown = Collections.nCopies(count, new Constant(null, ColumnType.VARCHAR));
         try (Execution execution = session.start(SqlParser.redact(sql), unknown)) {
+ execution.standsFor(sql);
+ limitTime(statement, execution);
             List<OutputColumn> columns = loggedOnlyIfDenied(execution, () -> handlers.describe(statement, execution));
             if (columns.size() > MOST_COLUMNS) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s columns", MOST_COLUMNS);

@@ -124,6 +124,18 @@ public final class SqlParser {
         return secret == text.length() ? text : text.substring(0, secret) + " ***";
     }
 
+    /** Like {@link #redact}, for at least so many characters of the text without its comments and runs of blanks. */
+    public static String redactBare(String text, int characters) {
+        Scanner scanner = new Scanner(CharStreams.fromString(text));
+        StringBuilder bare = new StringBuilder();
+        int end = 0;
+        for (Token token = scanner.next(); token.getType() != Token.EOF && bare.length() <= characters; token = scanner.next()) {
+            bare.append((token.getStartIndex() > end && !bare.isEmpty()) ? " " : "").append(token.getText());
+            end = token.getStopIndex() + 1;
+        }
+        return redact(bare.toString());
+    }
+
     /** Every keyword in alphabetical order, and whether it needs backticks to be a name. */
     public static Map<String, Boolean> keywords() {
         return Words.keywords();

@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.session;
 
+import io.tagus.fe.parser.SqlParser;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
@@ -26,6 +27,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
     private final Sessions sessions;
     private final Session session;
     private final String text;
+    private String auditText;
     private final List<Constant> parameters;
     private final String queryId;
     private final Instant startedAt;
@@ -52,6 +54,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
         this.sessions = sessions;
         this.session = session;
         this.text = QueryLog.shorten(text);
+ this.auditText = this.text;
         this.parameters = parameters;
         this.queryId = sessions.newQueryId();
         this.startedAt = sessions.clock().instant();
@@ -199,6 +202,13 @@ public final class Execution implements SessionFacts, AutoCloseable {
         changes = true;
     }
 
+    /** If {@link #text} is not all of the SQL, the audit log gets it without comments, which could otherwise hide the rest. */
+    public synchronized void standsFor(String sql) {
+        if (!text.equals(sql)) {
+            auditText = QueryLog.shorten(SqlParser.redactBare(sql, QueryLog.LONGEST_TEXT));
+        }
+    }
+
     /** Keeps out of the query log something that runs no statement, such as preparing one. */
     public synchronized void skipLog() {
         logged = false;
@@ -295,8 +305,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
                             queryId,
                             session.userName(),
                             host,
-                            session.database(),
-                            text,
+                            session.database(), auditText,
                             outcome.name(),
                             error,
                             duration,

@@ -18,7 +18,7 @@ public final class QueryLog {
                     "query_log_size", 10_000, 0, 100_000, "How many statements information_schema.query_log keeps.")
             .asMutable();
 
-    private static final int LONGEST_TEXT = 4096;
+    static final int LONGEST_TEXT = 4096;
     private static final List<OutputColumn> COLUMNS = List.of(
             OutputColumn.of("QUERY_ID", ColumnType.VARCHAR),
             OutputColumn.of("USER_NAME", ColumnType.VARCHAR),

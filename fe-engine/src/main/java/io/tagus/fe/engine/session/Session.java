@@ -1,5 +1,6 @@
 package io.tagus.fe.engine.session;
 
+import io.tagus.common.TagusException;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
@@ -165,8 +166,10 @@ public final class Session implements AutoCloseable {
     Execution resume(Execution execution) {
         running = execution;
         if (killed) {
+            TagusException ended = ErrorCode.INTERRUPTED.error("Query execution was interrupted: the session has ended");
+            execution.failed(ended);
             execution.close();
-            throw ErrorCode.INTERRUPTED.error("Query execution was interrupted: the session has ended");
+            throw ended;
         }
         return execution;
     }
@@ -229,6 +232,9 @@ public final class Session implements AutoCloseable {
 
     private Optional<OpenTransaction> endTransaction() {
         Optional<OpenTransaction> open = Optional.ofNullable(transaction);
+        if (open.isPresent()) {
+            running().ifPresent(Execution::changesSomething);
+        }
         transaction = null;
         explicitTransaction = false;
         moment.release(HeldMoment.Holder.TRANSACTION);

@@ -20,6 +20,9 @@ public final class Sessions {
     /** Clients read a connection id as a signed 32-bit number. */
     private static final long LARGEST_ID = Integer.MAX_VALUE;
 
+    /** Anyone can send a name, and long ones would soon push all else out of the audit log. */
+    private static final int LOGGED_NAME = 80;
+
     private final Sequencer sequencer;
     private final Clock clock;
     private final QueryLog queryLog;
@@ -64,7 +67,7 @@ public final class Sessions {
         Optional<Duration> wait = pace.turn(name, host, proven);
         wait.ifPresent(Uninterruptibles::sleepUninterruptibly);
         boolean admitted = proven && wait.isPresent();
-        events.tell(new Events.Login(QueryLog.shorten(name), host, protocol, admitted));
+        events.tell(new Events.Login(name.substring(0, Math.min(name.length(), LOGGED_NAME)), host, protocol, admitted));
         if (wait.isEmpty()) {
             throw ErrorCode.LOGIN_REFUSED.error(
                     "Access denied for user '%s'@'%s': too many failed logins. Wait some seconds, and try again.",

@@ -181,6 +181,21 @@ class StatusPagesTest {
                 .anyMatch(line -> line.contains("\"sql\":\"USE "));
     }
 
+    @Test
+    void theAuditLogSeesPastCommentsAndHasTheEndOfATransaction() {
+        server.execute(
+                "/* sc:// */ CREATE ROLE first",
+                "CREATE /* " + "x".repeat(5000) + " */" + " ".repeat(5000) + "ROLE second",
+                "/* sc:// */ ALTER USER guest IDENTIFIED /**/ BY 'Sesame_1'",
+                "BEGIN",
+                "INSERT INTO orders VALUES (7, 7)",
+                "ROLLBACK");
+
+        assertThat(String.join("\n", audit))
+                .contains("CREATE ROLE first", "CREATE ROLE second", "ALTER USER guest IDENTIFIED BY ***", "ROLLBACK")
+                .doesNotContain("Sesame");
+    }
+
     /** The style applies only if the policy has its hash, and the browser says so if not. */
     @Test
     @Tag("clients")
