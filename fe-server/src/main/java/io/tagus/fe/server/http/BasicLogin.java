@@ -1,5 +1,8 @@
 package io.tagus.fe.server.http;
 
+import io.netty.util.NetUtil;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.tagus.common.ErrorCode;
@@ -54,9 +57,17 @@ record BasicLogin(Engine engine) {
         Optional<User> proven = engine.account(login[0], call.host()).filter(user -> {
             Password password = user.password();
             return password == null
-                    ? given.isEmpty()
+                    ? (given.isEmpty() && !mayBeAnotherSite(call))
                     : MessageDigest.isEqual(hash, password.doubleSha256().getBytes(StandardCharsets.US_ASCII));
         });
         return engine.admit(login[0], call.host(), "HTTP", proven.isPresent()) ? proven : Optional.empty();
+    }
+
+    /** A site can point its own name at this machine, and its scripts then reach this port. A browser's PUT always has an Origin. */
+    private static boolean mayBeAnotherSite(HttpCall call) {
+        HttpRequest request = call.request();
+        String host = request.headers().get(HttpHeaderNames.HOST, "localhost").replaceFirst(":\\d+$", "");
+        boolean named = !host.equalsIgnoreCase("localhost") && !NetUtil.isValidIpV4Address(host) && !NetUtil.isValidIpV6Address(host);
+        return named && (request.method().equals(HttpMethod.GET) || request.headers().contains(HttpHeaderNames.ORIGIN));
     }
 }

@@ -1,5 +1,9 @@
 package io.tagus.fe.server.http;
 
+import java.net.Socket;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import java.net.InetAddress;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.sql.DriverManager;
 import java.sql.Connection;
@@ -194,6 +198,17 @@ class StatusPagesTest {
         assertThat(String.join("\n", audit))
                 .contains("CREATE ROLE first", "CREATE ROLE second", "ALTER USER guest IDENTIFIED BY ***", "ROLLBACK")
                 .doesNotContain("Sesame");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"localhost, 200", "[::1]:8030, 200", "shop.example:8030, 401"})
+    void anAccountWithNoPasswordIsNotForAPageUnderAnotherName(String host, String status) throws IOException {
+        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.frontend().httpPort())) {
+            String request = "GET /metrics HTTP/1.1\r\nHost: " + host + "\r\nAuthorization: Basic cm9vdDo=\r\n\r\n";
+            socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
+
+            assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8)).startsWith("HTTP/1.1 " + status);
+        }
     }
 
     /** The style applies only if the policy has its hash, and the browser says so if not. */
