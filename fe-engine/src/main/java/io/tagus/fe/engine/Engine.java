@@ -126,6 +126,7 @@ public final class Engine {
                     return forwarded.get();
                 }
                 execution.renewSnapshot();
+ return handlers.executeAdmitted(statement, execution);
             }
             return handlers.execute(statement, execution);
         });

@@ -93,6 +93,11 @@ public final class Handlers {
 
     public Result execute(Object statement, Execution execution) {
         admit(statement, execution);
+        return executeAdmitted(statement, execution);
+    }
+
+    /** For a statement that has been through {@link #admit}. */
+    public Result executeAdmitted(Object statement, Execution execution) {
         return find(statement).execute(statement, execution);
     }
 
