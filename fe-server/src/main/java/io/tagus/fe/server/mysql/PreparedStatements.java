@@ -97,7 +97,7 @@ final class PreparedStatements {
                         "A cursor that scrolls or updates is not supported. Ask for a read-only one.");
             }
             in.bytes(4); // An iteration count, which is always 1.
-            if (statement.longDataError != null) {
+            if (statement.parameterCount == 0 && statement.longDataError != null) {
                 throw statement.longDataError;
             }
             return new Bound(
@@ -136,6 +136,9 @@ final class PreparedStatements {
                 types[i] = in.u16();
             }
             statement.types = types;
+        }
+        if (statement.longDataError != null) {
+            throw statement.longDataError;
         }
         List<@Nullable Object> values = new ArrayList<>(count);
         for (int i = 0; i < count; i++) {
