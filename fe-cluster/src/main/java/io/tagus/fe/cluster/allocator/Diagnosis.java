@@ -146,11 +146,17 @@ final class Diagnosis {
         return switch (health) {
             case UNRECOVERABLE, VERSION_INCOMPLETE, FORCE_REDUNDANT, REDUNDANT, COLOCATE_REDUNDANT ->
                 Priority.VERY_HIGH;
-            case REPLICA_MISSING -> hasMajority() ? Priority.NORMAL : Priority.VERY_HIGH;
+            case REPLICA_MISSING -> hasMajority() ? byEmptyGroup() : Priority.VERY_HIGH;
             case COLOCATE_MISMATCH -> hasMajority() ? Priority.HIGH : Priority.VERY_HIGH;
             case REPLICA_MISSING_FOR_TAG -> Priority.NORMAL;
             case REPLICA_RELOCATING -> count(Holder::isLeaving) * 2 > wanted ? Priority.NORMAL : Priority.LOW;
             case HEALTHY -> Priority.LOW;
         };
+    }
+
+    /** The users of a group with no good replica cannot read the tablet. */
+    private Priority byEmptyGroup() {
+        boolean empty = shortGroups.stream().anyMatch(group -> count(holder -> holder.isGood() && holder.isIn(group)) == 0);
+        return empty ? Priority.HIGH : Priority.NORMAL;
     }
 }

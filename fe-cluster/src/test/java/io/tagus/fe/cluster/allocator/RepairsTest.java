@@ -40,6 +40,13 @@ class RepairsTest {
     }
 
     @Test
+    void repairsFirstAGroupThatHasNoReplicaLeft() {
+        scene.tablet("a:3", on(1), on(2), on(3)).tablet("a:2,b:1", on(1), on(2), on(5));
+
+        assertThat(scene.nodes("b", 6).dead(3, 60).dead(5, 60).moves()).containsExactly("COPY 2 to 6 for 5, REPLICA_MISSING HIGH");
+    }
+
+    @Test
     void doesNotWaitWithoutAMajorityOrWhenAnOperatorAsks() {
         scene.tablet("a:2", on(1), on(3)).tablet("a:3", on(1), on(2), on(3)).dead(3, 0);
         assertThat(scene.moves()).containsExactly("COPY 1 to 4 for 3, REPLICA_MISSING VERY_HIGH");
