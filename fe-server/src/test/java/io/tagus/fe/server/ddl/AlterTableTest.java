@@ -108,6 +108,17 @@ class AlterTableTest extends DdlFixture {
     }
 
     @Test
+    void aDefaultPartitionThatRemembersADeletedKeyIsNotRenewed() {
+        server.execute(
+                "CREATE TABLE l (k INT, seq INT) UNIQUE KEY(k) PARTITION BY LIST(k) (PARTITION others) DISTRIBUTED BY HASH(k) BUCKETS 1 "
+                        + "PROPERTIES ('function_column.sequence_col' = 'seq')",
+                "INSERT INTO l VALUES (1, 5)",
+                "DELETE FROM l WHERE k = 1");
+
+        assertRefused(server, "ALTER TABLE l ADD PARTITION two VALUES IN (2)", "default partition 'others'");
+    }
+
+    @Test
     void aWriteOnItsWayToTheDefaultPartitionFailsWhenAListIsAdded() {
         server.execute("CREATE TABLE l (k INT) PARTITION BY LIST(k) (PARTITION others)");
         try (SqlClient writer = server.client("root", "")) {
