@@ -220,6 +220,14 @@ class StreamLoadTest {
     }
 
     @Test
+    void jsonWithHalfACharacterIsRejected() throws IOException {
+        String file = "{\"id\": 1, \"note\": \"\\ud83d\"}\n{\"id\": 2, \"note\": \"\\ud83d\\ude00\"}";
+
+        assertThat(load(file, "format: json", "max_filter_ratio: 0.5").toString()).contains("JSON record 1 has half");
+        assertThat(rows()).containsExactly("2|" + Character.toString(0x1F600) + "|NULL");
+    }
+
+    @Test
     void jsonArraysAndPathsKeepTheLastRecordOfAKey() throws IOException {
         String file = "[{\"k\": {\"a/b\": 1}, \"v\": [\"old\"]}, {\"k\": {\"a/b\": 1}, \"v\": [\"new\"]}]";
         String[] headers = {
