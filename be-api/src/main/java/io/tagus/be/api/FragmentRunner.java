@@ -1,9 +1,9 @@
 package io.tagus.be.api;
 
-import io.tagus.be.api.query.Profile;
-import io.tagus.common.ErrorCode;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.query.Profile;
+import io.tagus.common.ErrorCode;
 
 /** Runs query fragments. Every failure is a {@link io.tagus.common.TagusException}. */
 public interface FragmentRunner {

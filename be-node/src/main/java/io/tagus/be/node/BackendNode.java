@@ -1,6 +1,5 @@
 package io.tagus.be.node;
 
-import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendDirectory;
@@ -9,6 +8,7 @@ import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.query.UploadedColumn;
 import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.be.api.repository.StoredObject;

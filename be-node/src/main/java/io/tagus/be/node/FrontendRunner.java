@@ -1,16 +1,16 @@
 package io.tagus.be.node;
 
-import io.tagus.be.api.query.Profile;
-import io.tagus.be.node.query.Profiles;
 import io.tagus.be.api.FragmentRunner;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.node.duck.DuckDb;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.duck.Tasks;
 import io.tagus.be.node.json.JsonFunction;
 import io.tagus.be.node.query.FragmentSql;
+import io.tagus.be.node.query.Profiles;
 import io.tagus.be.node.query.RowTables;
 import io.tagus.be.node.write.ConvertFunction;
 import io.tagus.common.ErrorCode;

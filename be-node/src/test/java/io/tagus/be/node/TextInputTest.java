@@ -1,6 +1,5 @@
 package io.tagus.be.node;
 
-import io.tagus.be.api.query.TextReading;
 import static io.tagus.be.node.Requests.OPERATION;
 import static io.tagus.be.node.Requests.assertFails;
 import static io.tagus.be.node.Requests.row;
@@ -16,6 +15,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.api.query.TextFormat;
+import io.tagus.be.api.query.TextReading;
 import io.tagus.be.api.write.StageRequest;
 import io.tagus.be.api.write.Staged;
 import io.tagus.common.ErrorCode;

@@ -1,9 +1,9 @@
 package io.tagus.benchmark.tpch;
 
-import io.tagus.benchmark.support.Jdbc;
 import io.tagus.be.api.repository.ObjectKeys;
 import io.tagus.benchmark.server.ServerProcess;
 import io.tagus.benchmark.support.Answer;
+import io.tagus.benchmark.support.Jdbc;
 import io.trino.tpch.TpchColumn;
 import io.trino.tpch.TpchTable;
 import java.io.IOException;

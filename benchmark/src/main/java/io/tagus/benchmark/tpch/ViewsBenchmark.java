@@ -1,9 +1,9 @@
 package io.tagus.benchmark.tpch;
 
-import io.tagus.benchmark.support.Jdbc;
 import io.tagus.benchmark.server.HotCaches;
 import io.tagus.benchmark.server.ServerProcess;
 import io.tagus.benchmark.support.Answer;
+import io.tagus.benchmark.support.Jdbc;
 import io.tagus.benchmark.support.Medians;
 import io.tagus.benchmark.support.Scratch;
 import io.trino.tpch.TpchColumn;
@@ -12,7 +12,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -131,7 +130,8 @@ record ViewsBenchmark(
         if (!counted(Answer.of(root, "SELECT * FROM " + view)).equals(counted(expected))) {
             throw new IllegalStateException("After a refresh, " + view + " differs from its query");
         }
-        return new Round(work, whole, refresh, Jdbc.millis(root, "REFRESH MATERIALIZED VIEW " + view + " COMPLETE SYNC"));
+        return new Round(
+                work, whole, refresh, Jdbc.millis(root, "REFRESH MATERIALIZED VIEW " + view + " COMPLETE SYNC"));
     }
 
     private static Map<List<Object>, Long> counted(Answer answer) {

@@ -1,8 +1,10 @@
 package io.tagus.benchmark.tpch;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
+
 import java.io.IOException;
+import org.junit.jupiter.api.Test;
+
 class TpchQueryTest {
     /** If a query's ORDER BY were not found, its rows would be compared in any order. */
     @Test

@@ -1,6 +1,5 @@
 package io.tagus.fe.catalog;
 
-import java.util.Comparator;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.ColocationGroup;
@@ -16,6 +15,7 @@ import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.View;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -75,7 +75,9 @@ public final class CatalogState {
 
     /** All of them, oldest first. */
     public List<Entity> entities() {
-        return entities.values().stream().sorted(Comparator.comparingLong(Entity::id)).toList();
+        return entities.values().stream()
+                .sorted(Comparator.comparingLong(Entity::id))
+                .toList();
     }
 
     public List<Database> databases() {

@@ -1,14 +1,14 @@
 package io.tagus.fe.catalog;
 
-import java.util.List;
-import java.util.stream.Stream;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.ColocationGroup;
 import io.tagus.fe.catalog.model.ColocationMember;
 import io.tagus.fe.catalog.model.Entity;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The catalog as one change edits it. It notes the rows touched, so that only those are saved. */
 public final class Draft {

@@ -1,8 +1,7 @@
 package io.tagus.fe.engine;
 
-import io.tagus.common.TagusException;
-import java.util.function.Supplier;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
@@ -29,6 +28,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What a protocol needs of the database. Each call does its work on the caller's thread. */
@@ -126,7 +126,7 @@ public final class Engine {
                     return forwarded.get();
                 }
                 execution.renewSnapshot();
- return handlers.executeAdmitted(statement, execution);
+                return handlers.executeAdmitted(statement, execution);
             }
             return handlers.execute(statement, execution);
         });
@@ -153,8 +153,8 @@ public final class Engine {
         int count = parser.parameterCount(sql);
         List<Constant> unknown = Collections.nCopies(count, new Constant(null, ColumnType.VARCHAR));
         try (Execution execution = session.start(SqlParser.redact(sql), unknown)) {
- execution.standsFor(sql);
- limitTime(statement, execution);
+            execution.standsFor(sql);
+            limitTime(statement, execution);
             List<OutputColumn> columns = loggedOnlyIfDenied(execution, () -> handlers.describe(statement, execution));
             if (columns.size() > MOST_COLUMNS) {
                 throw ErrorCode.LIMIT_EXCEEDED.error("A prepared statement may have %s columns", MOST_COLUMNS);

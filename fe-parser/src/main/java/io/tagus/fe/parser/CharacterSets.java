@@ -1,11 +1,12 @@
 package io.tagus.fe.parser;
 
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.Locale;
-import io.tagus.fe.parser.grammar.TagusSqlParser.CollationContext;
-import io.tagus.fe.parser.grammar.TagusSqlParser.CharacterSetContext;
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CharacterSetContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CollationContext;
+import java.util.Locale;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Which character sets and collations a statement may name. All text is UTF-8, and compares by its bytes. */
 final class CharacterSets {
     private static final Pattern SAME_BYTES = Pattern.compile("utf8(mb[34])?|ascii|binary", Pattern.CASE_INSENSITIVE);

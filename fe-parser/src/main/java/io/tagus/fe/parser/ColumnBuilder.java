@@ -47,9 +47,7 @@ final class ColumnBuilder {
             } else if (option.UPDATE() != null) {
                 onUpdate = value(option.columnDefault());
             } else if (option.AUTO_INCREMENT() != null) {
-                countsFrom = option.INTEGER() == null
-                        ? start
-                        : Literals.count(option.INTEGER());
+                countsFrom = option.INTEGER() == null ? start : Literals.count(option.INTEGER());
             } else if (option.expression() != null) {
                 generatedAs = Syntax.source(option.expression());
             } else if (option.comment() != null) {

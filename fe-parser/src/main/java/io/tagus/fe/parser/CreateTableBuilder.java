@@ -2,7 +2,6 @@ package io.tagus.fe.parser;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
-import io.tagus.fe.parser.grammar.TagusSqlParser.CharacterSetContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CollationContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnDefinitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ColumnElementContext;

@@ -72,10 +72,7 @@ final class Layouts {
             throw SyntaxErrors.at(item.getStop(), "expected one of " + String.join(", ", SERIES_UNITS));
         }
         return new PartitionClause.Series(
-                rangeValue(item.constant(0)),
-                rangeValue(item.constant(1)),
-                Literals.count(item.INTEGER()),
-                unit);
+                rangeValue(item.constant(0)), rangeValue(item.constant(1)), Literals.count(item.INTEGER()), unit);
     }
 
     /** Null for MAXVALUE, after which further values make no difference. */

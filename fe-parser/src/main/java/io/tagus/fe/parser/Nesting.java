@@ -68,6 +68,7 @@ final class Nesting {
 
     private static TagusException tooDeep(int limit) {
         return ErrorCode.LIMIT_EXCEEDED.error(
-                "The statement is nested too deeply: the limit is %s levels of operators, joins and subqueries. Split it.", limit);
+                "The statement is nested too deeply: the limit is %s levels of operators, joins and subqueries. Split it.",
+                limit);
     }
 }

@@ -102,10 +102,7 @@ final class ShowBuilder extends TagusSqlBaseVisitor<Show> {
 
     @Override
     public Show visitOfTablet(OfTabletContext subject) {
-        return of(
-                Kind.TABLET,
-                null,
-                Long.toString(Literals.count(subject.INTEGER())));
+        return of(Kind.TABLET, null, Long.toString(Literals.count(subject.INTEGER())));
     }
 
     @Override

@@ -1,9 +1,9 @@
 package io.tagus.fe.parser;
 
-import io.tagus.fe.parser.grammar.TagusSqlParser.CatalogBackupContext;
 import io.tagus.fe.parser.grammar.TagusSqlBaseVisitor;
 import io.tagus.fe.parser.grammar.TagusSqlParser.BackupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CancelSnapshotJobContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.CatalogBackupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.CreateRepositoryContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropRepositoryContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropSnapshotContext;
@@ -68,7 +68,9 @@ final class SnapshotBuilder extends TagusSqlBaseVisitor<Statement> {
         if (statement.DROP() != null) {
             return new SnapshotStatement.DropCatalogBackup(name);
         }
-        return statement.RESTORE() != null ? new SnapshotStatement.RestoreCatalog(name) : new SnapshotStatement.BackUpCatalog(name);
+        return statement.RESTORE() != null
+                ? new SnapshotStatement.RestoreCatalog(name)
+                : new SnapshotStatement.BackUpCatalog(name);
     }
 
     private static SnapshotStatement.Tables tables(@Nullable SnapshotTablesContext clause) {

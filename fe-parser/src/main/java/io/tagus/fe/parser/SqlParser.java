@@ -96,7 +96,7 @@ public final class SqlParser {
             token = scanner.next();
             if (token.getType() == TagusSqlLexer.SEMICOLON || token.getType() == Token.EOF) {
                 if (hasTokens) {
- limits.checkTokens(statements.size());
+                    limits.checkTokens(statements.size());
                     statements.add(input.getText(Interval.of(start, token.getStartIndex() - 1))
                             .strip());
                 }
@@ -129,8 +129,11 @@ public final class SqlParser {
         Scanner scanner = new Scanner(CharStreams.fromString(text));
         StringBuilder bare = new StringBuilder();
         int end = 0;
-        for (Token token = scanner.next(); token.getType() != Token.EOF && bare.length() <= characters; token = scanner.next()) {
-            bare.append((token.getStartIndex() > end && !bare.isEmpty()) ? " " : "").append(token.getText());
+        for (Token token = scanner.next();
+                token.getType() != Token.EOF && bare.length() <= characters;
+                token = scanner.next()) {
+            bare.append((token.getStartIndex() > end && !bare.isEmpty()) ? " " : "")
+                    .append(token.getText());
             end = token.getStopIndex() + 1;
         }
         return redact(bare.toString());
@@ -144,7 +147,9 @@ public final class SqlParser {
     private Statement build(String text, @Nullable List<? extends @Nullable Object> values) {
         StatementContext tree =
                 Parsing.tree(text, limits, TagusSqlParser::singleStatement).statement();
-        return tree == null ? new SessionStatement.Empty() : statement(tree, new ExpressionBuilder(values, limits.levels()));
+        return tree == null
+                ? new SessionStatement.Empty()
+                : statement(tree, new ExpressionBuilder(values, limits.levels()));
     }
 
     private static Statement statement(StatementContext tree, ExpressionBuilder expressions) {

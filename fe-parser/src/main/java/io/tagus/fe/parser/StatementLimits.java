@@ -1,8 +1,9 @@
 package io.tagus.fe.parser;
 
+import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
-import io.tagus.common.ErrorCode;
+
 /**
  * How large a statement may be.
  *
@@ -10,9 +11,17 @@ import io.tagus.common.ErrorCode;
  * @param levels of operators, calls, joins and subqueries inside one another
  */
 public record StatementLimits(long tokens, int levels) {
-    public static final Setting<Long> TOKENS = Setting.number("max_statement_tokens", 0, 0, Integer.MAX_VALUE,
+    public static final Setting<Long> TOKENS = Setting.number(
+            "max_statement_tokens",
+            0,
+            0,
+            Integer.MAX_VALUE,
             "The most words, values and signs in a statement; 0 for one to each KB of the heap.");
-    public static final Setting<Long> LEVELS = Setting.number("max_statement_depth", Nesting.MAX_LEVELS, 20, Nesting.MAX_LEVELS,
+    public static final Setting<Long> LEVELS = Setting.number(
+            "max_statement_depth",
+            Nesting.MAX_LEVELS,
+            20,
+            Nesting.MAX_LEVELS,
             "How deep operators, calls, joins and subqueries may nest.");
 
     /** For text that has been accepted before. */
@@ -23,7 +32,9 @@ public record StatementLimits(long tokens, int levels) {
 
     public static StatementLimits of(Settings settings, long heapBytes) {
         long tokens = settings.get(TOKENS);
-        return new StatementLimits(tokens == 0 ? heapBytes / HEAP_BYTES_OF_A_TOKEN : tokens, settings.get(LEVELS).intValue());
+        return new StatementLimits(
+                tokens == 0 ? heapBytes / HEAP_BYTES_OF_A_TOKEN : tokens,
+                settings.get(LEVELS).intValue());
     }
 
     void checkTokens(long count) {

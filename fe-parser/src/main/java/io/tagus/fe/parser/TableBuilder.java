@@ -115,8 +115,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitEraseDropped(EraseDroppedContext erase) {
-        return new DatabaseStatement.EraseDropped(
-                Syntax.name(erase.name()), Literals.count(erase.INTEGER()));
+        return new DatabaseStatement.EraseDropped(Syntax.name(erase.name()), Literals.count(erase.INTEGER()));
     }
 
     @Override
@@ -192,9 +191,7 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
     private static DatabaseStatement.Recovery recovery(String name, RecoveryContext clause) {
         return new DatabaseStatement.Recovery(
                 name,
-                clause.INTEGER() == null
-                        ? null
-                        : Literals.count(clause.INTEGER()),
+                clause.INTEGER() == null ? null : Literals.count(clause.INTEGER()),
                 clause.identifier() == null ? name : Syntax.name(clause.identifier()));
     }
 

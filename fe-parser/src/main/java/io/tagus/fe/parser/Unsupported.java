@@ -105,7 +105,8 @@ final class Unsupported {
         stream.LT(longestPhrase);
         List<Token> tokens = stream.getTokens();
         return STATEMENTS.stream()
-                .filter(phrase -> phrase.isAt(tokens, 0) && !(phrase.name().equals("DROP CATALOG") && stop.getTokenIndex() > 2))
+                .filter(phrase ->
+                        phrase.isAt(tokens, 0) && !(phrase.name().equals("DROP CATALOG") && stop.getTokenIndex() > 2))
                 .findFirst()
                 .or(() -> CLAUSES.stream()
                         .filter(clauses -> clauses.statement().isAt(tokens, 0))

@@ -150,9 +150,7 @@ final class ViewBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitCancelViewTask(CancelViewTaskContext cancel) {
-        return new ViewStatement.CancelViewTask(
-                Syntax.object(cancel.objectName()),
-                Literals.count(cancel.INTEGER()));
+        return new ViewStatement.CancelViewTask(Syntax.object(cancel.objectName()), Literals.count(cancel.INTEGER()));
     }
 
     @Override

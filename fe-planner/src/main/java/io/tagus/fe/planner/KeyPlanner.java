@@ -36,7 +36,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.calcite.sql.SqlNode;
@@ -115,9 +114,8 @@ public final class KeyPlanner {
     }
 
     private static Fragments onItsReader(TabletScan scan, Fragment fragment, Backends backends) {
-        Map<Long, Node> readers = new ReplicaChooser(backends, RootRule.ANY)
-                .place(List.of(scan))
-                .readers();
+        Map<Long, Node> readers =
+                new ReplicaChooser(backends, RootRule.ANY).place(List.of(scan)).readers();
         return new Fragments(scan, new Placement(readers.values().iterator().next(), readers), fragment, List.of());
     }
 

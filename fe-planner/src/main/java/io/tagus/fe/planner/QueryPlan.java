@@ -1,6 +1,5 @@
 package io.tagus.fe.planner;
 
-import java.util.Optional;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
@@ -13,6 +12,7 @@ import io.tagus.fe.planner.fragment.Placement;
 import io.tagus.fe.planner.scan.StreamRead;
 import io.tagus.fe.planner.scan.TabletScan;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Function;
@@ -86,7 +86,8 @@ public final class QueryPlan implements Explained {
     /** The name of the table that a tablet of the query belongs to. */
     public Optional<String> tableOf(long tabletId) {
         return scans.stream()
-                .filter(scan -> scan.partitions().stream().anyMatch(partition -> partition.tabletIds().contains(tabletId)))
+                .filter(scan -> scan.partitions().stream()
+                        .anyMatch(partition -> partition.tabletIds().contains(tabletId)))
                 .map(TabletScan::qualifiedName)
                 .findFirst();
     }

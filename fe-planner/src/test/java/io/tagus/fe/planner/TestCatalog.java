@@ -160,7 +160,7 @@ public final class TestCatalog {
 
         @Override
         public Constant systemVariable(String name, boolean global) {
-            
+
             throw ErrorCode.UNKNOWN_VARIABLE.error("Unknown system variable '%s'", name);
         }
 

@@ -18,7 +18,8 @@ import picocli.CommandLine.TypeConversionException;
             StartCommand.class,
             FrontendCommand.class,
             BackendCommand.class,
-            MoveCatalogCommand.class, RestoreCatalogCommand.class,
+            MoveCatalogCommand.class,
+            RestoreCatalogCommand.class,
             RehearseCommand.class
         })
 public final class Main {

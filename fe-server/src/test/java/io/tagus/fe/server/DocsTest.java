@@ -1,25 +1,27 @@
 package io.tagus.fe.server;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.util.ArrayList;
-import java.nio.file.Path;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.time.Duration;
+
+import io.tagus.fe.catalog.model.SnapshotJob;
+import io.tagus.fe.parser.SqlParser;
 import java.io.IOException;
-import java.util.regex.Matcher;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import io.tagus.fe.parser.SqlParser;
 import java.util.concurrent.atomic.AtomicLong;
-import io.tagus.fe.catalog.model.SnapshotJob;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import java.time.Instant;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /**
  * Runs every {@code sql} block of the README and the docs, page by page on a new server. What a page takes for granted is in
  * {@code resources/docs}, under the number of the block that needs it. An outline of syntax is not marked as {@code sql}.
@@ -53,16 +55,25 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("pagesWithExamples")
     void theExamplesRun(Path page, @TempDir Path folder) throws IOException {
-        Path setup = Path.of("src/test/resources/docs", page.getFileName().toString().replace(".md", ".sql"));
-        List<String> preludes = Files.exists(setup) ? List.of(Files.readString(setup).split("(?m)^(?=-- \\d)")) : List.of();
+        Path setup =
+                Path.of("src/test/resources/docs", page.getFileName().toString().replace(".md", ".sql"));
+        List<String> preludes =
+                Files.exists(setup) ? List.of(Files.readString(setup).split("(?m)^(?=-- \\d)")) : List.of();
         AtomicLong millis = new AtomicLong(FIRST_EXAMPLE.toEpochMilli());
-        try (TestServer server = TestServer.builder(folder).backends("default=1,online=2,offline=1").searchNodes("default=1")
-                .clock(new StillClock(millis::get)).start()) {
+        try (TestServer server = TestServer.builder(folder)
+                .backends("default=1,online=2,offline=1")
+                .searchNodes("default=1")
+                .clock(new StillClock(millis::get))
+                .start()) {
             Matcher example = EXAMPLE.matcher(Files.readString(page));
             for (int number = 1; example.find(); number++) {
                 String heading = "-- " + number + "\n";
-                preludes.stream().filter(prelude -> prelude.startsWith(heading)).forEach(prelude -> run(server, prelude));
-                assertThatCode(() -> run(server, example.group(1))).as("Example %s of %s", number, page).doesNotThrowAnyException();
+                preludes.stream()
+                        .filter(prelude -> prelude.startsWith(heading))
+                        .forEach(prelude -> run(server, prelude));
+                assertThatCode(() -> run(server, example.group(1)))
+                        .as("Example %s of %s", number, page)
+                        .doesNotThrowAnyException();
                 millis.addAndGet(BETWEEN_EXAMPLES.toMillis());
             }
         }
@@ -71,14 +82,17 @@ class DocsTest {
     @ParameterizedTest
     @MethodSource("pages")
     void theLinksLeadSomewhere(Path page) throws IOException {
-        Matcher link = Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)").matcher(Files.readString(page).replaceAll("(?s)```.*?```|`[^`\n]*`", ""));
+        Matcher link = Pattern.compile("]\\(([\\w./-]*)(?:#([\\w-]+))?\\)")
+                .matcher(Files.readString(page).replaceAll("(?s)```.*?```|`[^`\n]*`", ""));
         while (link.find()) {
             Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
             assertThat(target).exists();
             if (link.group(2) != null) {
                 assertThat(Files.readAllLines(target).stream()
                                 .filter(line -> line.startsWith("#"))
-                                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("^#+ |[^\\w -]", "").replace(' ', '-')))
+                                .map(line -> line.toLowerCase(Locale.ROOT)
+                                        .replaceAll("^#+ |[^\\w -]", "")
+                                        .replace(' ', '-')))
                         .as("The headings of %s", target)
                         .contains(link.group(2));
             }
@@ -89,12 +103,16 @@ class DocsTest {
     private static void run(TestServer server, String script) {
         for (String statement : new SqlParser().split(script)) {
             server.execute(statement);
-            await().pollDelay(Duration.ZERO).atMost(Duration.ofMinutes(1)).until(() -> jobs(server).noneMatch(SnapshotJob::isRunning));
+            await().pollDelay(Duration.ZERO)
+                    .atMost(Duration.ofMinutes(1))
+                    .until(() -> jobs(server).noneMatch(SnapshotJob::isRunning));
             assertThat(jobs(server)).allMatch(job -> job.outcome().error() == null);
         }
     }
 
     private static Stream<SnapshotJob> jobs(TestServer server) {
-        return server.core().sequencer().current().entities().stream().filter(SnapshotJob.class::isInstance).map(SnapshotJob.class::cast);
+        return server.core().sequencer().current().entities().stream()
+                .filter(SnapshotJob.class::isInstance)
+                .map(SnapshotJob.class::cast);
     }
 }

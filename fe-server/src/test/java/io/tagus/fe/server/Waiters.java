@@ -1,8 +1,9 @@
 package io.tagus.fe.server;
 
 import io.tagus.fe.engine.write.files.Turns;
-import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.Arrays;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+
 /** Tells a test that forces an interleaving when some thread of this process has begun to wait for a turn. */
 public final class Waiters {
     private Waiters() {}
@@ -19,6 +20,7 @@ public final class Waiters {
     private static boolean isAnyThreadIn(Class<?> type, String method) {
         return Thread.getAllStackTraces().values().stream()
                 .flatMap(Arrays::stream)
-                .anyMatch(frame -> frame.getClassName().equals(type.getName()) && frame.getMethodName().equals(method));
+                .anyMatch(frame -> frame.getClassName().equals(type.getName())
+                        && frame.getMethodName().equals(method));
     }
 }

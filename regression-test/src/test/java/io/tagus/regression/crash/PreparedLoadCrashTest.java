@@ -1,7 +1,6 @@
 package io.tagus.regression.crash;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.tagus.regression.server.BackendProcess;
 import io.tagus.regression.server.ServerProcess;
@@ -12,9 +11,7 @@ import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.sql.DriverManager;
-import java.time.Duration;
 import java.util.Base64;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +29,8 @@ class PreparedLoadCrashTest {
             try (ServerProcess frontend = ServerProcess.frontend(folder, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
                 sql.update("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + backend.port() + "'");
-                sql.awaitBackend(); sql.update("CREATE DATABASE d");
+                sql.awaitBackend();
+                sql.update("CREATE DATABASE d");
                 sql.update("CREATE TABLE d.t (id INT, v STRING) UNIQUE KEY(id) DISTRIBUTED BY HASH(id) BUCKETS 1");
                 sql.update("INSERT INTO d.t VALUES (1, 'old')");
                 assertThat(put(
@@ -81,6 +79,4 @@ class PreparedLoadCrashTest {
                 .send(request, HttpResponse.BodyHandlers.ofString())
                 .body();
     }
-
-    
 }

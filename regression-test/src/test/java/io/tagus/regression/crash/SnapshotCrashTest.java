@@ -74,7 +74,8 @@ class SnapshotCrashTest {
             try (ServerProcess frontend = ServerProcess.frontend(folder, root, TOKEN);
                     Sql sql = new Sql(frontend.connect("root"))) {
                 sql.update("ALTER SYSTEM ADD BACKEND '127.0.0.1:" + backend.port() + "'");
-                sql.awaitBackend(); sql.update("CREATE DATABASE d");
+                sql.awaitBackend();
+                sql.update("CREATE DATABASE d");
                 sql.update(REPOSITORY + " PROPERTIES ('take_over' = 'true')");
 
                 byte[] bytes = block(secondObject);
@@ -131,8 +132,6 @@ class SnapshotCrashTest {
             return files.map(file -> file.getFileName().toString()).toList();
         }
     }
-
-    
 
     private static void awaitStates(Sql sql, String kind, String... states) {
         eventually(() -> sql.column("SHOW " + kind + " FROM d", "State").equals(List.of(states)));

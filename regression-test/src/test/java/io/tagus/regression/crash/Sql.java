@@ -1,11 +1,12 @@
 package io.tagus.regression.crash;
 
 import static org.awaitility.Awaitility.await;
-import java.time.Duration;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -48,7 +49,8 @@ record Sql(Connection connection) implements AutoCloseable {
 
     /** Waits until the cluster's only backend is alive. */
     void awaitBackend() {
-        await().atMost(Duration.ofMinutes(1)).until(() -> column("SHOW BACKENDS", "Alive").equals(List.of("true")));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> column("SHOW BACKENDS", "Alive").equals(List.of("true")));
     }
 
     @Override

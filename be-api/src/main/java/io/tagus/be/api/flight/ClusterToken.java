@@ -1,10 +1,10 @@
 package io.tagus.be.api.flight;
 
-import java.util.Optional;
 import io.tagus.common.ErrorCode;
 import java.nio.charset.StandardCharsets;
 import java.security.GeneralSecurityException;
 import java.security.MessageDigest;
+import java.util.Optional;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 import org.jspecify.annotations.Nullable;

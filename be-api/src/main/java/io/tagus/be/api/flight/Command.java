@@ -1,11 +1,11 @@
 package io.tagus.be.api.flight;
 
-import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.node.BackendAddress;
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.query.UploadedColumn;
 import io.tagus.be.api.repository.RepositoryLocation;
 import io.tagus.be.api.write.Compaction;
@@ -57,7 +57,10 @@ public final class Command<Q, A> {
     static final Command<Nothing, BackendStatus> STATUS =
             new Command<>("status", Nothing.class, BackendStatus.class, (backend, nothing) -> backend.status());
     static final Command<String, Nothing> CANCEL = order("cancel", String.class, Backend::cancel);
-    static final Command<Protocol.Execute, Profile> PROFILE = new Command<>("profile", Protocol.Execute.class, Profile.class,
+    static final Command<Protocol.Execute, Profile> PROFILE = new Command<>(
+            "profile",
+            Protocol.Execute.class,
+            Profile.class,
             (backend, request) -> backend.profile(request.queryId(), request.fragment()));
     static final Command<StageRequest, Staged> STAGE =
             new Command<>("stage", StageRequest.class, Staged.class, Backend::stage);
@@ -132,7 +135,9 @@ public final class Command<Q, A> {
             PING,
             HEARTBEAT,
             STATUS,
-            CANCEL, PROFILE, STAGE,
+            CANCEL,
+            PROFILE,
+            STAGE,
             STAGE_DELETION,
             RESOLVE,
             MERGE,

@@ -1,7 +1,7 @@
 package io.tagus.be.api.flight;
 
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ConnectivityState;
+import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.netty.NettyChannelBuilder;
 import io.tagus.be.api.node.BackendAddress;
@@ -38,7 +38,10 @@ final class Connection {
     Connection(BackendAddress address, ClusterToken token, Duration patience, BufferAllocator allocator) {
         this.address = address;
         this.patience = patience;
-        this.channel = NettyChannelBuilder.forAddress(address.host(), address.port(), token.tls().map(NodeTls::forCaller).orElseGet(InsecureChannelCredentials::create))
+        this.channel = NettyChannelBuilder.forAddress(
+                        address.host(),
+                        address.port(),
+                        token.tls().map(NodeTls::forCaller).orElseGet(InsecureChannelCredentials::create))
                 .proxyDetector(target -> null)
                 .disableServiceConfigLookUp()
                 // A retry would send Arrow buffers that have been freed.

@@ -1,24 +1,25 @@
 package io.tagus.be.api.flight;
 
-import java.net.Socket;
-import java.io.InputStream;
-import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.io.IOException;
-import java.security.KeyStore;
-import java.nio.file.Files;
-import java.security.cert.X509Certificate;
-import io.grpc.util.CertificateUtils;
-import io.grpc.TlsServerCredentials;
+import io.grpc.ChannelCredentials;
 import io.grpc.ServerCredentials;
 import io.grpc.TlsChannelCredentials;
-import io.grpc.ChannelCredentials;
+import io.grpc.TlsServerCredentials;
+import io.grpc.util.CertificateUtils;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.X509Certificate;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
 import javax.net.ssl.SSLSocket;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLSocketFactory;
 import javax.net.ssl.TrustManagerFactory;
-import javax.net.ssl.KeyManagerFactory;
+
 /** A node's certificate, and the authority that must have signed those of its peers. Both ends of a connection show theirs. */
 public final class NodeTls {
     private static final char[] NO_PASSWORD = new char[0];
@@ -47,7 +48,10 @@ public final class NodeTls {
     }
 
     public ChannelCredentials forCaller() {
-        return TlsChannelCredentials.newBuilder().keyManager(keys.getKeyManagers()).trustManager(trusted.getTrustManagers()).build();
+        return TlsChannelCredentials.newBuilder()
+                .keyManager(keys.getKeyManagers())
+                .trustManager(trusted.getTrustManagers())
+                .build();
     }
 
     public ServerCredentials forListener() {

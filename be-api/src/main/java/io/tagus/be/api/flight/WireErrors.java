@@ -1,13 +1,13 @@
 package io.tagus.be.api.flight;
 
-import javax.net.ssl.SSLHandshakeException;
-import javax.net.ssl.SSLException;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import java.net.ConnectException;
 import java.net.UnknownHostException;
 import java.nio.charset.StandardCharsets;
+import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLHandshakeException;
 import org.apache.arrow.flight.CallStatus;
 import org.apache.arrow.flight.ErrorFlightMetadata;
 import org.apache.arrow.flight.FlightRuntimeException;

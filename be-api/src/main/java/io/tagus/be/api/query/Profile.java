@@ -1,6 +1,7 @@
 package io.tagus.be.api.query;
 
 import java.util.List;
+
 /**
  * What one operator did while a fragment ran. It holds no SQL and no path.
  *

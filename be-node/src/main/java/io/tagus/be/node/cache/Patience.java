@@ -2,9 +2,7 @@ package io.tagus.be.node.cache;
 
 import io.tagus.be.node.duck.Futures;
 import io.tagus.common.ErrorCode;
-import io.tagus.common.TagusException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 

@@ -3,7 +3,6 @@ package io.tagus.be.node.cache;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.be.api.file.FileIds;
 import io.tagus.be.api.repository.RepositoryLocation;
-import io.tagus.common.ErrorCode;
 
 /**
  * A file in a repository.

@@ -1,8 +1,9 @@
 package io.tagus.be.node.duck;
 
-import java.util.concurrent.CompletionException;
-import java.util.concurrent.CompletableFuture;
 import io.tagus.common.TagusException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+
 /** Waits for work that runs in the background. */
 public final class Futures {
     private Futures() {}

@@ -1,8 +1,6 @@
 package io.tagus.be.node.duck;
 
-import io.tagus.common.TagusException;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;

@@ -1,11 +1,11 @@
 package io.tagus.be.node.flight;
 
-import io.tagus.be.api.flight.NodeTls;
 import io.grpc.InsecureServerCredentials;
 import io.grpc.Server;
 import io.grpc.netty.NettyServerBuilder;
 import io.tagus.be.api.Backend;
 import io.tagus.be.api.flight.ClusterToken;
+import io.tagus.be.api.flight.NodeTls;
 import io.tagus.be.api.flight.Protocol;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.common.ErrorCode;
@@ -54,7 +54,9 @@ public final class BackendServer implements AutoCloseable {
         BufferAllocator allocator = new RootAllocator();
         BackendService service = new BackendService(backend, allocator, workers);
         try {
-            Server server = NettyServerBuilder.forAddress(new InetSocketAddress(InetAddress.getByName(bindHost), port), token.tls().map(NodeTls::forListener).orElseGet(InsecureServerCredentials::create))
+            Server server = NettyServerBuilder.forAddress(
+                            new InetSocketAddress(InetAddress.getByName(bindHost), port),
+                            token.tls().map(NodeTls::forListener).orElseGet(InsecureServerCredentials::create))
                     .executor(workers)
                     .maxInboundMessageSize(Protocol.MOST_MESSAGE_BYTES)
                     .keepAliveTime(patience.toNanos(), TimeUnit.NANOSECONDS)

@@ -31,7 +31,6 @@ final class Copy {
     /** Until they are saved, changes are uncompressed and in memory. Saving rewrites every row group that they touch. */
     private static final long ROWS_WORTH_SAVING = 50_000;
 
-
     private final Path file;
     private final String name;
     private final String table;

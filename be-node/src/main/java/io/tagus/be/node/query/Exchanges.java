@@ -1,19 +1,18 @@
 package io.tagus.be.node.query;
 
-import io.tagus.be.node.duck.Futures;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.api.node.BackendAddress;
 import io.tagus.be.api.query.BatchStream;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
 import io.tagus.be.api.query.PeerFailure;
+import io.tagus.be.node.duck.Futures;
 import io.tagus.be.node.duck.Sql;
 import io.tagus.be.node.duck.Task;
 import io.tagus.common.TagusException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package io.tagus.be.node.query;
 
-import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.node.duck.Task;
 import io.tagus.be.node.hot.HotScans;
 import io.tagus.be.node.scan.RemoteScans;

@@ -1,30 +1,35 @@
 package io.tagus.be.node.query;
 
-import io.tagus.be.api.file.TabletFiles;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.util.regex.Matcher;
-import io.tagus.be.api.query.Input;
-import java.util.List;
-import io.tagus.be.api.query.Fragment;
-import java.util.regex.Pattern;
-import com.fasterxml.jackson.databind.JsonNode;
-import java.util.Set;
-import java.util.Optional;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import io.tagus.be.api.query.Profile;
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.json.JsonMapper;
-import io.tagus.common.ErrorCode;
-import io.tagus.be.node.duck.Task;
-import java.util.function.Function;
-import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import io.tagus.be.api.file.TabletFiles;
+import io.tagus.be.api.query.Fragment;
+import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.Profile;
+import io.tagus.be.node.duck.Task;
+import io.tagus.common.ErrorCode;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** Has DuckDB run a fragment with its profiler on, and keeps what a user may see of the report. */
 public final class Profiles {
     private static final ObjectMapper JSON = JsonMapper.builder(JsonFactory.builder()
-            .streamReadConstraints(StreamReadConstraints.builder().maxNestingDepth(Integer.MAX_VALUE).build()).build()).build();
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(Integer.MAX_VALUE)
+                            .build())
+                    .build())
+            .build();
     private static final Pattern HOT_COPY = Pattern.compile("_hot\\d+\\.");
     private static final Set<String> WRAPPERS = Set.of("RESULT_COLLECTOR", "EXPLAIN_ANALYZE");
 
@@ -41,7 +46,8 @@ public final class Profiles {
             firstTablet(input).ifPresent(tablet -> profiles.tablets.put(sql, tablet.tabletId()));
             return sql;
         });
-        String report = task.list("EXPLAIN (ANALYZE, FORMAT json) " + select, row -> row.getString(2)).get(0);
+        String report = task.list("EXPLAIN (ANALYZE, FORMAT json) " + select, row -> row.getString(2))
+                .get(0);
         try {
             JsonNode top = JSON.readTree(report).path("operator").path(0);
             while (WRAPPERS.contains(top.path("type").asText())) {
@@ -74,11 +80,15 @@ public final class Profiles {
         if (type.equals("TABLE_SCAN")) {
             return scan(details, rows, nanos);
         }
-        if (type.equals("PROJECTION") && inputs.size() == 1 && inputs.get(0).operator().equals(type)) {
-            return new Profile(type, 0, rows, nanos + inputs.get(0).nanos(), inputs.get(0).inputs());
+        if (type.equals("PROJECTION")
+                && inputs.size() == 1
+                && inputs.get(0).operator().equals(type)) {
+            return new Profile(
+                    type, 0, rows, nanos + inputs.get(0).nanos(), inputs.get(0).inputs());
         }
         String join = details.path("Join Type").asText();
-        return new Profile((join.isEmpty() ? type : type + " (" + join + ")").replace('_', ' '), 0, rows, nanos, inputs);
+        return new Profile(
+                (join.isEmpty() ? type : type + " (" + join + ")").replace('_', ' '), 0, rows, nanos, inputs);
     }
 
     /** DuckDB counts none for the operators that only pass rows on. */
@@ -86,7 +96,9 @@ public final class Profiles {
         if (type.equals("UNION")) {
             return inputs.stream().mapToLong(Profile::rows).sum();
         }
-        return (type.equals("CTE") && !inputs.isEmpty()) ? inputs.get(inputs.size() - 1).rows() : node.path("intermediate_rows").asLong();
+        return (type.equals("CTE") && !inputs.isEmpty())
+                ? inputs.get(inputs.size() - 1).rows()
+                : node.path("intermediate_rows").asLong();
     }
 
     private Profile scan(JsonNode details, long rows, long nanos) {

@@ -1,9 +1,9 @@
 package io.tagus.be.node.scan;
 
-import java.util.List;
 import io.tagus.be.api.file.Field;
 import io.tagus.common.type.ColumnType;
 import io.tagus.common.type.TypeKind;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -95,7 +95,11 @@ public final class RemoteScans {
                         .formatted(
                                 FileColumn.SEGMENT.name(),
                                 FileColumn.POSITION.name(),
-                                from(task, needs(task, read, FileColumn.OF_DELETES, List.of()), FileColumn.OF_DELETES, List.of()));
+                                from(
+                                        task,
+                                        needs(task, read, FileColumn.OF_DELETES, List.of()),
+                                        FileColumn.OF_DELETES,
+                                        List.of()));
             }
         });
     }

@@ -105,8 +105,7 @@ public final class ScanSql {
 
     /** The (segment id, position) pairs of one delete file or more. */
     public String positions(List<DeleteFile> deletes) {
-        return columns(
-                deletes.stream().map(DeleteFile::file).toList(), FileColumn.OF_DELETES);
+        return columns(deletes.stream().map(DeleteFile::file).toList(), FileColumn.OF_DELETES);
     }
 
     /** Columns of one file or more, with no regard to deletes or stamps. */

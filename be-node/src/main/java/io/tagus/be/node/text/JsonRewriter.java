@@ -164,11 +164,16 @@ final class JsonRewriter implements Rewriter {
             JsonNode value = source.isPointer() ? object.at(source.key()) : member(object, source.key());
             found |= !value.isMissingNode();
             String text = value.isMissingNode() ? source.whenAbsent() : text(value);
-            wellFormed &= text == null || text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
+            wellFormed &= text == null
+                    || text.codePoints().noneMatch(point -> Character.getType(point) == Character.SURROGATE);
             addField(text);
         }
         if (!wellFormed) {
-            counts.reject(number, ErrorCode.BAD_VALUE.error("JSON record %s has half of a surrogate pair, which is no character. Mend its \\u escape.", number));
+            counts.reject(
+                    number,
+                    ErrorCode.BAD_VALUE.error(
+                            "JSON record %s has half of a surrogate pair, which is no character. Mend its \\u escape.",
+                            number));
         } else if (found) {
             record.writeTo(out, number);
             longestRecord = Math.max(longestRecord, record.size());

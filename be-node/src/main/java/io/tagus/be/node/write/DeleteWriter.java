@@ -24,7 +24,8 @@ public final class DeleteWriter {
     /** So many positions are written from the text of a statement. */
     static final int FEW_ROWS = 256;
 
-    private static final ParquetWriter.Layout LAYOUT = new ParquetWriter.Layout(FileColumn.OF_DELETES, FileColumn.OF_DELETES);
+    private static final ParquetWriter.Layout LAYOUT =
+            new ParquetWriter.Layout(FileColumn.OF_DELETES, FileColumn.OF_DELETES);
     private static final List<Field> IDENTITY = List.of(Field.Meta.TSO, Field.Meta.LSN);
 
     /** Where a row is. */

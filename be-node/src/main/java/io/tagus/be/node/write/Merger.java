@@ -49,10 +49,7 @@ public final class Merger {
     private String latest(Task task, List<DataFile> files, ParquetWriter.Layout layout) {
         int width = layout.order().size();
         return "SELECT %s, arg_max_null(c%s, place) AS c%2$s FROM (%s) GROUP BY %1$s"
-                .formatted(
-                        Sql.columns(width),
-                        width,
-                        scans.apply(task).columnsAndPlace(files, layout.columns()));
+                .formatted(Sql.columns(width), width, scans.apply(task).columnsAndPlace(files, layout.columns()));
     }
 
     /** One merge. Both of its tables have the table's columns as {@code c0, c1, ...}. */

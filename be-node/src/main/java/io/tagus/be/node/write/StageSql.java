@@ -75,8 +75,8 @@ final class StageSql {
     /** Like {@link #select}, for the sound rows in a table of {@link #checked} ones. A row that no partition takes has a {@code fault}. */
     String routed(String checked, int firstRandomBucket) {
         String number = routing.tabletNumberOrNull("spread");
-        String fault = ", CASE WHEN %s IS NULL THEN concat(%s) END AS fault"
-                .formatted(number, routing.refusal(place("")));
+        String fault =
+                ", CASE WHEN %s IS NULL THEN concat(%s) END AS fault".formatted(number, routing.refusal(place("")));
         return route(
                 "SELECT * EXCLUDE (fault) FROM " + checked + " WHERE fault IS NULL", firstRandomBucket, number, fault);
     }
@@ -126,8 +126,7 @@ final class StageSql {
         if (request.deleteSign().isEmpty()) {
             return "false";
         }
-        String sign =
-                convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(", delete sign"));
+        String sign = convert(request.deleteSign().getAsInt(), ColumnType.BOOLEAN, true, place(", delete sign"));
         return "coalesce(" + sign + ", false)";
     }
 

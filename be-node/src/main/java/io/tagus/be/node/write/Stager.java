@@ -123,12 +123,12 @@ public final class Stager {
     /** Notes the table's rows that have a fault, and returns how many they are. */
     private static long reject(Task task, String table, RecordCounts counts) {
         String faulty = table + " WHERE fault IS NOT NULL";
-        long count =
-                task.count(faulty);
+        long count = task.count(faulty);
         counts.rejected(
                 count,
                 task.list(
-                        "SELECT %s, fault FROM %s ORDER BY 1 LIMIT %s".formatted(StageSql.RECORD, faulty, Tally.MOST_REASONS),
+                        "SELECT %s, fault FROM %s ORDER BY 1 LIMIT %s"
+                                .formatted(StageSql.RECORD, faulty, Tally.MOST_REASONS),
                         row -> Map.entry(row.getLong(1), row.getString(2))));
         return count;
     }

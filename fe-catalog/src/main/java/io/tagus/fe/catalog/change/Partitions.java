@@ -78,7 +78,8 @@ public final class Partitions {
                 boolean hasChanges = table.changelog() != null && partition.tso() != Partition.NO_TSO;
                 if (hasChanges
                         || state.tablets(partition).stream()
-                                .anyMatch(tablet -> tablet.contents().liveRows() > 0 || !tablet.contents().tombstones().isEmpty())) {
+                                .anyMatch(tablet -> tablet.contents().liveRows() > 0
+                                        || !tablet.contents().tombstones().isEmpty())) {
                     throw ErrorCode.INVALID.error(
                             "Cannot add a partition to '%s': its default partition '%s' may hold rows with the new values. "
                                     + "Copy its rows out, TRUNCATE it, add the partition, and insert them again.",

@@ -1,24 +1,25 @@
 package io.tagus.fe.catalog.change;
 
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.model.Entity;
-import io.tagus.fe.catalog.model.Incarnation;
-import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.catalog.model.Schema;
-import java.util.function.UnaryOperator;
-import io.tagus.fe.catalog.model.Table;
-import io.tagus.fe.catalog.model.Binned;
-import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.CatalogChange;
-import io.tagus.fe.catalog.model.SharedStorage;
-import io.tagus.fe.catalog.model.RefreshTask;
-import io.tagus.fe.catalog.data.PreparedLoads;
-import io.tagus.fe.catalog.model.NodeTags;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
+import io.tagus.fe.catalog.data.PreparedLoads;
+import io.tagus.fe.catalog.model.Binned;
+import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.FinishedLoad;
-import java.util.List;
+import io.tagus.fe.catalog.model.Incarnation;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.NodeTags;
+import io.tagus.fe.catalog.model.RefreshTask;
+import io.tagus.fe.catalog.model.Schema;
+import io.tagus.fe.catalog.model.SharedStorage;
 import io.tagus.fe.catalog.model.SnapshotJob;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+
 /**
  * Puts back all that an earlier value of this catalog held, but for its backends, which stay as they are now. Work that was
  * unfinished then is left out.
@@ -31,17 +32,24 @@ public record RestoreCatalog(List<Entity> saved, UnaryOperator<Tablet> replicas)
         CatalogState now = draft.state();
         draft.replaceAll(Stream.concat(
                         now.entities().stream().filter(RestoreCatalog::isEquipment),
-                        saved.stream().filter(entity -> !isEquipment(entity) && !isUnfinished(entity)).map(entity -> adapted(entity, now)))
+                        saved.stream()
+                                .filter(entity -> !isEquipment(entity) && !isUnfinished(entity))
+                                .map(entity -> adapted(entity, now)))
                 .toList());
-        PreparedLoads.all(draft.state()).forEach(load -> PreparedLoads.finish(draft, load, FinishedLoad.Outcome.ABORTED));
+        PreparedLoads.all(draft.state())
+                .forEach(load -> PreparedLoads.finish(draft, load, FinishedLoad.Outcome.ABORTED));
     }
 
     private static boolean isEquipment(Entity entity) {
-        return entity instanceof Node || entity instanceof NodeTags || entity instanceof Incarnation || entity instanceof SharedStorage;
+        return entity instanceof Node
+                || entity instanceof NodeTags
+                || entity instanceof Incarnation
+                || entity instanceof SharedStorage;
     }
 
     private static boolean isUnfinished(Entity entity) {
-        return (entity instanceof RefreshTask task && task.outcome() == null) || (entity instanceof SnapshotJob job && job.isRunning());
+        return (entity instanceof RefreshTask task && task.outcome() == null)
+                || (entity instanceof SnapshotJob job && job.isRunning());
     }
 
     private Entity adapted(Entity entity, CatalogState now) {

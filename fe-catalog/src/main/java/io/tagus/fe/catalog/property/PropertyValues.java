@@ -1,9 +1,9 @@
 package io.tagus.fe.catalog.property;
 
-import java.util.Map;
 import io.tagus.common.ErrorCode;
 import java.util.Collection;
 import java.util.Locale;
+import java.util.Map;
 import java.util.TreeSet;
 
 /** Reads the text of a property. */

@@ -1,30 +1,31 @@
 package io.tagus.fe.catalog.store;
 
-import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.catalog.model.Incarnation;
-import java.util.zip.GZIPInputStream;
-import io.tagus.fe.catalog.model.Binned;
-import io.tagus.fe.catalog.model.SharedStorage;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.FileSystemException;
-import java.util.List;
-import java.io.OutputStream;
-import java.nio.file.Path;
-import io.tagus.fe.catalog.CatalogStore;
-import java.util.ArrayList;
-import java.util.zip.GZIPOutputStream;
-import java.time.Instant;
-import io.tagus.fe.catalog.model.Entity;
-import java.io.InputStream;
 import io.tagus.common.ErrorCode;
-import java.io.IOException;
-import java.util.stream.Stream;
+import io.tagus.fe.catalog.CatalogStore;
+import io.tagus.fe.catalog.model.Binned;
+import io.tagus.fe.catalog.model.Entity;
+import io.tagus.fe.catalog.model.Incarnation;
+import io.tagus.fe.catalog.model.SharedStorage;
+import io.tagus.fe.catalog.model.Tablet;
 import java.io.BufferedReader;
-import java.io.InputStreamReader;
-import java.io.OutputStreamWriter;
 import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
 import java.io.Writer;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.GZIPInputStream;
+import java.util.zip.GZIPOutputStream;
+
 /**
  * A catalog as one file: lines of text in gzip, whose checksum and length show damage. The first has the format version, the
  * cluster's id, the epoch and the TSO. Each of the others has an entity's id, its kind and its JSON.
@@ -34,7 +35,8 @@ public record CatalogDump(String clusterId, long epoch, long tso, List<Entity> e
 
     public void write(OutputStream bytes) throws IOException {
         EntityCodec codec = new EntityCodec();
-        try (Writer out = new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), StandardCharsets.UTF_8))) {
+        try (Writer out =
+                new BufferedWriter(new OutputStreamWriter(new GZIPOutputStream(bytes), StandardCharsets.UTF_8))) {
             out.write(MARK + " " + CatalogFormat.VERSION + " " + clusterId + " " + epoch + " " + tso + "\n");
             for (Entity entity : entities) {
                 out.write(entity.id() + " " + codec.kind(entity) + " " + codec.body(entity) + "\n");
@@ -45,7 +47,8 @@ public record CatalogDump(String clusterId, long epoch, long tso, List<Entity> e
     public static CatalogDump read(Path file) {
         EntityCodec codec = new EntityCodec();
         try (InputStream bytes = Files.newInputStream(file);
-                BufferedReader in = new BufferedReader(new InputStreamReader(new GZIPInputStream(bytes), StandardCharsets.UTF_8))) {
+                BufferedReader in =
+                        new BufferedReader(new InputStreamReader(new GZIPInputStream(bytes), StandardCharsets.UTF_8))) {
             String[] header = String.valueOf(in.readLine()).split(" ", -1);
             if (!header[0].equals(MARK)) {
                 throw new IOException("It has no header");
@@ -58,11 +61,13 @@ public record CatalogDump(String clusterId, long epoch, long tso, List<Entity> e
             }
             return new CatalogDump(header[2], Long.parseLong(header[3]), Long.parseLong(header[4]), entities);
         } catch (FileSystemException e) {
-            throw ErrorCode.STORAGE.causedBy(e, "The catalog backup '%s' does not exist, or may not be read", file.getFileName());
+            throw ErrorCode.STORAGE.causedBy(
+                    e, "The catalog backup '%s' does not exist, or may not be read", file.getFileName());
         } catch (IOException | NumberFormatException | ArrayIndexOutOfBoundsException e) {
             // The cause could quote a row, which may hold a key.
             throw ErrorCode.STORAGE.error(
-                    "'%s' is no catalog backup, or is truncated or altered. Put back an intact copy.", file.getFileName());
+                    "'%s' is no catalog backup, or is truncated or altered. Put back an intact copy.",
+                    file.getFileName());
         }
     }
 
@@ -86,9 +91,12 @@ public record CatalogDump(String clusterId, long epoch, long tso, List<Entity> e
                     if (entity instanceof Incarnation run) {
                         return new Incarnation(run.id(), run.nodeId(), "", run.folderIds());
                     }
-                    return entity instanceof SharedStorage storage ? new SharedStorage(storage.id(), storage.location(), nextEpoch) : entity;
+                    return entity instanceof SharedStorage storage
+                            ? new SharedStorage(storage.id(), storage.location(), nextEpoch)
+                            : entity;
                 })
                 .toList();
-        return new CatalogStore.Loaded(clusterId, nextEpoch, new CatalogStore.Ceilings(lastId + now.getEpochSecond(), tso), next);
+        return new CatalogStore.Loaded(
+                clusterId, nextEpoch, new CatalogStore.Ceilings(lastId + now.getEpochSecond(), tso), next);
     }
 }

@@ -1,10 +1,10 @@
 package io.tagus.fe.catalog.store;
 
-import java.io.IOException;
-import java.nio.file.Files;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.model.Entity;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -50,7 +50,8 @@ public final class H2CatalogStore implements CatalogStore {
     private static void fill(Path folder, Loaded catalog, RandomGenerator random) {
         try (H2CatalogStore store = new H2CatalogStore(folder, random)) {
             store.load();
-            try (PreparedStatement update = store.open().prepareStatement("UPDATE header SET cluster_id = ?, epoch = ?")) {
+            try (PreparedStatement update =
+                    store.open().prepareStatement("UPDATE header SET cluster_id = ?, epoch = ?")) {
                 update.setString(1, catalog.clusterId());
                 update.setLong(2, catalog.epoch());
                 update.executeUpdate();

@@ -36,7 +36,8 @@ public record WatermarkRound(Sequencer sequencer, CatalogStore store, int partit
         }
         for (KeepAlive batch : batches) {
             List<StreamOffset> idle = KeepAlive.atTheirEnds(read(batch.candidates()), watermark);
-            KeepAlive.inBatches(idle, KeepAlive.MOST_PER_COMMIT, OptionalLong.of(watermark)).forEach(sequencer::commit);
+            KeepAlive.inBatches(idle, KeepAlive.MOST_PER_COMMIT, OptionalLong.of(watermark))
+                    .forEach(sequencer::commit);
         }
     }
 

@@ -1,14 +1,16 @@
 package io.tagus.fe.catalog.property;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.util.List;
-import io.tagus.fe.catalog.model.Table;
-import io.tagus.fe.catalog.model.Schema;
-import io.tagus.fe.catalog.model.Column;
-import io.tagus.fe.catalog.model.Allocation;
+
 import io.tagus.common.type.ColumnType;
+import io.tagus.fe.catalog.model.Allocation;
+import io.tagus.fe.catalog.model.Column;
+import io.tagus.fe.catalog.model.Schema;
+import io.tagus.fe.catalog.model.Table;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
 class TablePropertiesTest {
     @Test
     void aDynamicAllocationReplacesOneThatWasSpelledTheOtherWay() {

@@ -1,8 +1,10 @@
 package io.tagus.fe.catalog.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import org.postgresql.ds.PGSimpleDataSource;
+
 import org.junit.jupiter.api.Test;
+import org.postgresql.ds.PGSimpleDataSource;
+
 class PostgresAddressTest {
     @Test
     void aTimeoutInTheUrlReplacesTheUsualOne() {

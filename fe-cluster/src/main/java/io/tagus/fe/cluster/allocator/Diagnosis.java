@@ -156,7 +156,8 @@ final class Diagnosis {
 
     /** The users of a group with no good replica cannot read the tablet. */
     private Priority byEmptyGroup() {
-        boolean empty = shortGroups.stream().anyMatch(group -> count(holder -> holder.isGood() && holder.isIn(group)) == 0);
+        boolean empty =
+                shortGroups.stream().anyMatch(group -> count(holder -> holder.isGood() && holder.isIn(group)) == 0);
         return empty ? Priority.HIGH : Priority.NORMAL;
     }
 }

@@ -1,6 +1,5 @@
 package io.tagus.fe.cluster.allocator;
 
-import io.tagus.fe.cluster.allocator.model.Copy;
 import io.tagus.fe.cluster.allocator.model.Move;
 import io.tagus.fe.cluster.allocator.model.NodeState;
 import io.tagus.fe.cluster.allocator.model.Pool;

@@ -1,33 +1,36 @@
 package io.tagus.fe.cluster.snapshot;
 
-import java.util.HashMap;
+import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
+import io.tagus.common.settings.Setting;
+import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.Snapshot;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.property.Names;
+import io.tagus.fe.catalog.store.CatalogDump;
+import java.io.File;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.nio.file.StandardCopyOption;
-import io.tagus.fe.catalog.Sequencer;
-import java.util.Set;
-import java.io.OutputStream;
-import io.tagus.fe.catalog.store.CatalogDump;
-import io.tagus.common.TagusException;
-import io.tagus.common.settings.Setting;
-import java.util.stream.Collectors;
-import io.tagus.common.settings.Settings;
-import io.tagus.fe.catalog.Snapshot;
-import java.util.Map;
 import java.nio.file.Path;
-import io.tagus.fe.catalog.model.Contents;
-import io.tagus.common.ErrorCode;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Predicate;
-import java.io.IOException;
-import io.tagus.fe.catalog.property.Names;
-import java.io.File;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** The folder of catalog backups. For as long as one is there, the files that it names are kept from collection. */
 public final class CatalogBackups {
-    public static final Setting<String> FOLDER = Setting.text("catalog_backup_dir", "",
+    public static final Setting<String> FOLDER = Setting.text(
+            "catalog_backup_dir",
+            "",
             "The folder of catalog backups, which several frontends must share; empty for 'catalog-backups' in the data folder.");
 
     private static final String SUFFIX = ".catalog";
@@ -54,11 +57,18 @@ public final class CatalogBackups {
     public synchronized void backUp(String name) {
         Path file = file(name);
         if (Files.exists(file)) {
-            throw ErrorCode.INVALID.error("Catalog backup '%s' already exists. Choose another name, or DROP CATALOG BACKUP first.", name);
+            throw ErrorCode.INVALID.error(
+                    "Catalog backup '%s' already exists. Choose another name, or DROP CATALOG BACKUP first.", name);
         }
         try (Snapshot now = sequencer.snapshot()) {
             Sequencer.Leadership leadership = sequencer.leadership();
-            write(file, new CatalogDump(leadership.clusterId(), leadership.epoch(), now.now(), now.state().entities()));
+            write(
+                    file,
+                    new CatalogDump(
+                            leadership.clusterId(),
+                            leadership.epoch(),
+                            now.now(),
+                            now.state().entities()));
         } catch (IOException e) {
             throw failure("write", e);
         }
@@ -132,14 +142,17 @@ public final class CatalogBackups {
     private Path existing(String name) {
         Path file = file(name);
         if (!Files.exists(file)) {
-            throw ErrorCode.INVALID.error("Catalog backup '%s' does not exist. SHOW CATALOG BACKUP lists those that do.", name);
+            throw ErrorCode.INVALID.error(
+                    "Catalog backup '%s' does not exist. SHOW CATALOG BACKUP lists those that do.", name);
         }
         return file;
     }
 
     private Path file(String name) {
         if (!NAME.matcher(name).matches()) {
-            throw ErrorCode.INVALID.error("Incorrect backup name '%s': use up to 128 ASCII letters, digits and _ . -", Names.check("backup", name));
+            throw ErrorCode.INVALID.error(
+                    "Incorrect backup name '%s': use up to 128 ASCII letters, digits and _ . -",
+                    Names.check("backup", name));
         }
         return folder.resolve(name + SUFFIX);
     }
@@ -151,7 +164,12 @@ public final class CatalogBackups {
     }
 
     private TagusException failure(String action, IOException cause) {
-        return ErrorCode.STORAGE.causedBy(cause, "Cannot %s the folder '%s' (%s). Mend it, or choose another with %s.",
-                action, folder, cause, FOLDER.name());
+        return ErrorCode.STORAGE.causedBy(
+                cause,
+                "Cannot %s the folder '%s' (%s). Mend it, or choose another with %s.",
+                action,
+                folder,
+                cause,
+                FOLDER.name());
     }
 }

@@ -1,27 +1,28 @@
 package io.tagus.fe.cluster.snapshot;
 
-import io.tagus.fe.catalog.model.Tablet;
-import io.tagus.fe.catalog.model.Node;
-import java.util.List;
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.cluster.Cluster;
-import java.util.TreeMap;
-import io.tagus.fe.catalog.Sequencer;
-import java.util.Set;
-import io.tagus.fe.catalog.store.CatalogDump;
-import io.tagus.fe.catalog.data.Incarnations;
-import java.util.stream.Collectors;
-import io.tagus.fe.cluster.repair.WritePath;
-import java.util.Map;
-import io.tagus.fe.catalog.model.Partition;
-import io.tagus.fe.catalog.Sharing;
-import io.tagus.fe.catalog.model.Entity;
-import io.tagus.fe.catalog.model.Contents;
-import io.tagus.fe.catalog.model.Table;
 import io.tagus.common.ErrorCode;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.catalog.Sequencer;
+import io.tagus.fe.catalog.Sharing;
 import io.tagus.fe.catalog.change.RestoreCatalog;
+import io.tagus.fe.catalog.data.Incarnations;
+import io.tagus.fe.catalog.model.Contents;
+import io.tagus.fe.catalog.model.Entity;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.catalog.model.Partition;
+import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
+import io.tagus.fe.catalog.store.CatalogDump;
+import io.tagus.fe.cluster.Cluster;
+import io.tagus.fe.cluster.repair.WritePath;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+
 /** RESTORE CATALOG: finds the backends that still have each saved tablet's files, and then goes back in one commit. */
 public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBackups backups, WritePath writePath) {
     /** Returns the name of a new backup, of the catalog that was replaced. */
@@ -33,18 +34,24 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
                     name, dump.clusterId());
         }
         CatalogState before = sequencer.current();
-        List<Node> alive = before.nodes().stream().filter(node -> cluster.isAlive(node.id())).toList();
+        List<Node> alive = before.nodes().stream()
+                .filter(node -> cluster.isAlive(node.id()))
+                .toList();
         List<String> needed = dump.tablets().flatMap(CatalogRestores::fileIds).toList();
         String undo = "before-restore-" + sequencer.watermark();
         writePath.sparing(alive.stream().collect(Collectors.toMap(Node::id, node -> needed)), () -> {
             Map<Long, Set<String>> held = heldFiles(before, alive);
-            Map<Long, Tablet> placed = dump.tablets().collect(Collectors.toMap(Tablet::id, tablet -> place(tablet, held, dump, name)));
+            Map<Long, Tablet> placed =
+                    dump.tablets().collect(Collectors.toMap(Tablet::id, tablet -> place(tablet, held, dump, name)));
             backups.backUp(undo);
             sequencer.commit(draft -> {
-                if (Incarnations.anyRestarted(before, draft.state()) || !draft.state().nodes().containsAll(alive)) {
-                    throw ErrorCode.CONFLICT.error("A backend restarted or changed during the restore, and nothing was restored. Run it again.");
+                if (Incarnations.anyRestarted(before, draft.state())
+                        || !draft.state().nodes().containsAll(alive)) {
+                    throw ErrorCode.CONFLICT.error(
+                            "A backend restarted or changed during the restore, and nothing was restored. Run it again.");
                 }
-                new RestoreCatalog(dump.entities(), tablet -> Objects.requireNonNull(placed.get(tablet.id()))).applyTo(draft);
+                new RestoreCatalog(dump.entities(), tablet -> Objects.requireNonNull(placed.get(tablet.id())))
+                        .applyTo(draft);
             });
         });
         return undo;
@@ -52,11 +59,17 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
 
     /** By live backend, the files that it can read as a data node. In cloud mode all have the same. */
     private Map<Long, Set<String>> heldFiles(CatalogState state, List<Node> alive) {
-        Set<String> shared = (Sharing.isOn(state) && !alive.isEmpty()) ? Set.copyOf(cluster.backend(alive.get(0)).listShared()) : null;
+        Set<String> shared = (Sharing.isOn(state) && !alive.isEmpty())
+                ? Set.copyOf(cluster.backend(alive.get(0)).listShared())
+                : null;
         Map<Long, Set<String>> held = new TreeMap<>();
         alive.stream()
                 .filter(node -> node.roles().contains(Node.Role.DATA))
-                .forEach(node -> held.put(node.id(), shared != null ? shared : Set.copyOf(cluster.backend(node).listFiles())));
+                .forEach(node -> held.put(
+                        node.id(),
+                        shared != null
+                                ? shared
+                                : Set.copyOf(cluster.backend(node).listFiles())));
         return held;
     }
 
@@ -74,18 +87,22 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
                     "Catalog backup '%s' cannot be restored: no live backend has all the files of tablet %s, of table '%s'. Start the backends that had it (%s), or restore a newer backup.",
                     name, tablet.id(), tableOf(tablet, dump), tablet.backendIds());
         }
-        List<Long> saved = tablet.completeBackendIds().stream().filter(holders::contains).toList();
+        List<Long> saved =
+                tablet.completeBackendIds().stream().filter(holders::contains).toList();
         return tablet.withReplicas((saved.isEmpty() ? holders.subList(0, 1) : saved)
                 .stream().map(id -> new Tablet.Replica(id, tablet.version())).toList());
     }
 
     private static Stream<String> fileIds(Tablet tablet) {
-        return tablet.mounted() ? Stream.empty() : tablet.contents().files().stream().map(Contents.File::id);
+        return tablet.mounted()
+                ? Stream.empty()
+                : tablet.contents().files().stream().map(Contents.File::id);
     }
 
     private static String tableOf(Tablet tablet, CatalogDump dump) {
         Map<Long, Entity> byId = dump.entities().stream().collect(Collectors.toMap(Entity::id, entity -> entity));
-        return (byId.get(tablet.partitionId()) instanceof Partition partition && byId.get(partition.tableId()) instanceof Table table)
+        return (byId.get(tablet.partitionId()) instanceof Partition partition
+                        && byId.get(partition.tableId()) instanceof Table table)
                 ? table.name()
                 : "(in the recycle bin)";
     }

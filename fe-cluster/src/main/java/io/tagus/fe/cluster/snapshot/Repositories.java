@@ -16,7 +16,6 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Consumer;
@@ -57,8 +56,7 @@ public final class Repositories {
             String name, Repository.Type type, String location, Map<String, String> given, boolean readOnly) {
         checkNameFree(sequencer.current(), Names.check("repository", name));
         Map<String, String> properties = new TreeMap<>(given);
-        boolean takeOver =
-                PropertyValues.takeFlag(properties, TAKE_OVER);
+        boolean takeOver = PropertyValues.takeFlag(properties, TAKE_OVER);
         if (takeOver && readOnly) {
             throw ErrorCode.INVALID.error("A READ ONLY repository is not written. Leave out %s.", TAKE_OVER);
         }

@@ -43,7 +43,8 @@ class RepairsTest {
     void repairsFirstAGroupThatHasNoReplicaLeft() {
         scene.tablet("a:3", on(1), on(2), on(3)).tablet("a:2,b:1", on(1), on(2), on(5));
 
-        assertThat(scene.nodes("b", 6).dead(3, 60).dead(5, 60).moves()).containsExactly("COPY 2 to 6 for 5, REPLICA_MISSING HIGH");
+        assertThat(scene.nodes("b", 6).dead(3, 60).dead(5, 60).moves())
+                .containsExactly("COPY 2 to 6 for 5, REPLICA_MISSING HIGH");
     }
 
     @Test

@@ -1,12 +1,13 @@
 package io.tagus.fe.engine.query;
 
-import java.util.Locale;
-import java.util.ArrayList;
-import io.tagus.fe.planner.QueryPlan;
-import io.tagus.fe.catalog.model.Node;
 import io.tagus.be.api.query.Profile;
+import io.tagus.fe.catalog.model.Node;
+import io.tagus.fe.planner.QueryPlan;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+
 /** The lines that EXPLAIN ANALYZE adds for one run of a fragment. */
 final class ProfileText {
     private final QueryPlan plan;
@@ -29,7 +30,9 @@ final class ProfileText {
     }
 
     private void add(Profile profile, int depth) {
-        String table = plan.tableOf(profile.tabletId()).map(name -> " " + name.replace("\n", "\\n")).orElse("");
+        String table = plan.tableOf(profile.tabletId())
+                .map(name -> " " + name.replace("\n", "\\n"))
+                .orElse("");
         lines.add("  ".repeat(depth) + profile.operator() + table + ": " + figures(profile.rows(), profile.nanos()));
         profile.inputs().forEach(input -> add(input, depth + 1));
     }

@@ -1,12 +1,9 @@
 package io.tagus.fe.engine.query;
 
-import io.tagus.be.api.query.PeerFailure;
-import java.util.TreeMap;
-import io.tagus.be.api.query.Input;
-import java.util.stream.Stream;
-import io.tagus.be.api.query.Profile;
-import org.jspecify.annotations.Nullable;
 import io.tagus.be.api.FragmentRunner;
+import io.tagus.be.api.query.Input;
+import io.tagus.be.api.query.PeerFailure;
+import io.tagus.be.api.query.Profile;
 import io.tagus.be.api.query.RowCursor;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
@@ -15,9 +12,12 @@ import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.planner.QueryPlan;
 import java.util.List;
+import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** Starts plans on their backends. Until a query has yielded a row, a backend's failure moves it to other replicas. */
 final class QueryRunner {
@@ -76,12 +76,14 @@ final class QueryRunner {
                     }
                 }
                 long start = System.nanoTime();
-                Profile root = runner(execution, plan.root(), plan.nodes()).profile(execution.queryId(), plan.fragment());
+                Profile root =
+                        runner(execution, plan.root(), plan.nodes()).profile(execution.queryId(), plan.fragment());
                 text.add("RAN", plan.root(), root, System.nanoTime() - start);
             } finally {
                 workload.ended(plan.nodes());
             }
-            return Stream.concat(plan.explain(verbose).stream(), text.lines().stream()).toList();
+            return Stream.concat(plan.explain(verbose).stream(), text.lines().stream())
+                    .toList();
         });
     }
 

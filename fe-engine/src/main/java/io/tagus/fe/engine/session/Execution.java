@@ -1,6 +1,5 @@
 package io.tagus.fe.engine.session;
 
-import io.tagus.fe.parser.SqlParser;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
@@ -8,6 +7,7 @@ import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.Access;
+import io.tagus.fe.parser.SqlParser;
 import io.tagus.fe.planner.context.SessionFacts;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.io.InputStream;
@@ -54,7 +54,7 @@ public final class Execution implements SessionFacts, AutoCloseable {
         this.sessions = sessions;
         this.session = session;
         this.text = QueryLog.shorten(text);
- this.auditText = this.text;
+        this.auditText = this.text;
         this.parameters = parameters;
         this.queryId = sessions.newQueryId();
         this.startedAt = sessions.clock().instant();
@@ -305,7 +305,8 @@ public final class Execution implements SessionFacts, AutoCloseable {
                             queryId,
                             session.userName(),
                             host,
-                            session.database(), auditText,
+                            session.database(),
+                            auditText,
                             outcome.name(),
                             error,
                             duration,

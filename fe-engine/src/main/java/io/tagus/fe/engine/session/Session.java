@@ -1,7 +1,7 @@
 package io.tagus.fe.engine.session;
 
-import io.tagus.common.TagusException;
 import io.tagus.common.ErrorCode;
+import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.planner.context.SessionFacts.Constant;
 import java.util.List;
@@ -166,7 +166,8 @@ public final class Session implements AutoCloseable {
     Execution resume(Execution execution) {
         running = execution;
         if (killed) {
-            TagusException ended = ErrorCode.INTERRUPTED.error("Query execution was interrupted: the session has ended");
+            TagusException ended =
+                    ErrorCode.INTERRUPTED.error("Query execution was interrupted: the session has ended");
             execution.failed(ended);
             execution.close();
             throw ended;

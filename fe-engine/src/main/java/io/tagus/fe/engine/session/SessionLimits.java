@@ -3,6 +3,7 @@ package io.tagus.fe.engine.session;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import java.util.List;
+
 /** The settings that give the limits among the system variables their first values. */
 public final class SessionLimits {
     private static final long YEAR_SECONDS = 365L * 24 * 3600;
@@ -12,11 +13,23 @@ public final class SessionLimits {
 
     private static final long SMALLEST_PACKET = 1 << 20;
 
-    private static final Setting<Long> PACKET = Setting.number("max_allowed_packet", 0, 0, 1 << 30,
+    private static final Setting<Long> PACKET = Setting.number(
+            "max_allowed_packet",
+            0,
+            0,
+            1 << 30,
             "The most bytes in a statement or other MySQL packet, from 1 MiB; 0 for 64 MiB, or a twelfth of the heap if that is less.");
-    private static final Setting<Long> IDLE = Setting.number("wait_timeout_second", (Long) SystemVariables.WAIT_TIMEOUT.defaultValue(), 1, YEAR_SECONDS,
+    private static final Setting<Long> IDLE = Setting.number(
+            "wait_timeout_second",
+            (Long) SystemVariables.WAIT_TIMEOUT.defaultValue(),
+            1,
+            YEAR_SECONDS,
             "How long a connection may be idle, unless it sets wait_timeout.");
-    private static final Setting<Long> QUERY = Setting.number("query_timeout_second", (Long) SystemVariables.QUERY_TIMEOUT.defaultValue(), 0, YEAR_SECONDS,
+    private static final Setting<Long> QUERY = Setting.number(
+            "query_timeout_second",
+            (Long) SystemVariables.QUERY_TIMEOUT.defaultValue(),
+            0,
+            YEAR_SECONDS,
             "How long a statement that only reads may run, unless its session sets query_timeout; 0 for no limit.");
 
     public static final List<Setting<?>> SETTINGS = List.of(PACKET, IDLE, QUERY);

@@ -67,7 +67,8 @@ public final class Sessions {
         Optional<Duration> wait = pace.turn(name, host, proven);
         wait.ifPresent(Uninterruptibles::sleepUninterruptibly);
         boolean admitted = proven && wait.isPresent();
-        events.tell(new Events.Login(name.substring(0, Math.min(name.length(), LOGGED_NAME)), host, protocol, admitted));
+        events.tell(
+                new Events.Login(name.substring(0, Math.min(name.length(), LOGGED_NAME)), host, protocol, admitted));
         if (wait.isEmpty()) {
             throw ErrorCode.LOGIN_REFUSED.error(
                     "Access denied for user '%s'@'%s': too many failed logins. Wait some seconds, and try again.",

@@ -2,7 +2,6 @@ package io.tagus.fe.engine.system;
 
 import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.catalog.Sharing;
-import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.allocator.model.Pool;

@@ -1,6 +1,5 @@
 package io.tagus.fe.engine.view;
 
-import io.tagus.fe.catalog.model.RefreshTask.Reason;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.CatalogState;
@@ -100,8 +99,8 @@ public final class Refresher {
                 }
                 throw e;
             } catch (RuntimeException | Error e) {
-                execution.failed(
-                        ErrorCode.INTERNAL.error("Internal error (%s)", e.getClass().getSimpleName()));
+                execution.failed(ErrorCode.INTERNAL.error(
+                        "Internal error (%s)", e.getClass().getSimpleName()));
                 throw e;
             } finally {
                 running.remove(task.id());

@@ -1,6 +1,5 @@
 package io.tagus.fe.engine.write;
 
-import java.io.File;
 import io.tagus.be.api.file.DataFile;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.catalog.CatalogState;

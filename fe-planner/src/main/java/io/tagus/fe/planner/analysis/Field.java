@@ -1,8 +1,7 @@
 package io.tagus.fe.planner.analysis;
 
-import io.tagus.fe.planner.view.PartitionLineage.Origin;
-import io.tagus.fe.planner.context.SystemTables;
 import io.tagus.fe.planner.context.OutputColumn;
+import io.tagus.fe.planner.context.SystemTables;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +18,6 @@ record Field(
         int index,
         Visibility visibility,
         OutputColumn.@Nullable Origin origin) {
-
-    
 
     enum Visibility {
         PLAIN,

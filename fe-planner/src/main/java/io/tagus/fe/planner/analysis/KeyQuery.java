@@ -33,10 +33,15 @@ public record KeyQuery(TableReference table, List<Item> items, Map<String, Objec
         }
         SqlNode from = select.getFrom();
         SqlNode where = select.getWhere();
-        if (from == null || where == null || !(SelectList.unaliased(from) instanceof TableReference table) || !isPlain(table)) {
+        if (from == null
+                || where == null
+                || !(SelectList.unaliased(from) instanceof TableReference table)
+                || !isPlain(table)) {
             return Optional.empty();
         }
-        String qualifier = SelectList.isAliased(from) ? SelectList.nameOf(from) : table.name().name();
+        String qualifier = SelectList.isAliased(from)
+                ? SelectList.nameOf(from)
+                : table.name().name();
         List<Item> items = new ArrayList<>();
         for (SqlNode item : select.getSelectList()) {
             if (!(SelectList.unaliased(item) instanceof SqlIdentifier column) || !isUnder(column, qualifier)) {

@@ -66,9 +66,7 @@ final class Ordering {
         return analysis.project(
                 distinct,
                 IntStream.range(0, outputs.size())
-                        .mapToObj(i -> i < items.size()
-                                ? Terms.column(i)
-                                : overItems(outputs.get(i), items))
+                        .mapToObj(i -> i < items.size() ? Terms.column(i) : overItems(outputs.get(i), items))
                         .map(term -> Terms.convert(term, distinct.getRowType()))
                         .toList());
     }

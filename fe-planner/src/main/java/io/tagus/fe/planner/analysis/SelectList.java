@@ -1,6 +1,5 @@
 package io.tagus.fe.planner.analysis;
 
-import io.tagus.fe.planner.view.PartitionLineage.Origin;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.parser.node.Nodes;
 import io.tagus.fe.planner.context.OutputColumn;

@@ -1,8 +1,8 @@
 package io.tagus.fe.planner.context;
 
-import java.util.Set;
 import java.util.Collections;
 import java.util.Optional;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 

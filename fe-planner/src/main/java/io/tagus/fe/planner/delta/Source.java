@@ -84,9 +84,7 @@ final class Source extends AbstractRelNode {
 
     /** How many live rows the tablets of a scan have. */
     static long rowsOf(TabletScan scan) {
-        return scan.tablets()
-                .mapToLong(tablet -> tablet.contents().liveRows())
-                .sum();
+        return scan.tablets().mapToLong(tablet -> tablet.contents().liveRows()).sum();
     }
 
     Image image() {

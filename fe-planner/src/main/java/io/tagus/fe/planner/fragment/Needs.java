@@ -108,8 +108,7 @@ final class Needs implements Locality {
     }
 
     private static Stream<Long> tabletIds(List<TabletScan> scans) {
-        return scans.stream()
-                .flatMap(TabletScan::tablets).map(Tablet::id);
+        return scans.stream().flatMap(TabletScan::tablets).map(Tablet::id);
     }
 
     private static BitSet both(BitSet some, BitSet others) {

@@ -16,9 +16,7 @@ import org.jspecify.annotations.Nullable;
 public record RemoteRead(@Nullable RepositoryLocation repository, List<ColumnFilter> filters) {
     /** Whether a scan is of live rows that are fetched, so that it pays to skip row groups. */
     public static boolean suits(TabletScan scan) {
-        return scan.mount().isPresent()
-                || (!scan.isChanges()
-                        && scan.tablets().anyMatch(Tablet::shared));
+        return scan.mount().isPresent() || (!scan.isChanges() && scan.tablets().anyMatch(Tablet::shared));
     }
 
     public boolean tests(Field field) {

@@ -1,11 +1,11 @@
 package io.tagus.fe.planner.scan;
 
-import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.planner.types.Types;
 import java.util.List;
 import java.util.Optional;

@@ -99,7 +99,8 @@ final class ChangeRecords {
         builder.aggregate(builder.groupKey(ChangeRows.sameWrite(builder, table)), calls);
 
         RexNode deleted = builder.lessThan(builder.field(SIGN), number(0));
-        List<RexNode> row = fields(table.schema().keys().stream().filter(key -> !key.hidden()).toList());
+        List<RexNode> row = fields(
+                table.schema().keys().stream().filter(key -> !key.hidden()).toList());
         for (Column column : values(table)) {
             RexNode value = builder.field(column.name());
             row.add(hasBeforeImages(table) ? choose(deleted, builder.field(before(column)), value) : value);
@@ -138,7 +139,9 @@ final class ChangeRecords {
     /** The visible columns that are not in the key. A materialized view's key is hidden, so it has only these. */
     private static List<Column> values(Table table) {
         List<Column> keys = table.schema().keys();
-        return table.schema().visibleColumns().stream().filter(column -> !keys.contains(column)).toList();
+        return table.schema().visibleColumns().stream()
+                .filter(column -> !keys.contains(column))
+                .toList();
     }
 
     private static boolean hasBeforeImages(Table table) {

@@ -88,8 +88,11 @@ public final class Forwarder implements Leader {
                 try {
                     return Optional.of(attempt.with(leader));
                 } catch (IOException e) {
-                    obstacle = "the leader at %s, port %s, does not answer, or has another cluster_token or cluster_ca_file"
-                            .formatted(leader.address().host(), leader.address().rpcPort());
+                    obstacle =
+                            "the leader at %s, port %s, does not answer, or has another cluster_token or cluster_ca_file"
+                                    .formatted(
+                                            leader.address().host(),
+                                            leader.address().rpcPort());
                 }
             }
             if (System.nanoTime() - deadline > 0) {

@@ -1,8 +1,8 @@
 package io.tagus.fe.server.forward;
 
-import io.tagus.be.api.flight.NodeTls;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.flight.Json;
+import io.tagus.be.api.flight.NodeTls;
 import io.tagus.be.api.flight.Protocol;
 import io.tagus.common.TagusException;
 import java.io.BufferedInputStream;
@@ -27,7 +27,7 @@ final class Link implements AutoCloseable {
         this.socket = socket;
         socket.setTcpNoDelay(true);
         socket.setKeepAlive(true);
- socket.setSoTimeout(GREETING_MILLIS);
+        socket.setSoTimeout(GREETING_MILLIS);
         this.in = new DataInputStream(new BufferedInputStream(layered.getInputStream()));
         this.out = new DataOutputStream(new BufferedOutputStream(layered.getOutputStream()));
     }

@@ -1,10 +1,10 @@
 package io.tagus.fe.server.http;
 
-import io.netty.util.NetUtil;
+import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpRequest;
-import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.util.NetUtil;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.fe.catalog.model.Password;
@@ -67,7 +67,10 @@ record BasicLogin(Engine engine) {
     private static boolean mayBeAnotherSite(HttpCall call) {
         HttpRequest request = call.request();
         String host = request.headers().get(HttpHeaderNames.HOST, "localhost").replaceFirst(":\\d+$", "");
-        boolean named = !host.equalsIgnoreCase("localhost") && !NetUtil.isValidIpV4Address(host) && !NetUtil.isValidIpV6Address(host);
-        return named && (request.method().equals(HttpMethod.GET) || request.headers().contains(HttpHeaderNames.ORIGIN));
+        boolean named = !host.equalsIgnoreCase("localhost")
+                && !NetUtil.isValidIpV4Address(host)
+                && !NetUtil.isValidIpV6Address(host);
+        return named
+                && (request.method().equals(HttpMethod.GET) || request.headers().contains(HttpHeaderNames.ORIGIN));
     }
 }

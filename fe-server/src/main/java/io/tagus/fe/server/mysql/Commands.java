@@ -44,8 +44,15 @@ final class Commands implements AutoCloseable {
     private final Cursors cursors;
     private boolean multiStatements;
 
-    Commands(Engine engine, Session session, RemoteClient client, Link link, Capabilities capabilities, long mostPrepared) {
- this.prepared = new PreparedStatements(mostPrepared, session.variables().number(SystemVariables.MAX_ALLOWED_PACKET));
+    Commands(
+            Engine engine,
+            Session session,
+            RemoteClient client,
+            Link link,
+            Capabilities capabilities,
+            long mostPrepared) {
+        this.prepared =
+                new PreparedStatements(mostPrepared, session.variables().number(SystemVariables.MAX_ALLOWED_PACKET));
         this.engine = engine;
         this.session = session;
         this.client = client;

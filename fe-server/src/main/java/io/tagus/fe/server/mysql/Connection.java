@@ -25,7 +25,7 @@ final class Connection implements Runnable {
     private volatile @Nullable Session session;
 
     Connection(Engine engine, Link link, Login login, long mostPrepared) {
- this.mostPrepared = mostPrepared;
+        this.mostPrepared = mostPrepared;
         this.engine = engine;
         this.link = link;
         this.login = login;

@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
-import io.tagus.fe.engine.session.SystemVariables;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,7 +16,6 @@ final class PreparedStatements {
     private static final int READ_ONLY_CURSOR = 1;
     private static final int OTHER_CURSORS = 6;
     private static final int MOST_PARAMETERS = 0xFFFF;
-
 
     /** A statement and the values of its marks. */
     record Bound(long id, String sql, List<@Nullable Object> values, boolean wantsCursor) {}

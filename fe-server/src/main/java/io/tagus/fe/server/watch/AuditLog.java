@@ -7,7 +7,6 @@ import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.engine.session.Events;
 import java.time.Clock;
-import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +18,6 @@ public record AuditLog(Settings settings, Clock clock, Consumer<String> lines) i
                     "Whether the audit log has every statement, and not only logins, changes and what was denied.")
             .asMutable();
     public static final String LOGGER = "io.tagus.audit";
-
-    
 
     @Override
     public void on(Events.Login login) {

@@ -14,7 +14,6 @@ import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
-import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.User;
 import io.tagus.fe.catalog.rights.Access;

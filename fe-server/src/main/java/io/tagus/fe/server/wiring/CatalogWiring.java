@@ -1,12 +1,12 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.catalog.store.CatalogDump;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.CatalogStore;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.SharedStore;
+import io.tagus.fe.catalog.store.CatalogDump;
 import io.tagus.fe.catalog.store.H2CatalogStore;
 import io.tagus.fe.catalog.store.PostgresAddress;
 import io.tagus.fe.catalog.store.PostgresCatalogStore;
@@ -113,11 +113,13 @@ public final class CatalogWiring {
     /** Makes a stopped server's catalog from a backup, in place of one that is lost. Returns how many rows it has. */
     public static int restore(Path dataFolder, Path backup, Map<String, String> given, Surroundings outside) {
         Settings settings = new Settings(Frontend.knownSettings(), given);
-        CatalogStore.Loaded catalog = CatalogDump.read(backup).successor(outside.clock().instant());
+        CatalogStore.Loaded catalog =
+                CatalogDump.read(backup).successor(outside.clock().instant());
         try (DataFolder folder = DataFolder.open(dataFolder)) {
             if (folder.holdsCatalog()) {
                 throw ErrorCode.INVALID.error(
-                        "The data folder '%s' has a catalog. Move its folder 'catalog' away, or start the server and run RESTORE CATALOG.", dataFolder);
+                        "The data folder '%s' has a catalog. Move its folder 'catalog' away, or start the server and run RESTORE CATALOG.",
+                        dataFolder);
             }
             if (settings.get(URL).isEmpty()) {
                 H2CatalogStore.copyInto(folder.catalog(), catalog, outside.random());

@@ -1,8 +1,5 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.engine.Leader;
-import io.tagus.fe.parser.SqlParser;
-import io.tagus.fe.parser.StatementLimits;
 import io.netty.util.NetUtil;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.common.ErrorCode;
@@ -12,8 +9,11 @@ import io.tagus.fe.catalog.Peer;
 import io.tagus.fe.cluster.frontend.Election;
 import io.tagus.fe.cluster.frontend.Frontends;
 import io.tagus.fe.engine.Engine;
+import io.tagus.fe.engine.Leader;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.show.FrontendListing;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.StatementLimits;
 import io.tagus.fe.parser.statement.ClusterStatement;
 import io.tagus.fe.parser.statement.Show;
 import io.tagus.fe.parser.statement.WriteStatement;
@@ -43,8 +43,12 @@ final class FailoverWiring {
     /** A forwarded statement waits for a leader for this many leases. */
     private static final int LEASES_OF_PATIENCE = 3;
 
-    private static final Set<Show.Kind> SHOWN_BY_LEADER =
-            Set.of(Show.Kind.PROC, Show.Kind.DYNAMIC_PARTITION_TABLES, Show.Kind.BACKUP, Show.Kind.RESTORE, Show.Kind.CATALOG_BACKUP);
+    private static final Set<Show.Kind> SHOWN_BY_LEADER = Set.of(
+            Show.Kind.PROC,
+            Show.Kind.DYNAMIC_PARTITION_TABLES,
+            Show.Kind.BACKUP,
+            Show.Kind.RESTORE,
+            Show.Kind.CATALOG_BACKUP);
 
     private final Core core;
     private final Frontends frontends;
@@ -61,7 +65,8 @@ final class FailoverWiring {
                         new FrontendListing(
                                 frontends, core.sequencer().leadership().clusterId()));
         Settings settings = core.settings();
-        SqlParser parser = new SqlParser(StatementLimits.of(settings, Runtime.getRuntime().maxMemory()));
+        SqlParser parser =
+                new SqlParser(StatementLimits.of(settings, Runtime.getRuntime().maxMemory()));
         ClusterToken token = TokenSetting.find(settings).orElse(null);
         if (catalog.election() == null || token == null) {
             this.engine = new Engine(core.sequencer(), core.sessions(), core.handlers(), Leader.SELF, parser);

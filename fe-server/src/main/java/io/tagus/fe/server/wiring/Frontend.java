@@ -1,6 +1,5 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.cluster.snapshot.CatalogBackups;
 import io.tagus.be.api.BackendDirectory;
 import io.tagus.be.node.BackendSettings;
 import io.tagus.be.node.FrontendRunner;
@@ -13,6 +12,7 @@ import io.tagus.fe.catalog.change.CreateBuiltInAccounts;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.frontend.Election;
 import io.tagus.fe.cluster.repair.MoveBoard;
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
 import io.tagus.fe.cluster.snapshot.Locations;
 import io.tagus.fe.engine.Accounts;
 import io.tagus.fe.engine.Engine;
@@ -179,7 +179,8 @@ public record Frontend(
 
     static List<Setting<?>> knownSettings() {
         return Stream.<List<Setting<?>>>of(
-                        TokenSetting.SETTINGS, List.of(Locations.ROOT, CatalogBackups.FOLDER),
+                        TokenSetting.SETTINGS,
+                        List.of(Locations.ROOT, CatalogBackups.FOLDER),
                         CatalogWiring.SETTINGS,
                         FailoverWiring.SETTINGS,
                         CloudSettings.ALL,

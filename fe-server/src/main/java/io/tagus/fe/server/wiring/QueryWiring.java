@@ -1,10 +1,10 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.engine.statement.query.AnalyzeHandler;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.engine.query.Engines;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.statement.cluster.ResourceStatements;
+import io.tagus.fe.engine.statement.query.AnalyzeHandler;
 import io.tagus.fe.engine.statement.query.ExplainHandler;
 import io.tagus.fe.engine.statement.query.SelectHandler;
 import io.tagus.fe.parser.statement.Explain;

@@ -68,7 +68,9 @@ public final class SeparateBackend implements AutoCloseable {
     }
 
     static List<Setting<?>> knownSettings() {
-        return Stream.<List<Setting<?>>>of(BackendSettings.ALL, TokenSetting.SETTINGS, List.of(Cluster.HEARTBEAT_TIMEOUT)).flatMap(List::stream)
+        return Stream.<List<Setting<?>>>of(
+                        BackendSettings.ALL, TokenSetting.SETTINGS, List.of(Cluster.HEARTBEAT_TIMEOUT))
+                .flatMap(List::stream)
                 .filter(setting -> !setting.equals(BackendSettings.FRONTEND_MEMORY_LIMIT_MB))
                 .toList();
     }

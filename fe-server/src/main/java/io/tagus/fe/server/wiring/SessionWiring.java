@@ -1,13 +1,11 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.engine.session.SessionLimits;
-import io.tagus.fe.parser.StatementLimits;
-import java.util.stream.Stream;
 import io.tagus.common.settings.Setting;
 import io.tagus.fe.cluster.frontend.Frontends;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.session.QueryLog;
 import io.tagus.fe.engine.session.Result;
+import io.tagus.fe.engine.session.SessionLimits;
 import io.tagus.fe.engine.session.Sessions;
 import io.tagus.fe.engine.statement.Handlers;
 import io.tagus.fe.engine.statement.session.KillHandler;
@@ -15,14 +13,19 @@ import io.tagus.fe.engine.statement.session.SessionListings;
 import io.tagus.fe.engine.statement.session.SetConfigHandler;
 import io.tagus.fe.engine.statement.session.SetHandler;
 import io.tagus.fe.engine.statement.session.UseHandler;
+import io.tagus.fe.parser.StatementLimits;
 import io.tagus.fe.parser.statement.ClusterStatement;
 import io.tagus.fe.parser.statement.SessionStatement;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Builds the statements about sessions and settings. */
 final class SessionWiring {
-    static final List<Setting<?>> SETTINGS = Stream.concat(Stream.of(QueryLog.SIZE, StatementLimits.TOKENS, StatementLimits.LEVELS), SessionLimits.SETTINGS.stream()).toList();
+    static final List<Setting<?>> SETTINGS = Stream.concat(
+                    Stream.of(QueryLog.SIZE, StatementLimits.TOKENS, StatementLimits.LEVELS),
+                    SessionLimits.SETTINGS.stream())
+            .toList();
 
     private static final Duration TIMEOUT_PRECISION = Duration.ofMillis(100);
 

@@ -1,13 +1,12 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.cluster.snapshot.CatalogRestores;
-import io.tagus.fe.cluster.snapshot.CatalogBackups;
-import io.tagus.fe.engine.statement.snapshot.CatalogBackupStatements;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.cluster.Cluster;
 import io.tagus.fe.cluster.repair.WritePath;
 import io.tagus.fe.cluster.snapshot.Backups;
 import io.tagus.fe.cluster.snapshot.CacheSweeper;
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
+import io.tagus.fe.cluster.snapshot.CatalogRestores;
 import io.tagus.fe.cluster.snapshot.Mounter;
 import io.tagus.fe.cluster.snapshot.Repositories;
 import io.tagus.fe.cluster.snapshot.Restores;
@@ -16,6 +15,7 @@ import io.tagus.fe.cluster.snapshot.TableMounter;
 import io.tagus.fe.cluster.table.ReplicaPlacer;
 import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.statement.Handlers;
+import io.tagus.fe.engine.statement.snapshot.CatalogBackupStatements;
 import io.tagus.fe.engine.statement.snapshot.SnapshotHandlers;
 import io.tagus.fe.engine.statement.snapshot.SnapshotListings;
 import io.tagus.fe.parser.statement.Show;
@@ -59,8 +59,8 @@ final class SnapshotWiring {
     }
 
     static void wireCatalogBackups(Core core, WritePath writePath, CatalogBackups backups) {
-        CatalogBackupStatements statements =
-                new CatalogBackupStatements(backups, new CatalogRestores(core.sequencer(), core.cluster(), backups, writePath));
+        CatalogBackupStatements statements = new CatalogBackupStatements(
+                backups, new CatalogRestores(core.sequencer(), core.cluster(), backups, writePath));
         core.handlers().addDdl(SnapshotStatement.BackUpCatalog.class, statements::backUp);
         core.handlers().addDdl(SnapshotStatement.RestoreCatalog.class, statements::restore);
         core.handlers().addDdl(SnapshotStatement.DropCatalogBackup.class, statements::drop);

@@ -1,30 +1,34 @@
 package io.tagus.fe.server.wiring;
 
-import java.security.GeneralSecurityException;
-import java.nio.file.Path;
-import java.io.IOException;
-import io.tagus.be.api.flight.NodeTls;
-import java.nio.file.NoSuchFileException;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 import io.tagus.be.api.flight.ClusterToken;
+import io.tagus.be.api.flight.NodeTls;
 import io.tagus.common.ErrorCode;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
+import java.io.IOException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The secret without which no process of a cluster calls or answers another, and the TLS that they may use. */
 final class TokenSetting {
     static final Setting<String> CLUSTER_TOKEN = Setting.text(
             "cluster_token", "", "The secret that the frontend and its separate backends prove to each other.");
 
-    private static final Setting<String> AUTHORITY = Setting.text("cluster_ca_file", "",
+    private static final Setting<String> AUTHORITY = Setting.text(
+            "cluster_ca_file",
+            "",
             "A PEM file with the authority that signs the nodes' certificates. With it, nodes call each other only over TLS.");
-    private static final Setting<String> CERTIFICATE = Setting.text("cluster_certificate_file", "",
+    private static final Setting<String> CERTIFICATE = Setting.text(
+            "cluster_certificate_file",
+            "",
             "A PEM file with this node's certificate chain, which must name the address that other nodes call.");
-    private static final Setting<String> KEY = Setting.text("cluster_key_file", "",
-            "A PEM file with that certificate's private key, in PKCS #8 and not encrypted.");
+    private static final Setting<String> KEY = Setting.text(
+            "cluster_key_file", "", "A PEM file with that certificate's private key, in PKCS #8 and not encrypted.");
     static final List<Setting<?>> SETTINGS = List.of(CLUSTER_TOKEN, AUTHORITY, CERTIFICATE, KEY);
 
     private TokenSetting() {}
@@ -44,7 +48,8 @@ final class TokenSetting {
     }
 
     private static @Nullable NodeTls tls(Settings settings) {
-        List<String> files = Stream.of(CERTIFICATE, KEY, AUTHORITY).map(settings::get).toList();
+        List<String> files =
+                Stream.of(CERTIFICATE, KEY, AUTHORITY).map(settings::get).toList();
         if (files.stream().allMatch(String::isEmpty)) {
             return null;
         }
@@ -55,9 +60,11 @@ final class TokenSetting {
         try {
             return new NodeTls(Path.of(files.get(0)), Path.of(files.get(1)), Path.of(files.get(2)));
         } catch (IOException | GeneralSecurityException | IllegalArgumentException e) {
-            throw ErrorCode.INVALID.causedBy(e,
+            throw ErrorCode.INVALID.causedBy(
+                    e,
                     "Cannot use the files in %s: %s. All must be readable PEM, and the key must begin with BEGIN PRIVATE KEY; `openssl pkey` converts one.",
-                    names, e instanceof NoSuchFileException ? e.getMessage() + " does not exist" : e.getMessage());
+                    names,
+                    e instanceof NoSuchFileException ? e.getMessage() + " does not exist" : e.getMessage());
         }
     }
 }

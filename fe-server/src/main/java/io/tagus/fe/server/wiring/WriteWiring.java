@@ -1,11 +1,10 @@
 package io.tagus.fe.server.wiring;
 
-import io.tagus.fe.cluster.snapshot.CatalogBackups;
-import java.nio.file.Path;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
 import io.tagus.fe.catalog.data.ExpireLabels;
 import io.tagus.fe.cluster.repair.RepairSettings;
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
 import io.tagus.fe.cluster.table.TableCreator;
 import io.tagus.fe.engine.query.Queries;
 import io.tagus.fe.engine.statement.write.StreamLoads;
@@ -21,6 +20,7 @@ import io.tagus.fe.engine.write.files.Replicator;
 import io.tagus.fe.engine.write.files.SharedCollector;
 import io.tagus.fe.engine.write.files.Turns;
 import io.tagus.fe.engine.write.files.WriteSettings;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,7 +35,11 @@ public final class WriteWiring {
 
     /** For a server whose catalog backups are beside its default repositories. */
     public static Writes wire(Core core, Queries queries) {
-        return wire(core, queries, CatalogBackups.folder(core.settings(), core.locations().root().resolve("..").normalize()));
+        return wire(
+                core,
+                queries,
+                CatalogBackups.folder(
+                        core.settings(), core.locations().root().resolve("..").normalize()));
     }
 
     static Writes wire(Core core, Queries queries, Path catalogBackups) {
@@ -62,7 +66,7 @@ public final class WriteWiring {
         RepairAccess writePath = new RepairAccess(turns, collector, shared);
         RepairWiring.wire(core, writePath);
         SnapshotWiring.wire(core, writePath);
- SnapshotWiring.wireCatalogBackups(core, writePath, backups);
+        SnapshotWiring.wireCatalogBackups(core, writePath, backups);
 
         Jobs jobs = core.jobs();
         jobs.every(

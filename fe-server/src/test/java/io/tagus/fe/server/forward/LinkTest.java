@@ -1,21 +1,23 @@
 package io.tagus.fe.server.forward;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Timeout;
-import java.io.IOException;
-import java.net.InetSocketAddress;
-import io.tagus.fe.server.mysql.TestCertificate;
-import java.net.Socket;
-import java.net.InetAddress;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tagus.be.api.flight.ClusterToken;
-import java.net.ServerSocket;
 import io.tagus.be.api.flight.NodeTls;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.io.TempDir;
+import io.tagus.fe.server.mysql.TestCertificate;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.nio.file.Path;
 import java.util.concurrent.FutureTask;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
 @Timeout(60)
 class LinkTest {
     private static ClusterToken ours;
@@ -38,19 +40,21 @@ class LinkTest {
     void theTokenAloneIsNotEnough() {
         assertThatThrownBy(() -> echo(strangers, "127.0.0.1", ours)).isInstanceOf(IOException.class);
         assertThatThrownBy(() -> echo(ours, "127.0.0.1", strangers)).isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> echo(new ClusterToken("same"), "127.0.0.1", ours)).isInstanceOf(IOException.class);
+        assertThatThrownBy(() -> echo(new ClusterToken("same"), "127.0.0.1", ours))
+                .isInstanceOf(IOException.class);
         assertThatThrownBy(() -> echo(ours, "localhost", ours)).hasMessageContaining("localhost");
     }
 
     private static Message echo(ClusterToken follower, String host, ClusterToken leader) throws IOException {
         try (ServerSocket port = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             new Thread(new FutureTask<>(() -> {
-                try (Socket socket = port.accept()) {
-                    Link link = Link.answer(socket, leader);
-                    link.send(link.receive());
-                    return link.receive();
-                }
-            })).start();
+                        try (Socket socket = port.accept()) {
+                            Link link = Link.answer(socket, leader);
+                            link.send(link.receive());
+                            return link.receive();
+                        }
+                    }))
+                    .start();
             try (Link link = Link.call(new InetSocketAddress(host, port.getLocalPort()), follower)) {
                 link.send(new Message.Greeting("echo", new byte[0]));
                 return link.receive();

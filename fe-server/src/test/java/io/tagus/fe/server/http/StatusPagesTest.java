@@ -1,13 +1,7 @@
 package io.tagus.fe.server.http;
 
-import java.net.Socket;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.InetAddress;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.sql.DriverManager;
-import java.sql.Connection;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,12 +10,16 @@ import io.tagus.fe.server.StillClock;
 import io.tagus.fe.server.TestServer;
 import io.tagus.fe.server.watch.AuditLog;
 import java.io.IOException;
+import java.net.InetAddress;
+import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
@@ -36,6 +34,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class StatusPagesTest {
@@ -172,7 +172,8 @@ class StatusPagesTest {
     void theAuditLogHasADeniedPrepareAndADeniedDatabase() throws Exception {
         server.execute("CREATE USER nosy");
         try (Connection nosy = server.connect("nosy", "", "useServerPrepStmts=true&emulateUnsupportedPstmts=false")) {
-            assertThatThrownBy(() -> nosy.prepareStatement("SELECT v FROM shop.orders").close())
+            assertThatThrownBy(() ->
+                            nosy.prepareStatement("SELECT v FROM shop.orders").close())
                     .hasMessageContaining("denied");
         }
         String shop = "jdbc:mysql://127.0.0.1:" + server.port() + "/shop";
@@ -203,11 +204,13 @@ class StatusPagesTest {
     @ParameterizedTest
     @CsvSource({"localhost, 200", "[::1]:8030, 200", "shop.example:8030, 401"})
     void anAccountWithNoPasswordIsNotForAPageUnderAnotherName(String host, String status) throws IOException {
-        try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), server.frontend().httpPort())) {
+        try (Socket socket =
+                new Socket(InetAddress.getLoopbackAddress(), server.frontend().httpPort())) {
             String request = "GET /metrics HTTP/1.1\r\nHost: " + host + "\r\nAuthorization: Basic cm9vdDo=\r\n\r\n";
             socket.getOutputStream().write(request.getBytes(StandardCharsets.UTF_8));
 
-            assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8)).startsWith("HTTP/1.1 " + status);
+            assertThat(new String(socket.getInputStream().readAllBytes(), StandardCharsets.UTF_8))
+                    .startsWith("HTTP/1.1 " + status);
         }
     }
 

@@ -223,7 +223,8 @@ class StreamLoadTest {
     void jsonWithHalfACharacterIsRejected() throws IOException {
         String file = "{\"id\": 1, \"note\": \"\\ud83d\"}\n{\"id\": 2, \"note\": \"\\ud83d\\ude00\"}";
 
-        assertThat(load(file, "format: json", "max_filter_ratio: 0.5").toString()).contains("JSON record 1 has half");
+        assertThat(load(file, "format: json", "max_filter_ratio: 0.5").toString())
+                .contains("JSON record 1 has half");
         assertThat(rows()).containsExactly("2|" + Character.toString(0x1F600) + "|NULL");
     }
 
@@ -334,7 +335,10 @@ class StreamLoadTest {
     @Test
     void anUpdateModeIsCheckedBesidePartialColumns() throws IOException {
         JsonNode reply = load(
-                "1,x\n", "columns: id, note", "partial_columns: true", "unique_key_update_mode: UPDATE_FLEXIBLE_COLUMNS");
+                "1,x\n",
+                "columns: id, note",
+                "partial_columns: true",
+                "unique_key_update_mode: UPDATE_FLEXIBLE_COLUMNS");
         assertThat(outcome(reply)).startsWith("Fail").contains("unique_key_update_mode");
         assertThat(rows()).isEmpty();
     }

@@ -1,16 +1,16 @@
 package io.tagus.fe.server.http;
 
-import java.util.concurrent.atomic.AtomicLong;
-import io.tagus.fe.server.StillClock;
 import static io.tagus.fe.server.http.Loader.message;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import io.tagus.fe.server.StillClock;
 import io.tagus.fe.server.TestServer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;

@@ -1,16 +1,18 @@
 package io.tagus.fe.server.query;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.io.TempDir;
+import static org.awaitility.Awaitility.await;
+
 import io.tagus.fe.server.TestServer;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.Test;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.regex.Pattern;
 import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ExplainAnalyzeTest {
     private TestServer server;
@@ -19,7 +21,10 @@ class ExplainAnalyzeTest {
     @BeforeAll
     void start(@TempDir Path temporary) {
         folder = temporary;
-        server = TestServer.builder(folder).backends("default=2,solo=1").set("hot_cache_min_rows", "5").start();
+        server = TestServer.builder(folder)
+                .backends("default=2,solo=1")
+                .set("hot_cache_min_rows", "5")
+                .start();
         server.execute(
                 "CREATE DATABASE d",
                 "USE d",
@@ -56,9 +61,13 @@ class ExplainAnalyzeTest {
     void showsTheOtherBackendsShare() {
         String text = analyzed("SELECT g, COUNT(*) FROM spread GROUP BY g");
 
-        assertThat(text.lines().filter(line -> line.startsWith("RAN A SHARE on backend"))).hasSize(1);
-        assertThat(Pattern.compile("d\\.spread: rows=(\\d+)").matcher(text).results()
-                        .mapToInt(found -> Integer.parseInt(found.group(1))).sum())
+        assertThat(text.lines().filter(line -> line.startsWith("RAN A SHARE on backend")))
+                .hasSize(1);
+        assertThat(Pattern.compile("d\\.spread: rows=(\\d+)")
+                        .matcher(text)
+                        .results()
+                        .mapToInt(found -> Integer.parseInt(found.group(1)))
+                        .sum())
                 .isEqualTo(4);
         assertThat(text).containsPattern("\nRAN on backend \\d+, group default: rows=2 ");
     }
@@ -72,13 +81,15 @@ class ExplainAnalyzeTest {
     @Test
     void runsTheQueryAndSoFailsAsItDoes() {
         assertThat(analyzed("SELECT 1 UNION ALL SELECT 2")).contains("RAN on the frontend: rows=2 ");
-        assertThat(server.error("EXPLAIN ANALYZE SELECT (SELECT g FROM kinds) FROM facts").getMessage())
+        assertThat(server.error("EXPLAIN ANALYZE SELECT (SELECT g FROM kinds) FROM facts")
+                        .getMessage())
                 .contains("more than 1 row");
     }
 
     @Test
     void refusesAWrite() {
-        assertThat(server.error("EXPLAIN ANALYZE INSERT INTO kinds VALUES (3, 30)").getMessage())
+        assertThat(server.error("EXPLAIN ANALYZE INSERT INTO kinds VALUES (3, 30)")
+                        .getMessage())
                 .contains("EXPLAIN ANALYZE of a statement that changes rows is not supported");
         assertThat(server.value("SELECT COUNT(*) FROM kinds")).isEqualTo("2");
     }

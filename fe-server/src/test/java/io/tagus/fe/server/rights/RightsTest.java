@@ -1,37 +1,39 @@
 package io.tagus.fe.server.rights;
 
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.statement.Show;
+import io.tagus.fe.parser.statement.Statement;
+import io.tagus.fe.server.SqlClient;
+import io.tagus.fe.server.TestServer;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.Set;
-import java.nio.file.Files;
-import org.junit.jupiter.api.BeforeAll;
-import java.net.http.HttpClient;
-import io.tagus.fe.parser.statement.Show;
-import io.tagus.fe.server.SqlClient;
 import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.AfterAll;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import java.sql.SQLException;
-import java.net.http.HttpResponse;
-import io.tagus.fe.parser.SqlParser;
-import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.server.TestServer;
-import org.junit.jupiter.api.TestInstance;
-import java.time.Duration;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.net.http.HttpRequest;
-import java.net.URI;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
+import java.util.Set;
 import java.util.stream.Stream;
-import io.tagus.fe.parser.statement.Statement;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Tries every statement, system table, table function and HTTP route as a user who lacks the right. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class RightsTest {
@@ -45,7 +47,10 @@ class RightsTest {
 
     @BeforeAll
     void start(@TempDir Path folder) {
-        server = TestServer.builder(folder).backends("default=1,vault_group=1").manualJobs().start();
+        server = TestServer.builder(folder)
+                .backends("default=1,vault_group=1")
+                .manualJobs()
+                .start();
         server.execute(
                 "CREATE DATABASE vault",
                 "USE vault",
@@ -72,10 +77,12 @@ class RightsTest {
                 "CREATE USER guest",
                 "GRANT SELECT_PRIV, LOAD_PRIV, ALTER_PRIV, CREATE_PRIV, DROP_PRIV ON own.* TO guest",
                 "SET PROPERTY FOR guest 'resource_tags.location' = 'default'");
-        await().atMost(Duration.ofMinutes(1)).until(() -> server.column("SHOW BACKUP", "State").contains("FINISHED"));
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> server.column("SHOW BACKUP", "State").contains("FINISHED"));
         ids = Map.of(
                 "{backend}", server.column("SHOW BACKENDS", "BackendId").get(0),
-                "{tablet}", server.column("SHOW TABLETS FROM vault_t", "TabletId").get(0),
+                "{tablet}",
+                        server.column("SHOW TABLETS FROM vault_t", "TabletId").get(0),
                 "{connection}", server.value("SELECT CONNECTION_ID()"));
         server.execute("ADMIN SET FRONTEND CONFIG ('query_log_size' = '100000')");
         guest = server.client("guest", "");
@@ -122,8 +129,10 @@ class RightsTest {
         List<String> texts = lines().map(RightsTest::sql).toList();
         List<Statement> parsed = texts.stream().map(new SqlParser()::parse).toList();
 
-        assertThat(parsed.stream().<Class<?>>map(Statement::getClass)).containsAll(kinds(Statement.class).toList());
-        assertThat(parsed.stream().filter(Show.class::isInstance).map(show -> ((Show) show).kind())).contains(Show.Kind.values());
+        assertThat(parsed.stream().<Class<?>>map(Statement::getClass))
+                .containsAll(kinds(Statement.class).toList());
+        assertThat(parsed.stream().filter(Show.class::isInstance).map(show -> ((Show) show).kind()))
+                .contains(Show.Kind.values());
         assertThat(server.core().systemTables().functionNames())
                 .isNotEmpty()
                 .allMatch(name -> texts.stream().anyMatch(text -> text.contains(" " + name + "(")));
@@ -137,7 +146,8 @@ class RightsTest {
     @MethodSource("systemTables")
     void aSystemTableShowsNothingHidden(String name) {
         // The query log has the guest's own tries.
-        String rows = "SELECT * FROM information_schema." + name + (name.equals("query_log") ? " WHERE USER_NAME <> 'guest'" : "");
+        String rows = "SELECT * FROM information_schema." + name
+                + (name.equals("query_log") ? " WHERE USER_NAME <> 'guest'" : "");
         try {
             assertThat(guest.rows(rows)).noneMatch(row -> row.contains(HIDDEN) || row.contains("root"));
         } catch (SqlClient.Failure e) {
@@ -147,7 +157,10 @@ class RightsTest {
 
     @Test
     void anAdministratorSeesWhatIsHiddenFromTheGuest() {
-        assertThat(systemTables().stream().filter(name -> server.rows("SELECT * FROM information_schema." + name).toString().contains(HIDDEN)))
+        assertThat(systemTables().stream()
+                        .filter(name -> server.rows("SELECT * FROM information_schema." + name)
+                                .toString()
+                                .contains(HIDDEN)))
                 .contains("tables", "columns", "replicas", "query_log", "table_streams");
     }
 
@@ -174,7 +187,12 @@ class RightsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"/api/health, 200", "/api/_load_error_log?file=0, 404", "/api/_load_error_log?file=../../catalog, 404", "/../conf/fe.conf, 404"})
+    @CsvSource({
+        "/api/health, 200",
+        "/api/_load_error_log?file=0, 404",
+        "/api/_load_error_log?file=../../catalog, 404",
+        "/../conf/fe.conf, 404"
+    })
     void theRoutesThatNeedNoLoginTellNothing(String path, int status) throws Exception {
         HttpResponse<String> reply = send("GET", path, null);
 
@@ -182,16 +200,23 @@ class RightsTest {
         assertThat(reply.body()).doesNotContain(HIDDEN);
     }
 
-    private HttpResponse<String> send(String method, String path, String login) throws IOException, InterruptedException {
-        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create("http://127.0.0.1:" + server.frontend().httpPort() + path))
+    private HttpResponse<String> send(String method, String path, String login)
+            throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(
+                        URI.create("http://127.0.0.1:" + server.frontend().httpPort() + path))
                 .method(method, HttpRequest.BodyPublishers.noBody());
         if (path.endsWith("2pc")) {
             request.header("label", "any").header("txn_operation", "commit");
         }
         if (login != null) {
-            request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
+            request.header(
+                    "Authorization",
+                    "Basic " + Base64.getEncoder().encodeToString(login.getBytes(StandardCharsets.UTF_8)));
         }
-        return HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build().send(request.build(), HttpResponse.BodyHandlers.ofString());
+        return HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .build()
+                .send(request.build(), HttpResponse.BodyHandlers.ofString());
     }
 
     private static String sql(String line) {
@@ -199,6 +224,8 @@ class RightsTest {
     }
 
     private static Stream<Class<?>> kinds(Class<?> family) {
-        return family.isSealed() ? Stream.of(family.getPermittedSubclasses()).flatMap(RightsTest::kinds) : Stream.of(family);
+        return family.isSealed()
+                ? Stream.of(family.getPermittedSubclasses()).flatMap(RightsTest::kinds)
+                : Stream.of(family);
     }
 }

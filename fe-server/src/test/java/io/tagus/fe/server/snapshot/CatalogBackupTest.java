@@ -1,27 +1,29 @@
 package io.tagus.fe.server.snapshot;
 
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
-import java.util.List;
-import io.tagus.fe.server.wiring.Surroundings;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.tagus.fe.server.SqlClient;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Map;
-import org.junit.jupiter.api.AfterEach;
-import io.tagus.fe.server.wiring.CatalogWiring;
-import java.util.Arrays;
-import java.nio.file.Path;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.OutputStream;
-import java.util.zip.GZIPOutputStream;
 import io.tagus.fe.server.TestServer;
-import java.time.Duration;
+import io.tagus.fe.server.wiring.CatalogWiring;
+import io.tagus.fe.server.wiring.Surroundings;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.zip.GZIPOutputStream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class CatalogBackupTest {
     private static final String ROWS = "SELECT k, v FROM d.t ORDER BY k";
 
@@ -98,7 +100,9 @@ class CatalogBackupTest {
         server.restart();
         assertThat(server.rows(ROWS)).containsExactly("1|10", "2|25", "3|30");
 
-        server.execute("RESTORE CATALOG '" + server.column("SHOW CATALOG BACKUP LIKE 'before-restore-%'", "Name").get(0) + "'");
+        server.execute("RESTORE CATALOG '"
+                + server.column("SHOW CATALOG BACKUP LIKE 'before-restore-%'", "Name")
+                        .get(0) + "'");
         assertThat(server.rows(ROWS)).containsExactly("1|11", "2|21", "3|31", "4|41");
     }
 
@@ -164,7 +168,8 @@ class CatalogBackupTest {
         tidy();
         Files.write(file(), copy);
 
-        assertThat(server.error("RESTORE CATALOG monday").getMessage()).contains("no live backend has all the files", "table 't");
+        assertThat(server.error("RESTORE CATALOG monday").getMessage())
+                .contains("no live backend has all the files", "table 't");
         assertThat(server.rows(ROWS)).hasSize(4);
     }
 
@@ -175,7 +180,10 @@ class CatalogBackupTest {
         Files.write(file(), Arrays.copyOf(whole, whole.length - 4));
 
         assertThat(server.error("RESTORE CATALOG monday").getMessage()).contains("truncated or altered");
-        assertThat(server.column("SHOW CATALOG BACKUP", "Status")).singleElement().asString().startsWith("ERROR");
+        assertThat(server.column("SHOW CATALOG BACKUP", "Status"))
+                .singleElement()
+                .asString()
+                .startsWith("ERROR");
         assertThatThrownBy(this::tidy).hasMessageContaining("monday.catalog");
 
         try (OutputStream out = new GZIPOutputStream(Files.newOutputStream(file()))) {

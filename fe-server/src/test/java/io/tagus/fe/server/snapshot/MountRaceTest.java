@@ -1,14 +1,14 @@
 package io.tagus.fe.server.snapshot;
 
-import io.tagus.fe.server.Waiters;
-import java.time.Duration;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.Waiters;
 import io.tagus.fe.server.write.BackendTaps;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -1,6 +1,5 @@
 package io.tagus.fe.server.snapshot;
 
-import io.tagus.fe.server.Waiters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -9,6 +8,7 @@ import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.Waiters;
 import io.tagus.fe.server.write.BackendTaps;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -17,7 +17,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.time.ZoneOffset;
-import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;

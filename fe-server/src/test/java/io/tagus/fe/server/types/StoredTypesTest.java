@@ -1,10 +1,9 @@
 package io.tagus.fe.server.types;
 
-import io.tagus.fe.server.snapshot.SnapshotSql;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.awaitility.Awaitility.await;
 
 import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.snapshot.SnapshotSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,7 +11,6 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;

@@ -1,24 +1,26 @@
 package io.tagus.fe.server.wiring;
 
-import static org.awaitility.Awaitility.await;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
-import java.nio.file.Path;
-import org.junit.jupiter.api.Timeout;
-import java.time.Duration;
-import io.tagus.fe.server.mysql.TestCertificate;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.HashMap;
-import java.net.InetSocketAddress;
-import java.net.InetAddress;
-import java.util.Map;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.server.TestServer;
-import org.junit.jupiter.params.ParameterizedTest;
+import io.tagus.fe.server.mysql.TestCertificate;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Set;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Each certificate here is its own authority. */
 @Timeout(value = 120, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class NodeTlsTest {
@@ -40,14 +42,17 @@ class NodeTlsTest {
                 SeparateBackend one = backend("one", tls(ours, ours));
                 SeparateBackend two = backend("two", tls(ours, ours))) {
             server.execute("ALTER SYSTEM ADD BACKEND '%s', '%s'".formatted(one.address(), two.address()));
-            await().atMost(Duration.ofMinutes(1)).until(() -> !server.column("SHOW BACKENDS", "Alive").contains("false"));
+            await().atMost(Duration.ofMinutes(1))
+                    .until(() -> !server.column("SHOW BACKENDS", "Alive").contains("false"));
             server.execute(
                     "CREATE DATABASE d",
                     "CREATE TABLE d.t (k INT) DISTRIBUTED BY HASH(k) BUCKETS 4 PROPERTIES ('replication_num' = '1')",
                     "INSERT INTO d.t VALUES (1), (2), (3), (4), (5), (6), (7), (8)");
 
             assertThat(server.value("SELECT SUM(k) FROM d.t")).isEqualTo("36");
-            assertThat(server.rows("EXPLAIN ANALYZE SELECT SUM(k) FROM d.t")).filteredOn(line -> line.startsWith("RAN A SHARE")).hasSize(1);
+            assertThat(server.rows("EXPLAIN ANALYZE SELECT SUM(k) FROM d.t"))
+                    .filteredOn(line -> line.startsWith("RAN A SHARE"))
+                    .hasSize(1);
         }
     }
 
@@ -61,12 +66,19 @@ class NodeTlsTest {
     void aBackendThatCannotProveItselfOrItsCallerIsNotUsed(String kind, String host, String error) {
         Map<String, String> settings = kind.equals("no TLS")
                 ? Map.of("cluster_token", "only-for-this-test")
-                : tls(kind.equals("strange certificate") ? strangers : ours, kind.equals("strange authority") ? strangers : ours);
+                : tls(
+                        kind.equals("strange certificate") ? strangers : ours,
+                        kind.equals("strange authority") ? strangers : ours);
         try (TestServer server = frontend(tls(ours, ours));
                 SeparateBackend backend = backend("one", settings)) {
-            server.execute("ALTER SYSTEM ADD BACKEND '%s:%s'".formatted(host, backend.address().port()));
+            server.execute("ALTER SYSTEM ADD BACKEND '%s:%s'"
+                    .formatted(host, backend.address().port()));
 
-            await().atMost(Duration.ofMinutes(1)).untilAsserted(() -> assertThat(server.column("SHOW BACKENDS", "ErrMsg")).singleElement().asString().contains(error));
+            await().atMost(Duration.ofMinutes(1))
+                    .untilAsserted(() -> assertThat(server.column("SHOW BACKENDS", "ErrMsg"))
+                            .singleElement()
+                            .asString()
+                            .contains(error));
             assertThat(server.column("SHOW BACKENDS", "Alive")).containsExactly("false");
         }
     }
@@ -89,13 +101,18 @@ class NodeTlsTest {
     }
 
     private TestServer frontend(Map<String, String> settings) {
-        TestServer.Builder builder = TestServer.builder(folder.resolve("frontend")).backends("").frontendAlone();
+        TestServer.Builder builder =
+                TestServer.builder(folder.resolve("frontend")).backends("").frontendAlone();
         settings.forEach(builder::set);
         return builder.start();
     }
 
     private SeparateBackend backend(String name, Map<String, String> settings) {
-        return SeparateBackend.start(folder.resolve(name), new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
-                Set.of(BackendStatus.Role.DATA), settings, Surroundings.real());
+        return SeparateBackend.start(
+                folder.resolve(name),
+                new InetSocketAddress(InetAddress.getLoopbackAddress(), 0),
+                Set.of(BackendStatus.Role.DATA),
+                settings,
+                Surroundings.real());
     }
 }

@@ -1,16 +1,18 @@
 package io.tagus.fe.server.wiring;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
-import java.nio.file.Files;
 import org.junit.jupiter.api.Test;
-import io.tagus.common.settings.Setting;
+
 /** Makes docs/settings.md from the settings themselves. */
 class SettingsPageTest {
     private static final String INTRODUCTION = """
@@ -45,11 +47,12 @@ class SettingsPageTest {
 
     private static String line(Setting<?> setting) {
         String value = setting.defaultValue().toString();
-        return "| `%s` | %s | %s.%s%s |\n".formatted(
-                setting.name(),
-                value.isEmpty() ? "" : "`" + value + "`",
-                setting.description().replaceFirst("\\.$", ""),
-                setting.mutable() ? " *Mutable*" : "",
-                SeparateBackend.knownSettings().contains(setting) ? " *Backend*" : "");
+        return "| `%s` | %s | %s.%s%s |\n"
+                .formatted(
+                        setting.name(),
+                        value.isEmpty() ? "" : "`" + value + "`",
+                        setting.description().replaceFirst("\\.$", ""),
+                        setting.mutable() ? " *Mutable*" : "",
+                        SeparateBackend.knownSettings().contains(setting) ? " *Backend*" : "");
     }
 }

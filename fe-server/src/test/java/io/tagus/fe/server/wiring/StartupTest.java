@@ -146,7 +146,6 @@ class StartupTest {
     }
 
     /** Asks the check alone, so that nothing listens beyond loopback even if it is broken. */
-    
     @Test
     void facesANetworkOnlyWhileRootHasAPassword() {
         InetAddress everywhere = new InetSocketAddress(0).getAddress();

@@ -1,17 +1,15 @@
 package io.tagus.fe.server.write;
 
-import io.tagus.fe.server.Waiters;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import io.tagus.fe.catalog.data.Replicas;
 import io.tagus.fe.cluster.repair.MoveStatus;
-import io.tagus.fe.engine.write.files.Turns;
 import io.tagus.fe.server.SqlClient;
+import io.tagus.fe.server.Waiters;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

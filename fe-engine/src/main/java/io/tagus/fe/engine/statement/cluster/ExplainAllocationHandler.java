@@ -2,7 +2,6 @@ package io.tagus.fe.engine.statement.cluster;
 
 import io.tagus.be.api.query.RowCursor;
 import io.tagus.common.ErrorCode;
-import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Tablet;
@@ -33,7 +32,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record ExplainAllocationHandler(Outlook outlook) {
     private static final int MOST_PAIRS = 20_000;
-    private static final List<OutputColumn> COLUMNS = Columns.of("TabletId:int BackendId:int Decider Decision Explanation");
+    private static final List<OutputColumn> COLUMNS =
+            Columns.of("TabletId:int BackendId:int Decider Decision Explanation");
 
     public Result forTablet(ClusterStatement.ExplainTabletAllocation statement, Execution execution) {
         execution.access().check(Privilege.ADMIN);

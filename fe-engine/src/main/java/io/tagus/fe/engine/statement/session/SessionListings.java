@@ -1,6 +1,5 @@
 package io.tagus.fe.engine.statement.session;
 
-import io.tagus.fe.engine.system.Columns;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.session.Session;
@@ -9,6 +8,7 @@ import io.tagus.fe.engine.session.Variables;
 import io.tagus.fe.engine.session.Warning;
 import io.tagus.fe.engine.statement.show.Listings;
 import io.tagus.fe.engine.statement.show.Report;
+import io.tagus.fe.engine.system.Columns;
 import io.tagus.fe.parser.statement.Show;
 import io.tagus.fe.planner.context.OutputColumn;
 import java.time.Duration;
@@ -21,7 +21,8 @@ public final class SessionListings {
     private static final int BRIEF_INFO_CHARACTERS = 100;
     private static final List<OutputColumn> WARNING_COLUMNS =
             List.of(text("Level"), OutputColumn.of("Code", ColumnType.INT), text("Message"));
-    private static final List<OutputColumn> PROCESS_COLUMNS = Columns.of("Id:int User Host db Command Time:int State Info");
+    private static final List<OutputColumn> PROCESS_COLUMNS =
+            Columns.of("Id:int User Host db Command Time:int State Info");
 
     private final Sessions sessions;
 

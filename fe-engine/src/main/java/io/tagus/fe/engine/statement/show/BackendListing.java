@@ -2,7 +2,6 @@ package io.tagus.fe.engine.statement.show;
 
 import io.tagus.be.api.BackendStatus;
 import io.tagus.fe.catalog.CatalogState;
-import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.NodeTags;
 import io.tagus.fe.cluster.Cluster;

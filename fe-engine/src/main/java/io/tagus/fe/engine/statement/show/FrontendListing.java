@@ -1,7 +1,6 @@
 package io.tagus.fe.engine.statement.show;
 
 import io.tagus.fe.catalog.Peer;
-import io.tagus.fe.catalog.model.Grant;
 import io.tagus.fe.cluster.frontend.Frontends;
 import io.tagus.fe.engine.session.Execution;
 import io.tagus.fe.engine.system.Columns;

@@ -34,8 +34,8 @@ final class LoadCondition {
         SqlNode condition = typed(where, mapping, table, execution);
         for (Column column : withInputs(named(where, table).values(), table)) {
             SqlNode value = valueOf(column, mapping, table, execution);
-            SqlNode unreadable =
-                    LoadExpressions.fill("c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast(value, column), "v", value));
+            SqlNode unreadable = LoadExpressions.fill(
+                    "c IS NULL AND CAST(v AS STRING) <> ''", Map.of("c", cast(value, column), "v", value));
             condition = LoadExpressions.fill("a OR b", Map.of("a", condition, "b", unreadable));
         }
         return condition;
@@ -57,7 +57,9 @@ final class LoadCondition {
             @Override
             public SqlNode visit(SqlIdentifier identifier) {
                 ColumnType type = identifier.isSimple() ? types.get(identifier.getSimple()) : null;
-                return type == null ? identifier : LoadExpressions.fill("CAST(v AS " + type + ")", Map.of("v", identifier));
+                return type == null
+                        ? identifier
+                        : LoadExpressions.fill("CAST(v AS " + type + ")", Map.of("v", identifier));
             }
 
             @Override
@@ -93,8 +95,6 @@ final class LoadCondition {
     private static SqlNode cast(SqlNode value, Column column) {
         return LoadExpressions.fill(Readings.of("v", column.type()), Map.of("v", value));
     }
-
-    
 
     private static void refuseSubquery(SqlNode condition) {
         condition.accept(new SqlShuttle() {

@@ -1,7 +1,5 @@
 package io.tagus.fe.engine.write.files;
 
-import java.util.function.Supplier;
-import java.util.function.Predicate;
 import io.tagus.be.api.Authority;
 import io.tagus.be.api.file.FileIds;
 import io.tagus.common.TagusException;
@@ -19,6 +17,8 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -47,7 +47,8 @@ public final class FileCollector {
     }
 
     /** @param backedUp tells the files that backups of the catalog name. It is asked last, since a statement holds them until the backup does */
-    public FileCollector(Sequencer sequencer, Cluster cluster, Operations operations, Supplier<Predicate<String>> backedUp) {
+    public FileCollector(
+            Sequencer sequencer, Cluster cluster, Operations operations, Supplier<Predicate<String>> backedUp) {
         this.backedUp = backedUp;
         this.sequencer = sequencer;
         this.cluster = cluster;
