@@ -22,8 +22,11 @@ import org.apache.calcite.sql.parser.SqlParserPos;
  * row of VALUES that has only literals into one token, so that a large INSERT builds no large parse tree.
  */
 final class Tokens implements TokenSource {
-    /** A folded row keeps neither its tokens nor a parse tree. */
-    private static final int FOLDED_TO_A_TOKEN = 8;
+    /** What tokens cost, measured by the heap that a statement needs. A folded row keeps neither its tokens nor a parse tree. */
+    private static final int FULL_COST = 12;
+
+    private static final int ROW_COST = 2;
+    private static final int FOLDED_COST = 1;
 
     private final Scanner scanner;
     private final StatementLimits limits;
@@ -32,8 +35,7 @@ final class Tokens implements TokenSource {
     private int previousType = Token.INVALID_TYPE;
     private int depth;
     private int parameters;
-    private long passed;
-    private long lookedAhead;
+    private long cost;
 
     private enum Place {
         START,
@@ -87,7 +89,8 @@ final class Tokens implements TokenSource {
     }
 
     private void pass(int type) {
-        limits.checkTokens(++passed + lookedAhead / FOLDED_TO_A_TOKEN);
+        boolean betweenRows = type == TagusSqlLexer.COMMA && previousType == TagusSqlParser.LITERAL_ROW;
+        charge((betweenRows || type == TagusSqlParser.LITERAL_ROW) ? ROW_COST : FULL_COST);
         previousType = type;
         if (type == TagusSqlLexer.OPEN || type == TagusSqlLexer.OPEN_BRACKET || type == TagusSqlLexer.OPEN_BRACE) {
             Nesting.checkParentheses(++depth);
@@ -128,8 +131,13 @@ final class Tokens implements TokenSource {
         return new LiteralRow(open, List.copyOf(values));
     }
 
+    private void charge(int more) {
+        cost += more;
+        limits.checkTokens(cost / FULL_COST);
+    }
+
     private Token lookAhead() {
-        limits.checkTokens(passed + ++lookedAhead / FOLDED_TO_A_TOKEN);
+        charge(FOLDED_COST);
         Token token = scanner.next();
         readAhead.add(token);
         return token;
