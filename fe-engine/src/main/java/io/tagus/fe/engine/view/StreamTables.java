@@ -3,10 +3,12 @@ package io.tagus.fe.engine.view;
 import io.tagus.common.type.ColumnType;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.model.Contents;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Stream;
 import io.tagus.fe.catalog.model.StreamOffset;
 import io.tagus.fe.catalog.model.Table;
+import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.stream.Streams;
 import io.tagus.fe.planner.context.OutputColumn;
 import io.tagus.fe.planner.context.SystemTable;
@@ -17,6 +19,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
@@ -134,7 +138,7 @@ public final class StreamTables {
                 .filter(StreamRange::isPending)
                 .toList();
         List<StreamRange> started = pending.stream()
-                .filter(range -> range.kind() != StreamRange.Kind.IMAGE && range.offset() > 0)
+                .filter(range -> range.kind() != StreamRange.Kind.IMAGE)
                 .toList();
         return Arrays.<@Nullable Object>asList(
                 state.databaseOf(stream).name(),
@@ -143,14 +147,30 @@ public final class StreamTables {
                 (long) pending.size(),
                 started.stream()
                         .map(range -> seconds(
-                                Math.max(range.offset(), range.keepAlive()),
-                                range.partition().tso()))
+                                waitingSince(state, range), range.partition().tso()))
                         .max(Comparator.naturalOrder())
                         .orElse(pending.isEmpty() ? (Long) 0L : null),
                 started.stream()
-                        .map(range -> seconds(range.cutoff(), range.start()))
+                        .map(range -> seconds(range.cutoff(), waitingSince(state, range)))
                         .min(Comparator.naturalOrder())
                         .orElse(null));
+    }
+
+    /** With no offset, that is the oldest change that the partition has. */
+    private static long waitingSince(CatalogState state, StreamRange range) {
+        if (range.offset() > 0) {
+            return Math.max(range.offset(), range.keepAlive());
+        }
+        LongSummaryStatistics tsos = new LongSummaryStatistics();
+        tsos.accept(range.partition().tso());
+        for (Tablet tablet : state.tablets(range.partition())) {
+            tablet.contents().changes().forEach(folded -> tsos.accept(folded.firstTso()));
+            tablet.contents().segments().stream()
+                    .map(Contents.Segment::commit)
+                    .filter(Objects::nonNull)
+                    .forEach(commit -> tsos.accept(commit.tso()));
+        }
+        return tsos.getMin();
     }
 
     private static long seconds(long fromTso, long toTso) {

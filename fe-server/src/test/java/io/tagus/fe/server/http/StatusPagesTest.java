@@ -118,6 +118,16 @@ class StatusPagesTest {
     }
 
     @Test
+    void aStreamThatWasNeverReadLagsFromTheFirstChange() throws Exception {
+        server.execute(
+                "CREATE TABLE fresh (k INT) PROPERTIES ('changelog.enable' = 'true', 'changelog.ttl_seconds' = '500')",
+                "CREATE STREAM unread ON TABLE fresh",
+                "INSERT INTO fresh VALUES (1)");
+
+        assertThat(cells(get("/", "root:"), "streams")).contains("|shop.unread|fresh|pending|1|0|500|");
+    }
+
+    @Test
     void healthNeedsNoLogin() throws Exception {
         HttpResponse<String> health = get("/api/health", null);
 
