@@ -29,22 +29,12 @@ class CrashTest {
     private static final boolean CLOUD = Boolean.getBoolean("crash.cloud");
     private static final Duration ROUND_LIMIT = Duration.ofMinutes(3);
     private static final List<String> GROUPS = List.of("group_a", "group_b");
-    private static final String TOTALS =
-            "SELECT writer, COUNT(*) AS n, SUM(version) AS total FROM crash.accounts GROUP BY writer";
 
     @TempDir
     private Path folder;
 
     private final Random random = new Random(SEED);
-    private final List<Client> clients = List.of(
-            new Writer("crash.events", 1, false, random.nextLong()),
-            new Writer("crash.events", 2, false, random.nextLong()),
-            new Writer("crash.accounts", 1, true, random.nextLong()),
-            new Writer("crash.accounts", 2, true, random.nextLong()),
-            new StreamConsumer("crash.events"),
-            new StreamConsumer("crash.accounts"),
-            new CompactionWatcher("crash.events"),
-            new ViewRefresher("crash.totals", TOTALS));
+    private final List<Client> clients = Books.clients(random, new CompactionWatcher("crash.events"));
 
     @Test
     void nothingIsLostHalfAppliedOrConsumedTwice() throws IOException, InterruptedException {
@@ -77,30 +67,13 @@ class CrashTest {
 
     private static void createSchema(ServerProcess server) throws SQLException {
         try (Sql root = new Sql(server.connect("root"))) {
-            root.update("CREATE DATABASE crash PROPERTIES"
-                    + " ('replication_allocation' = 'tag.location.group_a: 1, tag.location.group_b: 1')");
-            createTable(root, "crash.events", "DUPLICATE", "");
-            createTable(root, "crash.accounts", "UNIQUE", ", 'changelog.need_historical_value' = 'true'");
-            root.update("CREATE MATERIALIZED VIEW crash.totals BUILD DEFERRED REFRESH INCREMENTAL ON MANUAL"
-                    + " DISTRIBUTED BY RANDOM BUCKETS 2 AS " + TOTALS);
+            Books.create(root, "tag.location.group_a: 1, tag.location.group_b: 1");
             for (String group : GROUPS) {
                 root.update("CREATE USER " + group);
                 root.update("GRANT ADMIN_PRIV ON *.*.* TO " + group);
                 root.update("SET PROPERTY FOR '%s' 'resource_tags.location' = '%s'".formatted(group, group));
             }
         }
-    }
-
-    private static void createTable(Sql root, String table, String model, String properties) throws SQLException {
-        root.update("""
-                CREATE TABLE %s (writer INT NOT NULL, side INT NOT NULL, id INT NOT NULL, version INT)
-                %s KEY(writer, side, id)
-                PARTITION BY LIST (side) (PARTITION even VALUES IN ('0'), PARTITION odd VALUES IN ('1'))
-                DISTRIBUTED BY HASH(id) BUCKETS 2 PROPERTIES ('changelog.enable' = 'true'%s)
-                """.formatted(table, model, properties));
-        root.update("CREATE STREAM %s_stream ON TABLE %s PROPERTIES ('type' = 'detail')".formatted(table, table));
-        root.update("CREATE TABLE " + table + "_log (writer INT, id INT, version INT, kind VARCHAR(16))"
-                + " DISTRIBUTED BY HASH(id) BUCKETS 2");
     }
 
     /** A group's user reads only that group's replicas, ADMIN_PRIV or not, so this checks every copy. */

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * the changes that a detail stream must report. A row is (writer, side, id, version). No two statements share a version.
  */
 final class Writer implements Client {
-    private static final int ROWS_PER_STATEMENT = 12;
+    static final int ROWS_PER_STATEMENT = 12;
     private static final int UNIQUE_KEYS = 40;
 
     private final String table;

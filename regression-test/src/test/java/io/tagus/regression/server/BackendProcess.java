@@ -48,6 +48,10 @@ public final class BackendProcess {
         jvm.signal("CONT");
     }
 
+    public void setDiskFull(boolean full) throws IOException {
+        jvm.setDiskFull(full);
+    }
+
     /** SIGKILL, which ends a frozen one too. */
     public void kill() {
         jvm.kill();

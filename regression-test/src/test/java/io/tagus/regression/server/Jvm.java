@@ -32,6 +32,17 @@ final class Jvm {
 
     /** For a command that listens on no port. */
     Jvm(Path folder, String subcommand, List<String> flags) throws IOException {
+        this(
+                folder,
+                Stream.concat(
+                                Stream.of(
+                                        "io.tagus.fe.server.Main", subcommand, "--data-dir=" + folder.resolve("data")),
+                                flags.stream())
+                        .toList());
+    }
+
+    /** @param arguments those of {@code java}: any options, a main class, and its own */
+    Jvm(Path folder, List<String> arguments) throws IOException {
         List<String> command = new ArrayList<>(List.of(
                 Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                 "--add-opens=java.base/java.nio=ALL-UNNAMED",
@@ -41,11 +52,8 @@ final class Jvm {
                 // A killed JVM leaves DuckDB's unpacked library behind.
                 "-Djava.io.tmpdir=" + Files.createDirectories(folder),
                 "-cp",
-                System.getProperty("java.class.path"),
-                "io.tagus.fe.server.Main",
-                subcommand,
-                "--data-dir=" + folder.resolve("data")));
-        command.addAll(flags);
+                System.getProperty("java.class.path")));
+        command.addAll(arguments);
         this.output = Files.createTempFile(folder, "server", ".txt");
         this.process = new ProcessBuilder(command)
                 .redirectErrorStream(true)
@@ -80,12 +88,26 @@ final class Jvm {
 
     /** Sends a signal that Java has no call for, such as STOP. */
     void signal(String name) throws IOException {
+        shell("kill -s " + name + " " + process.pid());
+    }
+
+    /** While it is full, every write past a file's first bytes fails, as on a full disk. It needs Linux's {@code prlimit}. */
+    void setDiskFull(boolean full) throws IOException {
+        shell("prlimit --pid " + process.pid() + " --fsize=" + (full ? "100:" : "unlimited:"));
+    }
+
+    /** Sends a line to its standard input. */
+    void tell(String line) throws IOException {
+        process.getOutputStream().write((line + "\n").getBytes(StandardCharsets.UTF_8));
+        process.getOutputStream().flush();
+    }
+
+    private void shell(String command) throws IOException {
         if (!process.isAlive()) {
             throw new IllegalStateException("The server has ended:\n" + output());
         }
-        Process kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + process.pid()).start();
-        if (kill.onExit().join().exitValue() != 0) {
-            throw new IOException("Could not send SIG" + name);
+        if (new ProcessBuilder("sh", "-c", command).start().onExit().join().exitValue() != 0) {
+            throw new IOException("Could not run: " + command);
         }
     }
 

@@ -5,8 +5,10 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A Tagus server in a JVM of its own, started from the test class path on a free loopback port. */
 public final class ServerProcess implements AutoCloseable {
@@ -29,6 +31,36 @@ public final class ServerProcess implements AutoCloseable {
     /** The same, with no embedded backends. */
     public static ServerProcess frontend(Path folder, String... flags) throws IOException {
         return new ServerProcess(new Jvm(folder, "frontend", 0, List.of(flags)));
+    }
+
+    /** A server with embedded backends, and a heap of that size. */
+    public static ServerProcess withHeap(int megabytes, Path folder, String... flags) throws IOException {
+        Stream<String> start = Stream.of(
+                "-Xmx" + megabytes + "m",
+                "io.tagus.fe.server.Main",
+                "start",
+                "--port=0",
+                "--data-dir=" + folder.resolve("data"));
+        return new ServerProcess(
+                new Jvm(folder, Stream.concat(start, Stream.of(flags)).toList()));
+    }
+
+    /** A frontend that takes {@link #stepClock}. A setting is {@code name=value}. */
+    public static ServerProcess withSteppedClock(Path folder, Duration offset, List<String> settings)
+            throws IOException {
+        Stream<String> start = Stream.of(
+                SteppedFrontend.class.getName(), folder.resolve("data").toString(), Long.toString(offset.toMillis()));
+        return new ServerProcess(
+                new Jvm(folder, Stream.concat(start, settings.stream()).toList()));
+    }
+
+    /** @param offset from the real time */
+    public void stepClock(Duration offset) throws IOException {
+        jvm.tell(Long.toString(offset.toMillis()));
+    }
+
+    public void setDiskFull(boolean full) throws IOException {
+        jvm.setDiskFull(full);
     }
 
     public String httpAddress() {
