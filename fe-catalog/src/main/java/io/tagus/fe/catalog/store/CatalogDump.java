@@ -22,6 +22,7 @@ import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
@@ -69,6 +70,14 @@ public record CatalogDump(String clusterId, long epoch, long tso, List<Entity> e
                     "'%s' is no catalog backup, or is truncated or altered. Put back an intact copy.",
                     file.getFileName());
         }
+    }
+
+    /** It looks through all of them. */
+    public <E extends Entity> Optional<E> find(Class<E> kind, long id) {
+        return entities.stream()
+                .filter(entity -> entity.id() == id && kind.isInstance(entity))
+                .map(kind::cast)
+                .findFirst();
     }
 
     /** With those in the recycle bin. */

@@ -25,7 +25,7 @@ public final class RepairSettings {
                     16L << 20,
                     0,
                     1L << 40,
-                    "How fast each backend reads for that check; 0 pauses it")
+                    "How fast each backend reads to check its files against their checksums; 0 pauses it")
             .asMutable();
 
     public static final List<Setting<?>> ALL = List.of(DISABLED, DROP_DECOMMISSIONED, SCRUB_INTERVAL, SCRUB_RATE);

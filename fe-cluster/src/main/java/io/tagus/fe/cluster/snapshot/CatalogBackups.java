@@ -4,6 +4,8 @@ import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
 import io.tagus.common.settings.Setting;
 import io.tagus.common.settings.Settings;
+import io.tagus.fe.catalog.CatalogChange;
+import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.model.Contents;
@@ -17,6 +19,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -31,7 +34,7 @@ public final class CatalogBackups {
     public static final Setting<String> FOLDER = Setting.text(
             "catalog_backup_dir",
             "",
-            "The folder of catalog backups, which several frontends must share; empty for 'catalog-backups' in the data folder.");
+            "The folder of catalog backups, which must exist and which several frontends must share; empty for 'catalog-backups' in the data folder.");
 
     private static final String SUFFIX = ".catalog";
     private static final Pattern NAME = Pattern.compile("\\w[\\w.-]{0,127}");
@@ -39,38 +42,66 @@ public final class CatalogBackups {
     /** A backup as it was when it was read. */
     private record Version(String name, long bytes, long modifiedMillis) {}
 
+    /**
+     * Where the backups are.
+     *
+     * @param given whether the setting names it. It must then exist, or a disk that is not mounted would pass for one with no backups
+     * @param usable false if each of several frontends would have its own
+     */
+    public record Place(Path folder, boolean given, boolean usable) {
+        public static Place of(Settings settings, Path dataFolder, boolean sharedCatalog) {
+            boolean given = !settings.get(FOLDER).isEmpty();
+            Path folder = given ? Path.of(settings.get(FOLDER)) : dataFolder.resolve("catalog-backups");
+            return new Place(folder.toAbsolutePath(), given, given || !sharedCatalog);
+        }
+    }
+
+    private final Place place;
     private final Path folder;
     private final Sequencer sequencer;
     private Map<Version, Set<String>> fileIds = Map.of();
 
-    public CatalogBackups(Path folder, Sequencer sequencer) {
-        this.folder = folder;
+    public CatalogBackups(Place place, Sequencer sequencer) {
+        this.place = place;
+        this.folder = place.folder();
         this.sequencer = sequencer;
-    }
-
-    public static Path folder(Settings settings, Path dataFolder) {
-        String given = settings.get(FOLDER);
-        return (given.isEmpty() ? dataFolder.resolve("catalog-backups") : Path.of(given)).toAbsolutePath();
     }
 
     /** The snapshot holds the files until the backup does. */
     public synchronized void backUp(String name) {
         Path file = file(name);
-        if (Files.exists(file)) {
+        if (!place.usable()) {
+            throw ErrorCode.INVALID.error(
+                    "With meta_url, a catalog backup needs a folder that every frontend sees. Name one in %s.",
+                    FOLDER.name());
+        }
+        if (names().contains(name)) {
             throw ErrorCode.INVALID.error(
                     "Catalog backup '%s' already exists. Choose another name, or DROP CATALOG BACKUP first.", name);
         }
         try (Snapshot now = sequencer.snapshot()) {
-            Sequencer.Leadership leadership = sequencer.leadership();
-            write(
-                    file,
-                    new CatalogDump(
-                            leadership.clusterId(),
-                            leadership.epoch(),
-                            now.now(),
-                            now.state().entities()));
-        } catch (IOException e) {
-            throw failure("write", e);
+            write(file, now.state(), now.now());
+        }
+    }
+
+    /**
+     * Commits a change, and keeps a backup of just what it replaced. One is written first, in case of a crash, and again for the commits
+     * that came between. Collection waits meanwhile.
+     */
+    synchronized void commitWithUndo(String name, CatalogChange change) {
+        backUp(name);
+        List<CatalogState> replaced = new ArrayList<>();
+        try {
+            long tso = sequencer.commit(draft -> {
+                replaced.add(draft.state());
+                change.applyTo(draft);
+            });
+            write(file(name), replaced.get(0), tso - 1);
+        } catch (TagusException e) {
+            if (e.code() == ErrorCode.CONFLICT) {
+                drop(name);
+            }
+            throw e;
         }
     }
 
@@ -95,9 +126,10 @@ public final class CatalogBackups {
                     .filter(NAME.asMatchPredicate())
                     .sorted()
                     .toList();
-        } catch (NoSuchFileException e) {
-            return List.of();
         } catch (IOException e) {
+            if (e instanceof NoSuchFileException && !place.given()) {
+                return List.of();
+            }
             throw failure("list", e);
         }
     }
@@ -121,6 +153,15 @@ public final class CatalogBackups {
                 .flatMap(tablet -> tablet.contents().files().stream())
                 .map(Contents.File::id)
                 .collect(Collectors.toSet());
+    }
+
+    private void write(Path file, CatalogState state, long tso) {
+        Sequencer.Leadership leadership = sequencer.leadership();
+        try {
+            write(file, new CatalogDump(leadership.clusterId(), leadership.epoch(), tso, state.entities()));
+        } catch (IOException e) {
+            throw failure("write to", e);
+        }
     }
 
     /** Only its owner may read a temporary file, and this one holds password hashes and keys. */

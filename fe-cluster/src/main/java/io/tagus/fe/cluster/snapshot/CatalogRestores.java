@@ -6,8 +6,8 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Sharing;
 import io.tagus.fe.catalog.change.RestoreCatalog;
 import io.tagus.fe.catalog.data.Incarnations;
+import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.Contents;
-import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Table;
@@ -43,8 +43,7 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
             Map<Long, Set<String>> held = heldFiles(before, alive);
             Map<Long, Tablet> placed =
                     dump.tablets().collect(Collectors.toMap(Tablet::id, tablet -> place(tablet, held, dump, name)));
-            backups.backUp(undo);
-            sequencer.commit(draft -> {
+            backups.commitWithUndo(undo, draft -> {
                 if (Incarnations.anyRestarted(before, draft.state())
                         || !draft.state().nodes().containsAll(alive)) {
                     throw ErrorCode.CONFLICT.error(
@@ -83,6 +82,10 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
                 .map(Map.Entry::getKey)
                 .toList();
         if (holders.isEmpty()) {
+            // Replicas in the recycle bin stay behind when their backend is removed. Such a table cannot be recovered.
+            if (dump.find(Binned.class, tablet.id()).isPresent()) {
+                return tablet.withReplicas(List.of());
+            }
             throw ErrorCode.UNAVAILABLE.error(
                     "Catalog backup '%s' cannot be restored: no live backend has all the files of tablet %s, of table '%s'. Start the backends that had it (%s), or restore a newer backup.",
                     name, tablet.id(), tableOf(tablet, dump), tablet.backendIds());
@@ -100,10 +103,9 @@ public record CatalogRestores(Sequencer sequencer, Cluster cluster, CatalogBacku
     }
 
     private static String tableOf(Tablet tablet, CatalogDump dump) {
-        Map<Long, Entity> byId = dump.entities().stream().collect(Collectors.toMap(Entity::id, entity -> entity));
-        return (byId.get(tablet.partitionId()) instanceof Partition partition
-                        && byId.get(partition.tableId()) instanceof Table table)
-                ? table.name()
-                : "(in the recycle bin)";
+        return dump.find(Partition.class, tablet.partitionId())
+                .flatMap(partition -> dump.find(Table.class, partition.tableId()))
+                .map(Table::name)
+                .orElseThrow();
     }
 }

@@ -105,7 +105,7 @@ public final class ViewTriggers implements Runnable {
                             view,
                             commits.before()
                                     .find(MaterializedView.class, id)
-                                    .filter(old -> !listens(old))
+                                    .filter(old -> !listens(old) || wasRestored(commits, view))
                                     .isPresent()));
             if (!automatic.isEmpty()) {
                 changedTable(commits, id).ifPresent(changed::add);
@@ -118,6 +118,12 @@ public final class ViewTriggers implements Runnable {
                 // The next start catches up.
             }
         }
+    }
+
+    /** Only a restore of the catalog changes the version of a view's storage. It leaves out the tasks that were waiting. */
+    private static boolean wasRestored(Publication commits, MaterializedView view) {
+        return commits.before().get(Table.class, view.tableId()).schema().version()
+                != commits.after().get(Table.class, view.tableId()).schema().version();
     }
 
     /** The table whose rows, or whose name, a change to an entity has changed. */

@@ -18,7 +18,9 @@ public record Tls(@Nullable SslContext context, boolean required) {
     static final Setting<String> CERTIFICATE = Setting.text(
             "ssl_certificate_file", "", "A PEM file with the certificate chain for TLS on the MySQL and HTTP ports.");
     static final Setting<String> KEY = Setting.text(
-            "ssl_key_file", "", "A PEM file with that certificate's private key, in PKCS #8 and not encrypted.");
+            "ssl_key_file",
+            "",
+            "A PEM file with the private key of ssl_certificate_file, in PKCS #8 and not encrypted.");
     static final Setting<Boolean> REQUIRED =
             Setting.flag("require_secure_transport", false, "Whether a MySQL client must use TLS.");
 

@@ -13,7 +13,9 @@ import io.tagus.fe.catalog.store.PostgresCatalogStore;
 import io.tagus.fe.cluster.frontend.Election;
 import io.tagus.fe.cluster.frontend.Frontends;
 import io.tagus.fe.cluster.frontend.SoleFrontend;
+import io.tagus.fe.cluster.snapshot.CatalogBackups;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -25,8 +27,8 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogWiring {
     private static final Setting<String> URL = Setting.text(
             "meta_url", "", "The PostgreSQL database that holds the catalog; empty for a catalog in the data folder.");
-    private static final Setting<String> USER = Setting.text("meta_user", "", "The user in that database.");
-    private static final Setting<String> PASSWORD = Setting.text("meta_password", "", "That user's password.");
+    private static final Setting<String> USER = Setting.text("meta_user", "", "The user in the database of meta_url.");
+    private static final Setting<String> PASSWORD = Setting.text("meta_password", "", "The password of meta_user.");
 
     static final List<Setting<?>> SETTINGS = List.of(URL, USER, PASSWORD, Election.LEASE);
 
@@ -121,6 +123,7 @@ public final class CatalogWiring {
                         "The data folder '%s' has a catalog. Move its folder 'catalog' away, or start the server and run RESTORE CATALOG.",
                         dataFolder);
             }
+            keep(backup, CatalogBackups.Place.of(settings, dataFolder, false).folder());
             if (settings.get(URL).isEmpty()) {
                 H2CatalogStore.copyInto(folder.catalog(), catalog, outside.random());
             } else {
@@ -129,6 +132,14 @@ public final class CatalogWiring {
             return catalog.entities().size();
         } catch (IOException e) {
             throw ErrorCode.STORAGE.causedBy(e, "Cannot write to the data folder '%s': %s", dataFolder, e);
+        }
+    }
+
+    /** Among the backups it keeps its files, also on backends to which they have moved since. */
+    private static void keep(Path backup, Path backups) throws IOException {
+        Path kept = Files.createDirectories(backups).resolve(backup.getFileName());
+        if (!Files.exists(kept)) {
+            Files.copy(backup, kept);
         }
     }
 

@@ -122,7 +122,8 @@ public record Frontend(
                 new SystemTables(),
                 jobs);
         Queries queries = QueryWiring.wire(core);
-        Writes writes = WriteWiring.wire(core, queries, CatalogBackups.folder(settings, options.dataFolder()));
+        Writes writes = WriteWiring.wire(
+                core, queries, CatalogBackups.Place.of(settings, options.dataFolder(), catalog.election() != null));
         ViewWiring.wire(core, queries, writes);
         DdlWiring.wire(core, queries, writes);
         SessionWiring.wire(core, queries, queryLog, catalog.frontends());

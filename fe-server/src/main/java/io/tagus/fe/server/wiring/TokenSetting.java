@@ -28,7 +28,9 @@ final class TokenSetting {
             "",
             "A PEM file with this node's certificate chain, which must name the address that other nodes call.");
     private static final Setting<String> KEY = Setting.text(
-            "cluster_key_file", "", "A PEM file with that certificate's private key, in PKCS #8 and not encrypted.");
+            "cluster_key_file",
+            "",
+            "A PEM file with the private key of cluster_certificate_file, in PKCS #8 and not encrypted.");
     static final List<Setting<?>> SETTINGS = List.of(CLUSTER_TOKEN, AUTHORITY, CERTIFICATE, KEY);
 
     private TokenSetting() {}

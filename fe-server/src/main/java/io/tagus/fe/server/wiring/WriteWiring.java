@@ -20,7 +20,6 @@ import io.tagus.fe.engine.write.files.Replicator;
 import io.tagus.fe.engine.write.files.SharedCollector;
 import io.tagus.fe.engine.write.files.Turns;
 import io.tagus.fe.engine.write.files.WriteSettings;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
@@ -38,11 +37,11 @@ public final class WriteWiring {
         return wire(
                 core,
                 queries,
-                CatalogBackups.folder(
-                        core.settings(), core.locations().root().resolve("..").normalize()));
+                CatalogBackups.Place.of(
+                        core.settings(), core.locations().root().resolve("..").normalize(), false));
     }
 
-    static Writes wire(Core core, Queries queries, Path catalogBackups) {
+    static Writes wire(Core core, Queries queries, CatalogBackups.Place catalogBackups) {
         CatalogBackups backups = new CatalogBackups(catalogBackups, core.sequencer());
         Settings settings = core.settings();
         Operations operations = new Operations(settings, core.clock(), core.random());

@@ -4,10 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import io.tagus.fe.engine.view.ViewTriggers;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
 import io.tagus.fe.server.wiring.CatalogWiring;
 import io.tagus.fe.server.wiring.Surroundings;
+import io.tagus.fe.server.write.BackendTaps;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.charset.StandardCharsets;
@@ -30,6 +32,7 @@ class CatalogBackupTest {
     @TempDir
     Path folder;
 
+    private final BackendTaps taps = new BackendTaps();
     private TestServer server;
 
     private TestServer.Builder builder(String mode) {
@@ -38,6 +41,7 @@ class CatalogBackupTest {
                 .set("compaction_min_files", "2")
                 .set("deploy_mode", mode)
                 .set("storage_location", mode.equals("cloud") ? "file://" + folder.resolve("shared") : "")
+                .wrapBackends((name, backend) -> taps.wrap(backend))
                 .manualJobs();
     }
 
@@ -143,8 +147,60 @@ class CatalogBackupTest {
     }
 
     @Test
+    void aCompactionFromBeforeTheRestoreCannotCommit() {
+        startAndBackUp("local");
+        server.execute(
+                "DROP DATABASE d FORCE",
+                "CREATE DATABASE d",
+                "CREATE TABLE d.t (k INT, v INT) DUPLICATE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS 1",
+                "INSERT INTO d.t VALUES (1, 10)",
+                "INSERT INTO d.t VALUES (2, 20)",
+                "BACKUP CATALOG tuesday",
+                "ALTER TABLE d.t DROP COLUMN v");
+        taps.afterNext("compact", () -> server.execute("RESTORE CATALOG tuesday"));
+
+        tidy();
+
+        assertThat(server.rows(ROWS)).containsExactly("1|10", "2|20");
+    }
+
+    @Test
+    void aViewThatWasBehindInTheBackupCatchesUp() {
+        startAndBackUp("local");
+        server.execute("ALTER MATERIALIZED VIEW total REFRESH INCREMENTAL ON COMMIT", "BACKUP CATALOG tuesday");
+        awaitTotal();
+
+        server.execute("RESTORE CATALOG tuesday");
+
+        awaitTotal();
+    }
+
+    private void awaitTotal() {
+        await().atMost(Duration.ofMinutes(1)).until(() -> {
+            server.core().jobs().runNow(ViewTriggers.NAME);
+            return server.value("SELECT v FROM d.total").equals("60");
+        });
+    }
+
+    @Test
+    void aFolderThatIsNamedButMissingHoldsUpCollection() {
+        server = builder("local")
+                .set("catalog_backup_dir", folder.resolve("unmounted").toString())
+                .start();
+
+        assertThat(server.error("BACKUP CATALOG monday").getMessage()).contains("catalog_backup_dir");
+        assertThatThrownBy(this::tidy).hasMessageContaining("unmounted");
+    }
+
+    @Test
     void theBackendsStayAsTheyAreAndTabletsAreFoundWhereTheyWent() {
         startAndBackUp("local");
+        server.execute(
+                "CREATE TABLE binned (k INT) DISTRIBUTED BY HASH(k) BUCKETS 2",
+                "INSERT INTO binned VALUES (1), (2), (3), (4), (5), (6)",
+                "DROP TABLE binned",
+                "DROP CATALOG BACKUP monday",
+                "BACKUP CATALOG monday");
         List<String> ids = server.column("SHOW BACKENDS", "BackendId");
         server.execute("ALTER SYSTEM DECOMMISSION BACKEND '" + ids.get(0) + "'");
         await().pollInSameThread().atMost(Duration.ofMinutes(1)).until(() -> {

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -36,7 +37,10 @@ class SettingsPageTest {
 
     @Test
     void thePageIsCurrent() throws IOException {
-        String page = settings.stream().map(SettingsPageTest::line).collect(Collectors.joining("", INTRODUCTION, ""));
+        String page = settings.stream()
+                .sorted(Comparator.comparing(setting -> setting.name()))
+                .map(SettingsPageTest::line)
+                .collect(Collectors.joining("", INTRODUCTION, ""));
         Path made = Files.writeString(Path.of("target/settings.md"), page);
 
         assertThat(Path.of("../docs/settings.md"))

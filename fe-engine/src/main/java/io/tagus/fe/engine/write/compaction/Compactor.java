@@ -9,6 +9,7 @@ import io.tagus.fe.catalog.Sequencer;
 import io.tagus.fe.catalog.Sharing;
 import io.tagus.fe.catalog.Snapshot;
 import io.tagus.fe.catalog.Tso;
+import io.tagus.fe.catalog.data.CommitWrite;
 import io.tagus.fe.catalog.data.Incarnations;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
@@ -124,9 +125,13 @@ public final class Compactor {
                 Node finisher = worker(inTurn.state(), current);
                 List<DataFile> remapped = compaction.catchUp(cluster.backend(finisher), current);
                 holders.retainAll(replicator.deliver(inTurn.state(), finisher, current, remapped));
-                sequencer.commit(draft -> compaction
-                        .change(current, Incarnations.stillHolding(holders, state, draft.state()))
-                        .applyTo(draft));
+                sequencer.commit(draft -> {
+                    // A restored catalog may have columns that the merge left out.
+                    CommitWrite.unchanged(draft.state(), table);
+                    compaction
+                            .change(current, Incarnations.stillHolding(holders, state, draft.state()))
+                            .applyTo(draft);
+                });
             }
         }
     }
