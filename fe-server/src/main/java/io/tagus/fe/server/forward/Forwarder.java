@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.LockSupport;
+import javax.net.ssl.SSLException;
 import org.jspecify.annotations.Nullable;
 
 /** A follower's way to the leader. While there is none, as during a failover, a statement waits for one. */
@@ -88,11 +89,11 @@ public final class Forwarder implements Leader {
                 try {
                     return Optional.of(attempt.with(leader));
                 } catch (IOException e) {
-                    obstacle =
-                            "the leader at %s, port %s, does not answer, or has another cluster_token or cluster_ca_file"
-                                    .formatted(
-                                            leader.address().host(),
-                                            leader.address().rpcPort());
+                    obstacle = "the leader at %s, port %s, does not answer, or has another cluster_token%s"
+                            .formatted(
+                                    leader.address().host(),
+                                    leader.address().rpcPort(),
+                                    e instanceof SSLException ? " or TLS failed (" + e.getMessage() + ")" : "");
                 }
             }
             if (System.nanoTime() - deadline > 0) {

@@ -57,9 +57,13 @@ record BasicLogin(Engine engine) {
         Optional<User> proven = engine.account(login[0], call.host()).filter(user -> {
             Password password = user.password();
             return password == null
-                    ? (given.isEmpty() && !mayBeAnotherSite(call))
+                    ? given.isEmpty()
                     : MessageDigest.isEqual(hash, password.doubleSha256().getBytes(StandardCharsets.US_ASCII));
         });
+        if (proven.isPresent() && given.isEmpty() && mayBeAnotherSite(call)) {
+            throw ErrorCode.LOGIN_REFUSED.error(
+                    "Access denied: an account with no password must reach this port as localhost or by its IP address.");
+        }
         return engine.admit(login[0], call.host(), "HTTP", proven.isPresent()) ? proven : Optional.empty();
     }
 
