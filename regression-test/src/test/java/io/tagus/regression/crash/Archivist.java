@@ -46,7 +46,7 @@ final class Archivist implements Client {
     }
 
     private static void awaitLastJob(Sql sql, String kind) throws SQLException {
-        while (true) {
+        for (int polls = 0; polls < 600; polls++) {
             List<String> states = sql.column("SHOW " + kind + " FROM crash", "State");
             String state = states.get(states.size() - 1);
             if (state.equals("FINISHED")) {
@@ -58,5 +58,6 @@ final class Archivist implements Client {
             }
             LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
         }
+        throw new AssertionError("The last " + kind + " does not end");
     }
 }

@@ -1,5 +1,7 @@
 package io.tagus.regression.crash;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import io.tagus.regression.server.BackendProcess;
 import io.tagus.regression.server.ServerProcess;
 import java.io.File;
@@ -67,7 +69,7 @@ final class FaultyCluster implements AutoCloseable {
         return new Sql(frontend.connect("root"));
     }
 
-    void suffer(Fault fault) throws IOException, InterruptedException {
+    void suffer(Fault fault) throws IOException, InterruptedException, SQLException {
         BackendProcess backend = backends.get(random.nextInt(backends.size()));
         long millis = 500 + random.nextInt(3500);
         // Only one disk decays: with more, the last copy of a file could be hit before it is repaired.
@@ -85,6 +87,11 @@ final class FaultyCluster implements AutoCloseable {
             }
             case FILL_FRONTEND_DISK -> {
                 frontend.setDiskFull(true);
+                try (Sql sql = connect()) {
+                    assertThatThrownBy(() -> sql.update("SET PROPERTY FOR admin 'resource_tags.location' = 'default'"))
+                            .as("a commit on a full disk")
+                            .hasMessageContaining("catalog");
+                }
                 Thread.sleep(millis);
                 frontend.setDiskFull(false);
             }
@@ -138,10 +145,11 @@ final class FaultyCluster implements AutoCloseable {
         void apply(RandomAccessFile file) throws IOException;
     }
 
-    /** To about a third of the files. */
+    /** To every third file. */
     private static void damage(BackendProcess backend, Random random, Damage damage) throws IOException {
+        int turn = random.nextInt(3);
         for (File file : files(backend, "files")) {
-            if (random.nextInt(3) == 0 && file.exists()) {
+            if (turn++ % 3 == 0 && file.exists()) {
                 try (RandomAccessFile opened = new RandomAccessFile(file, "rw")) {
                     damage.apply(opened);
                 }

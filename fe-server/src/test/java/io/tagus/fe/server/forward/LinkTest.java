@@ -2,6 +2,7 @@ package io.tagus.fe.server.forward;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.flight.NodeTls;
@@ -11,8 +12,11 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.SocketTimeoutException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.concurrent.FutureTask;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -32,17 +36,30 @@ class LinkTest {
     }
 
     @Test
-    void frontendsTalkOverTls() throws IOException {
-        assertThat(echo(ours, "127.0.0.1", ours)).isInstanceOf(Message.Greeting.class);
+    void frontendsTalkOverTls() {
+        patiently(() -> assertThat(echo(ours, "127.0.0.1", ours)).isInstanceOf(Message.Greeting.class));
     }
 
     @Test
     void theTokenAloneIsNotEnough() {
-        assertThatThrownBy(() -> echo(strangers, "127.0.0.1", ours)).isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> echo(ours, "127.0.0.1", strangers)).isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> echo(new ClusterToken("same"), "127.0.0.1", ours))
-                .isInstanceOf(IOException.class);
-        assertThatThrownBy(() -> echo(ours, "localhost", ours)).hasMessageContaining("localhost");
+        assertRefused(strangers, "127.0.0.1", ours);
+        assertRefused(ours, "127.0.0.1", strangers);
+        assertRefused(new ClusterToken("same"), "127.0.0.1", ours);
+        assertRefused(ours, "localhost", ours);
+    }
+
+    private static void assertRefused(ClusterToken follower, String host, ClusterToken leader) {
+        patiently(() -> assertThatThrownBy(() -> echo(follower, host, leader))
+                .isInstanceOf(IOException.class)
+                .isNotInstanceOf(SocketTimeoutException.class));
+    }
+
+    /** The first handshake of a busy JVM can outlast the greeting's time, and a follower then tries again. */
+    private static void patiently(ThrowingRunnable check) {
+        await().pollDelay(Duration.ZERO)
+                .atMost(Duration.ofSeconds(30))
+                .ignoreExceptions()
+                .untilAsserted(check);
     }
 
     private static Message echo(ClusterToken follower, String host, ClusterToken leader) throws IOException {

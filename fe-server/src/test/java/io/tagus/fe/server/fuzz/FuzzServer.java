@@ -14,6 +14,8 @@ final class FuzzServer {
                 "CREATE DATABASE d",
                 "CREATE TABLE d.t (k INT, s VARCHAR(20), n DECIMAL(9,2), w DATETIME, j JSON, a ARRAY<INT>) UNIQUE KEY(k) "
                         + "DISTRIBUTED BY HASH(k) BUCKETS 1 PROPERTIES ('changelog.enable' = 'true')",
+                "INSERT INTO d.t VALUES (1, 'a', 1.5, '2031-05-01', '{\"a\": [1]}', [1, NULL]), (2, NULL, NULL, NULL, NULL, NULL)",
+                "SET GLOBAL query_timeout = 2",
                 "SET GLOBAL net_read_timeout = 1",
                 "SET GLOBAL insert_timeout = 5");
         return server;

@@ -2,13 +2,17 @@ package io.tagus.fe.server.fuzz;
 
 import io.tagus.common.ErrorCode;
 import io.tagus.common.TagusException;
+import io.tagus.fe.engine.Answer;
 import io.tagus.fe.engine.Engine;
 import io.tagus.fe.engine.session.Session;
+import io.tagus.fe.parser.SqlParser;
+import io.tagus.fe.parser.statement.Query;
 import io.tagus.fe.server.TestServer;
 import io.tagus.fe.server.wiring.Core;
 import java.nio.charset.StandardCharsets;
+import java.util.List;
 
-/** Any text is parsed and checked as if for PREPARE, or else refused with an error that is meant for a user. Nothing is run. */
+/** Any text is parsed and checked as if for PREPARE, or else refused with an error that is meant for a user. Only a query is run. */
 public final class SqlFuzzer {
     private static SqlFuzzer fuzzer;
 
@@ -32,7 +36,12 @@ public final class SqlFuzzer {
     void feed(byte[] input) {
         for (String statement : engine.split(new String(input, StandardCharsets.UTF_8))) {
             try {
-                engine.describe(session, statement);
+                if (engine.describe(session, statement).parameterCount() == 0
+                        && new SqlParser().parse(statement) instanceof Query) {
+                    try (Answer answer = engine.execute(session, statement, List.of())) {
+                        answer.nextRow();
+                    }
+                }
             } catch (TagusException e) {
                 if (e.code() == ErrorCode.INTERNAL) {
                     throw e;

@@ -47,7 +47,10 @@ class NodeTlsTest {
             server.execute(
                     "CREATE DATABASE d",
                     "CREATE TABLE d.t (k INT) DISTRIBUTED BY HASH(k) BUCKETS 4 PROPERTIES ('replication_num' = '1')",
-                    "INSERT INTO d.t VALUES (1), (2), (3), (4), (5), (6), (7), (8)");
+                    "INSERT INTO d.t VALUES (1), (2), (3), (4), (5), (6), (7), (8)",
+                    "CREATE TABLE d.twice PROPERTIES ('replication_num' = '2') AS SELECT k FROM d.t");
+            assertThat(server.column("SHOW REPLICA STATUS FROM d.twice", "Status"))
+                    .containsOnly("OK");
 
             assertThat(server.value("SELECT SUM(k) FROM d.t")).isEqualTo("36");
             assertThat(server.rows("EXPLAIN ANALYZE SELECT SUM(k) FROM d.t"))
