@@ -1,5 +1,6 @@
 package io.tagus.fe.server;
 
+import java.util.Optional;
 /** The ways in which a test's backends may use their hot caches, however small its tables are. */
 public enum HotCacheMode {
     ON(256),
@@ -11,6 +12,11 @@ public enum HotCacheMode {
 
     HotCacheMode(int megabytes) {
         this.megabytes = megabytes;
+    }
+
+    /** The one that {@code -Dtagus.hotCache} puts in place of each test's own. */
+    static Optional<HotCacheMode> forced() {
+        return Optional.ofNullable(System.getProperty("tagus.hotCache")).map(HotCacheMode::valueOf);
     }
 
     public static HotCacheMode forSeed(long seed) {

@@ -85,6 +85,7 @@ public final class TestServer implements SqlCalls, AutoCloseable {
         }
 
         public TestServer start() {
+            HotCacheMode.forced().ifPresent(mode -> mode.applyTo(this));
             return new TestServer(
                     new ServerOptions(
                             folder,
