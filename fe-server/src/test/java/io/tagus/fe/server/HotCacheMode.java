@@ -1,6 +1,7 @@
 package io.tagus.fe.server;
 
 import java.util.Optional;
+
 /** The ways in which a test's backends may use their hot caches, however small its tables are. */
 public enum HotCacheMode {
     ON(256),
