@@ -1,9 +1,8 @@
-package io.tagus.fe.catalog.change;
+package io.tagus.fe.catalog.data;
 
 import io.tagus.fe.catalog.CatalogChange;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.Draft;
-import io.tagus.fe.catalog.data.PreparedLoads;
 import io.tagus.fe.catalog.model.Binned;
 import io.tagus.fe.catalog.model.Entity;
 import io.tagus.fe.catalog.model.FinishedLoad;
