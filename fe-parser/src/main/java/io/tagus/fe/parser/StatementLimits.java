@@ -7,7 +7,7 @@ import io.tagus.common.settings.Settings;
 /**
  * How large a statement may be.
  *
- * @param tokens words, values and signs. Those of a VALUES row that holds only literals count for about a twelfth
+ * @param tokens words, values and signs. Those of a VALUES row that holds only literals count for far less
  * @param levels of operators, calls, joins and subqueries inside one another
  */
 public record StatementLimits(long tokens, int levels) {

@@ -25,8 +25,11 @@ final class Tokens implements TokenSource {
     /** What tokens cost, measured by the heap that a statement needs. A folded row keeps neither its tokens nor a parse tree. */
     private static final int FULL_COST = 12;
 
-    private static final int ROW_COST = 2;
+    private static final int ROW_COST = 4;
     private static final int FOLDED_COST = 1;
+
+    /** A row's tokens are held until it ends. No table has columns for more than these. */
+    private static final int TOKENS_OF_A_ROW = 16_384;
 
     private final Scanner scanner;
     private final StatementLimits limits;
@@ -137,7 +140,7 @@ final class Tokens implements TokenSource {
     }
 
     private Token lookAhead() {
-        charge(FOLDED_COST);
+        charge(readAhead.size() < TOKENS_OF_A_ROW ? FOLDED_COST : FULL_COST);
         Token token = scanner.next();
         readAhead.add(token);
         return token;

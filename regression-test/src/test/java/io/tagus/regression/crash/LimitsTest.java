@@ -76,10 +76,10 @@ class LimitsTest {
 
     static Stream<Arguments> pastALimit() {
         return Stream.of(
-                refusal("max_statement_tokens", () -> "SELECT 1" + ",1".repeat(5_000_000)),
+                refusal("max_statement_tokens", () -> "SELECT 1" + ",1".repeat(1_000_000)),
                 refusal("max_statement_tokens", () -> "SELECT k FROM d.t WHERE k IN (1" + ",1".repeat(200_000) + ")"),
-                refusal("max_statement_tokens", () -> "INSERT INTO d.t VALUES (1)" + ",(1)".repeat(4_000_000)),
-                refusal("max_statement_tokens", () -> "INSERT INTO d.t VALUES (1" + ",1".repeat(8_000_000) + ")"),
+                refusal("max_statement_tokens", () -> "INSERT INTO d.t VALUES (1)" + ",(1)".repeat(1_000_000)),
+                refusal("max_statement_tokens", () -> "INSERT INTO d.t VALUES (1" + ",1".repeat(3_000_000) + ")"),
                 refusal("limit is 100 levels", () -> "SELECT " + "- ".repeat(150) + "k FROM d.t"),
                 refusal("nested too deeply", () -> "SELECT " + "(".repeat(1_000_000)),
                 refusal("backend_memory_limit_mb", () -> "SELECT LENGTH(GROUP_CONCAT(REPEAT('x', a.k))) " + MANY_ROWS),
