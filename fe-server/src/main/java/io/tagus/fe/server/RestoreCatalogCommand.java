@@ -3,9 +3,8 @@ package io.tagus.fe.server;
 import io.tagus.fe.server.wiring.CatalogWiring;
 import io.tagus.fe.server.wiring.Surroundings;
 import java.nio.file.Path;
+import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
-import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /** {@code tagus restore-catalog}. */
@@ -15,22 +14,13 @@ import picocli.CommandLine.Parameters;
         description =
                 "Give a stopped server whose catalog is lost the one of a backup. All that was written since is discarded.")
 @SuppressWarnings("NullAway.Init") // picocli fills the fields.
-final class RestoreCatalogCommand extends ConfiguredCommand {
+final class RestoreCatalogCommand extends CatalogCommand {
     @Parameters(paramLabel = "FILE", description = "What BACKUP CATALOG wrote.")
     Path backup;
 
-    @Option(
-            names = "--data-dir",
-            paramLabel = "DIR",
-            defaultValue = "${sys:tagus.home:-.}/data",
-            description = "The server's data folder. Default: data, beside bin.")
-    Path dataFolder;
-
     @Override
-    public Integer call() {
-        Path folder = logTo(dataFolder);
-        int rows = CatalogWiring.restore(folder, backup, settings("be.conf", "fe.conf"), Surroundings.real());
-        spec.commandLine().getOut().println("Restored " + rows + " rows. Start the server.");
-        return ExitCode.OK;
+    String run(Path folder, Map<String, String> settings) {
+        return "Restored " + CatalogWiring.restore(folder, backup, settings, Surroundings.real())
+                + " rows. Start the server.";
     }
 }

@@ -3,16 +3,13 @@ package io.tagus.fe.server.forward;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.common.ErrorCode;
 import io.tagus.fe.engine.Engine;
+import io.tagus.fe.server.port.Workers;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.RejectedExecutionException;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.apache.logging.log4j.LogManager;
@@ -22,22 +19,13 @@ import org.apache.logging.log4j.Logger;
 public final class ForwardServer implements AutoCloseable {
     private static final Logger LOG = LogManager.getLogger(ForwardServer.class);
 
-    /** Parsing and planning recurse over expressions. */
-    private static final long STACK_BYTES = 16 << 20;
-
-    private static final long STOP_SECONDS = 20;
-
     private final Engine engine;
     private final ClusterToken token;
     private final BooleanSupplier leads;
     private final LongSupplier mostConnections;
     private final ServerSocket server;
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
-    private final ExecutorService threads = Executors.newCachedThreadPool(work -> {
-        Thread thread = new Thread(null, work, "tagus-forwarded", STACK_BYTES);
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final Workers threads = new Workers("tagus-forwarded");
 
     /** Opens the port, or any free one for port 0. */
     public ForwardServer(
@@ -77,7 +65,7 @@ public final class ForwardServer implements AutoCloseable {
                 } else {
                     socket.close();
                 }
-            } catch (IOException | RejectedExecutionException e) {
+            } catch (IOException e) {
                 LOG.debug("A frontend's connection was not accepted", e);
             }
         }
@@ -103,13 +91,6 @@ public final class ForwardServer implements AutoCloseable {
         for (Socket socket : sockets) {
             socket.close();
         }
-        threads.shutdown();
-        try {
-            if (!threads.awaitTermination(STOP_SECONDS, TimeUnit.SECONDS)) {
-                LOG.warn("Stopping while forwarded statements are still running");
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-        }
+        threads.close();
     }
 }
