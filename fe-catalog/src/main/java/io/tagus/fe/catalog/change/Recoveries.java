@@ -87,19 +87,25 @@ public record Recoveries(Draft draft, Dropped dropped, String name, Consumer<Str
                     tablet.mounted(),
                     tablet.shared()));
         }
-        for (StreamOffset offset : state.binned(dropped, StreamOffset.class)) {
-            if (state.find(Stream.class, offset.streamId())
-                    .filter(stream -> stream.viewId() == null)
-                    .isPresent()) {
-                draft.put(new StreamOffset(
+        moveOffsets(old, fresh);
+    }
+
+    /** The offset of a stream that was dropped first is in that stream's entry, so every entry is searched. */
+    private void moveOffsets(Partition old, Partition fresh) {
+        CatalogState state = draft.state();
+        RecycleBin.since(state, 0).stream()
+                .flatMap(entry -> state.binned(entry, StreamOffset.class).stream())
+                .filter(offset -> offset.partitionId() == old.id())
+                .filter(offset -> RecycleBin.find(state, Stream.class, offset.streamId())
+                        .filter(stream -> stream.viewId() == null)
+                        .isPresent())
+                .forEach(offset -> restore(new StreamOffset(
                         offset.id(),
                         offset.streamId(),
                         fresh.id(),
                         offset.tso(),
                         offset.consumedAtMillis(),
-                        offset.keepAlive()));
-            }
-        }
+                        offset.keepAlive())));
     }
 
     private void checkFits(Table table, Partition old) {

@@ -77,9 +77,13 @@ public final class RecycleBin {
                 tableOf(state, dropped).map(Table::databaseId).orElse(dropped.objectId()));
     }
 
+    /** An entity, whether it is in the bin or not. */
+    static <E extends Entity> Optional<E> find(CatalogState state, Class<E> kind, long id) {
+        return state.find(kind, id).or(() -> state.find(Binned.class, id).map(binned -> kind.cast(binned.entity())));
+    }
+
     private static <E extends Entity> E anywhere(CatalogState state, Class<E> kind, long id) {
-        return state.find(kind, id)
-                .orElseGet(() -> kind.cast(state.get(Binned.class, id).entity()));
+        return find(state, kind, id).orElseThrow();
     }
 
     private static Dropped entry(Draft draft, Entity object, Map<Long, ColocationGroup> groups) {

@@ -123,6 +123,26 @@ class RecycleBinTest extends ViewFixture {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
+    void aPartitionThatIsRecoveredBeforeItsStreamKeepsTheOffset(boolean streamDroppedFirst) {
+        String readers = database + "_readers";
+        String dropStream = "DROP DATABASE " + readers;
+        String dropPartition = "ALTER TABLE t DROP PARTITION low";
+        server.execute(
+                "CREATE DATABASE " + readers,
+                "CREATE STREAM %s.s ON TABLE %s.t".formatted(readers, database),
+                "INSERT INTO t VALUES (2, 'a', 2)",
+                streamDroppedFirst ? dropStream : dropPartition,
+                streamDroppedFirst ? dropPartition : dropStream,
+                "RECOVER PARTITION low FROM t");
+        server.restart();
+
+        server.execute("RECOVER DATABASE " + readers);
+
+        assertThat(server.rows("SELECT k FROM " + readers + ".s")).containsExactly("2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
     void aRecoveredPartitionReachesViewsOnceAndStreamsNotAgain(boolean refreshedWithout) {
         server.execute("CREATE STREAM s ON TABLE t", ViewServer.createView("mv", "INCREMENTAL FALLBACK", TOTAL));
         views.refresh("mv", "COMPLETE");
