@@ -21,6 +21,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -135,6 +136,14 @@ public final class Cluster implements AutoCloseable {
         return health(nodeId).isAlive();
     }
 
+    /** Whether a node is alive in the run whose files that catalog value describes. A later run may have lost them. */
+    public boolean isAliveAsIn(CatalogState state, long nodeId) {
+        Health seen = health(nodeId);
+        return seen.isAlive()
+                && isAdmitted(
+                        state, nodeId, Objects.requireNonNull(seen.status()).run());
+    }
+
     /** For how long a node has not been alive; 0 if it is. */
     public long deadMillis(long nodeId) {
         Health seen = health(nodeId);
@@ -238,9 +247,7 @@ public final class Cluster implements AutoCloseable {
                 // An answer to a follower does not show that the node has taken the new epoch.
                 return;
             }
-            if (Incarnations.of(sequencer.current(), node.id())
-                    .filter(known -> known.runId().equals(status.run().id()))
-                    .isEmpty()) {
+            if (!isAdmitted(sequencer.current(), node.id(), status.run())) {
                 if (!leads) {
                     throw ErrorCode.BACKEND_FAILED.error(
                             "It has started, and the leading frontend has not yet checked its files.");
@@ -257,6 +264,12 @@ public final class Cluster implements AutoCloseable {
             LOG.error("The heartbeat of backend {} failed", node.id(), e);
             markDead(node, "Its heartbeat failed. The frontend's log has the details.");
         }
+    }
+
+    private static boolean isAdmitted(CatalogState state, long nodeId, BackendStatus.Run run) {
+        return Incarnations.of(state, nodeId)
+                .filter(known -> known.runId().equals(run.id()))
+                .isPresent();
     }
 
     /** The node takes no file between the listing and the commit, because it is not alive. */

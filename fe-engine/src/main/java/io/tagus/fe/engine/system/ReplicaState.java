@@ -25,10 +25,19 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
         List<ReplicaState> replicas = new ArrayList<>();
         for (Partition partition : partitions) {
             for (Tablet tablet : state.tablets(partition)) {
-                replicas.addAll(of(cluster, partition, tablet));
+                replicas.addAll(of(state, cluster, partition, tablet));
             }
         }
         return replicas;
+    }
+
+    /** A backend that has restarted since the catalog value was taken counts as dead. */
+    public static List<ReplicaState> of(CatalogState state, Cluster cluster, Partition partition, Tablet tablet) {
+        return of(cluster, partition, tablet).stream()
+                .map(seen -> cluster.isAliveAsIn(state, seen.backendId())
+                        ? seen
+                        : new ReplicaState(partition, tablet, seen.replica, Status.DEAD))
+                .toList();
     }
 
     public static List<ReplicaState> of(Cluster cluster, Partition partition, Tablet tablet) {

@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.tagus.be.api.BackendStatus;
 import io.tagus.be.api.flight.ClusterToken;
 import io.tagus.be.api.flight.RemoteBackends;
+import io.tagus.fe.catalog.CatalogState;
+import io.tagus.fe.engine.system.ReplicaState;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
 import java.io.IOException;
@@ -156,6 +158,20 @@ class SeparateBackendTest {
         beatUntil(() -> shown(stranger, "ErrMsg").contains("cluster_token"));
         assertThat(server.column("SHOW BACKENDS", "Alive")).containsExactly("true", "false", "false");
         assertThat(server.rows("SHOW BACKENDS").toString()).doesNotContain(TOKEN, "some-other-secret");
+    }
+
+    @Test
+    void aListingThatBeganBeforeABackendReturnedEmptyDoesNotCallItsReplicaGood() {
+        int port = join("one");
+        createTable("tag.location.far: 1");
+        server.execute("INSERT INTO d.t VALUES (7)");
+        CatalogState began = server.core().sequencer().current();
+
+        restart(port, "empty");
+
+        assertThat(ReplicaState.of(began, server.core().cluster(), began.partitions(began.table("d", "t"))))
+                .extracting(ReplicaState::status)
+                .containsExactly(ReplicaState.Status.DEAD);
     }
 
     @Test

@@ -153,7 +153,7 @@ public record PlacementListings(SystemTables systemTables, Cluster cluster) {
                 CommittedVersion:int SchemaHash:int VersionNum:int IsBad State Status"""));
         for (Partition partition : selected(show, execution)) {
             for (Tablet tablet : execution.state().tablets(partition)) {
-                for (ReplicaState replica : ReplicaState.of(cluster, partition, tablet)) {
+                for (ReplicaState replica : ReplicaState.of(execution.state(), cluster, partition, tablet)) {
                     long version = replica.replica().version();
                     report.add(
                             tablet.id(),
