@@ -104,14 +104,14 @@ alterAction
     // Without the word COLUMN, these would be taken for a column's name.
     | (ADD | DROP) (CONSTRAINT | FOREIGN | FULLTEXT | INDEX | KEY | PARTITIONS | PRIMARY | ROLLUP | UNIQUE)
       ~';'*                                                                                   # unsupportedAction
-    | ADD COLUMN? columnDefinition columnPlace?                                               # addColumn
-    | ADD COLUMN? '(' columnDefinition (',' columnDefinition)* ')'                            # addColumns
-    | DROP COLUMN? identifier                                                                 # dropColumn
+    | ADD COLUMN? columnDefinition columnPlace? inRollup?                                     # addColumn
+    | ADD COLUMN? '(' columnDefinition (',' columnDefinition)* ')' inRollup?                  # addColumns
+    | DROP COLUMN? identifier inRollup?                                                       # dropColumn
     | MODIFY COLUMN identifier comment                                                        # modifyColumnComment
-    | MODIFY COLUMN? columnDefinition columnPlace?                                            # modifyColumn
+    | MODIFY COLUMN? columnDefinition columnPlace? inRollup?                                  # modifyColumn
     | CHANGE COLUMN? identifier columnDefinition columnPlace?                                 # changeColumn
     | RENAME COLUMN identifier TO? identifier                                                 # renameColumn
-    | ORDER BY identifiers                                                                    # orderColumns
+    | ORDER BY identifiers inRollup?                                                          # orderColumns
     | MODIFY DISTRIBUTION distribution                                                        # modifyDistribution
     | MODIFY PARTITION (identifier | identifiers | '(' '*' ')') SET propertyList              # modifyPartitions
     | MODIFY? comment                                                                         # modifyComment
@@ -122,6 +122,9 @@ alterAction
     ;
 
 columnPlace: FIRST | AFTER identifier;
+
+// Parsed only to be refused by name.
+inRollup: (TO | IN | FROM) identifier;
 
 viewStatement
     : CREATE (OR REPLACE)? (ALGORITHM '=' identifier)? (DEFINER '=' accountOrSelf)? (SQL SECURITY DEFINER)?

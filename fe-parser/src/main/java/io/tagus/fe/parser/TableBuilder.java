@@ -19,6 +19,7 @@ import io.tagus.fe.parser.grammar.TagusSqlParser.DropDatabaseContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropPartitionContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.DropTableContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.EraseDroppedContext;
+import io.tagus.fe.parser.grammar.TagusSqlParser.InRollupContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyColumnCommentContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyColumnContext;
 import io.tagus.fe.parser.grammar.TagusSqlParser.ModifyCommentContext;
@@ -151,6 +152,9 @@ final class TableBuilder extends TagusSqlBaseVisitor<Statement> {
 
     @Override
     public Statement visitAlterTable(AlterTableContext alter) {
+        if (alter.alterAction().stream().anyMatch(action -> action.getRuleContext(InRollupContext.class, 0) != null)) {
+            throw Unsupported.error("Changing the columns of a rollup");
+        }
         Actions actions = new Actions();
         return new TableStatement.AlterTable(
                 Syntax.object(alter.objectName()),

@@ -47,6 +47,11 @@ class ErrorTest {
     @ParameterizedTest
     @CsvSource(delimiterString = " => ", quoteCharacter = '§', textBlock = """
             ALTER TABLE t ADD ROLLUP r (a) => ADD ROLLUP
+            ALTER TABLE t ADD COLUMN c INT DEFAULT '0' AFTER k TO r => Changing the columns of a rollup
+            ALTER TABLE t ADD COLUMN (c INT, d INT) IN r => Changing the columns of a rollup
+            ALTER TABLE t ADD c INT, DROP COLUMN d FROM r => Changing the columns of a rollup
+            ALTER TABLE t MODIFY COLUMN c BIGINT FROM r => Changing the columns of a rollup
+            ALTER TABLE t ORDER BY (k, c) FROM r => Changing the columns of a rollup
             DROP TRIGGER IF EXISTS g => DROP TRIGGER
             ALTER TABLE t ALTER COLUMN c DROP DEFAULT => ALTER COLUMN
             ALTER TABLE t ADD CHECK (k > 0) => A CHECK constraint
