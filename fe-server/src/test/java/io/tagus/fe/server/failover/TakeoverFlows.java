@@ -12,6 +12,7 @@ import io.tagus.fe.catalog.model.SnapshotJob;
 import io.tagus.fe.server.ForwardingStore;
 import io.tagus.fe.server.TestServer;
 import io.tagus.fe.server.http.Loader;
+import io.tagus.fe.server.wiring.CatalogWiring;
 import io.tagus.fe.server.wiring.SeparateBackend;
 import io.tagus.fe.server.wiring.Surroundings;
 import java.net.InetAddress;
@@ -49,6 +50,9 @@ abstract class TakeoverFlows {
     @TempDir
     Path folder;
 
+    @TempDir
+    Path backups;
+
     TestServer first;
     TestServer second;
     private SeparateBackend backend;
@@ -66,6 +70,7 @@ abstract class TakeoverFlows {
                 .set("meta_url", url)
                 .set("leader_lease_second", "600")
                 .set("repository_root", folder.resolve("repositories").toString())
+                .set("catalog_backup_dir", backups.toString())
                 .manualJobs();
         modeSettings().forEach(builder::set);
         return builder;
@@ -173,6 +178,46 @@ abstract class TakeoverFlows {
         assertThat(second.column("SHOW BACKUP", "State")).containsExactly("CANCELLED");
         second.execute("BACKUP SNAPSHOT d.s TO r");
         awaitBackup(second, "FINISHED");
+    }
+
+    @Test
+    void aNewLeaderKeepsTheFilesOfACatalogBackupAndAFollowerRestoresIt() {
+        second.execute("BACKUP CATALOG monday", "DROP TABLE t FORCE", "CREATE DATABASE later");
+        takeOver();
+        run(second, "collection");
+        first.close();
+        first = frontend("first").start();
+        awaitBackend(first);
+
+        first.execute("RESTORE CATALOG monday", "USE d", "INSERT INTO t VALUES (2)");
+
+        for (TestServer server : List.of(first, second)) {
+            assertThat(server.rows("SELECT k FROM t ORDER BY k")).containsExactly("1", "2");
+            assertThat(server.rows("SHOW DATABASES")).doesNotContain("later");
+        }
+    }
+
+    @Test
+    void aLostCatalogIsMadeAgainInAnEmptyDatabase() {
+        second.execute("BACKUP CATALOG monday", "INSERT INTO t VALUES (2)");
+        takeOver();
+        first.close();
+        second.close();
+        inPostgres("DROP SCHEMA %s CASCADE; CREATE SCHEMA %s".formatted(name, name));
+
+        CatalogWiring.restore(
+                folder.resolve("first"),
+                backups.resolve("monday.catalog"),
+                Map.of("meta_url", url, "cluster_token", TOKEN, "catalog_backup_dir", backups.toString()),
+                Surroundings.real());
+
+        first = frontend("first").start();
+        second = frontend("second").start();
+        awaitBackend(first);
+        awaitBackend(second);
+        second.execute("INSERT INTO d.t VALUES (3)");
+        run(first, "collection");
+        assertThat(second.rows("SELECT k FROM d.t ORDER BY k")).containsExactly("1", "3");
     }
 
     void endLease() {
