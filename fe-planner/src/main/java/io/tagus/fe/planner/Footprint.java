@@ -3,6 +3,7 @@ package io.tagus.fe.planner;
 import io.tagus.fe.catalog.CatalogState;
 import io.tagus.fe.catalog.model.Grant.Privilege;
 import io.tagus.fe.catalog.model.Relation;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
 import io.tagus.fe.planner.analysis.TableResolver;
@@ -65,13 +66,21 @@ public final class Footprint {
         Optional<Relation> relation = state.findRelation(database, name);
         findings.add(reader -> (throughView || reader.access().has(Privilege.SELECT, database, name))
                 && reader.state().findRelation(database, name).equals(relation));
-        if (relation.orElse(null) instanceof Table table && state.mountOf(table).isEmpty()) {
+        if (relation.orElse(null) instanceof Table table) {
             List<Slice> slices = slices(state, table);
             tablets += slices.stream().mapToInt(slice -> slice.tablets().size()).sum();
             findings.add(reader -> slices(reader.state(), table).equals(slices));
+            repository(state, table)
+                    .ifPresent(source -> findings.add(
+                            reader -> repository(reader.state(), table).equals(Optional.of(source))));
         } else {
             lasting &= relation.orElse(null) instanceof View;
         }
+    }
+
+    /** The plan of a mounted table holds the address and the keys of its repository. */
+    private static Optional<Repository> repository(CatalogState state, Table table) {
+        return state.mountOf(table).map(mount -> state.get(Repository.class, mount.repositoryId()));
     }
 
     private static List<Slice> slices(CatalogState state, Table table) {

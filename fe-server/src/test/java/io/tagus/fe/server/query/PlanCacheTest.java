@@ -6,6 +6,7 @@ import io.tagus.be.api.Backend;
 import io.tagus.be.api.query.Fragment;
 import io.tagus.fe.server.SqlClient;
 import io.tagus.fe.server.TestServer;
+import io.tagus.fe.server.snapshot.MountFixture;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
@@ -34,6 +35,7 @@ class PlanCacheTest {
     void start(@TempDir Path folder) {
         server = TestServer.builder(folder)
                 .backends("default=1,other=1,spread=2")
+                .searchNodes("default=1")
                 .wrapBackends((name, backend) -> recording(backend))
                 .set("compaction_min_files", "2")
                 .manualJobs()
@@ -88,6 +90,21 @@ class PlanCacheTest {
         assertThat(server.rows(all)).containsExactly("1|10");
         server.execute("DROP TABLE t");
         assertThat(server.error(all).getMessage()).contains("does not exist");
+    }
+
+    @Test
+    void aMountsPlanLastsUntilAnotherSnapshotTakesItsName() {
+        String total = "SELECT SUM(v) FROM m";
+        server.execute("CREATE REPOSITORY r WITH LOCAL ON LOCATION 'r'");
+        mountAsM("first");
+        Fragment first = fragmentOf(total, "30");
+        server.execute("INSERT INTO t VALUES (3, 1)");
+        assertThat(fragmentOf(total, "30")).isSameAs(first);
+
+        server.execute("DROP TABLE m");
+        mountAsM("second");
+
+        assertThat(server.value(total)).isEqualTo("31");
     }
 
     @Test
@@ -169,6 +186,11 @@ class PlanCacheTest {
         server.execute(
                 "CREATE TABLE %s (k INT, v INT) UNIQUE KEY(k) DISTRIBUTED BY HASH(k) BUCKETS %s PROPERTIES ('replication_allocation' = '%s')"
                         .formatted(table, buckets, allocation));
+    }
+
+    private void mountAsM(String snapshot) {
+        MountFixture.backUp(server, snapshot, "t");
+        MountFixture.mount(server, snapshot, "t AS m", "tag.location.default: 1");
     }
 
     private Fragment fragmentOf(String query, String row) {

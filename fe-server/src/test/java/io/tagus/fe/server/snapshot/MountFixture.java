@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** The steps that tests of mounted tables share. */
-final class MountFixture {
+public final class MountFixture {
     static final String REMOTE = "'storage_type' = 'remote_snapshot'";
 
     private MountFixture() {}
@@ -30,12 +30,12 @@ final class MountFixture {
         backUp(server, "s", "t");
     }
 
-    static void backUp(TestServer server, String snapshot, String table) {
+    public static void backUp(TestServer server, String snapshot, String table) {
         server.execute("BACKUP SNAPSHOT %s TO r ON (%s)".formatted(snapshot, table));
         assertThat(outcome(server, "BACKUP")).isEqualTo("FINISHED");
     }
 
-    static void mount(TestServer server, String snapshot, String tables, String allocation) {
+    public static void mount(TestServer server, String snapshot, String tables, String allocation) {
         server.execute("RESTORE SNAPSHOT %s FROM r ON (%s) PROPERTIES (%s, 'replication_allocation' = '%s')"
                 .formatted(snapshot, tables, REMOTE, allocation));
         assertThat(outcome(server, "RESTORE")).isEqualTo("FINISHED");
