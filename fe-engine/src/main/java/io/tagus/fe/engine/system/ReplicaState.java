@@ -7,6 +7,7 @@ import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.cluster.Cluster;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** One replica as the catalog and the heartbeats have it. */
@@ -33,16 +34,17 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
 
     /** A backend that has restarted since the catalog value was taken counts as dead. */
     public static List<ReplicaState> of(CatalogState state, Cluster cluster, Partition partition, Tablet tablet) {
-        return of(cluster, partition, tablet).stream()
-                .map(seen -> cluster.isAliveAsIn(state, seen.backendId())
-                        ? seen
-                        : new ReplicaState(partition, tablet, seen.replica, Status.DEAD))
-                .toList();
+        return of(id -> cluster.isAliveAsIn(state, id), partition, tablet);
     }
 
+    /** Right only for a tablet of the current catalog: it does not see that a backend has restarted since. */
     public static List<ReplicaState> of(Cluster cluster, Partition partition, Tablet tablet) {
+        return of(cluster::isAlive, partition, tablet);
+    }
+
+    private static List<ReplicaState> of(LongPredicate alive, Partition partition, Tablet tablet) {
         return tablet.replicas().stream()
-                .map(replica -> new ReplicaState(partition, tablet, replica, status(cluster, tablet, replica)))
+                .map(replica -> new ReplicaState(partition, tablet, replica, status(alive, tablet, replica)))
                 .toList();
     }
 
@@ -60,8 +62,8 @@ public record ReplicaState(Partition partition, Tablet tablet, Tablet.Replica re
         return contents == null ? null : contents.bytes();
     }
 
-    private static Status status(Cluster cluster, Tablet tablet, Tablet.Replica replica) {
-        if (!cluster.isAlive(replica.backendId())) {
+    private static Status status(LongPredicate alive, Tablet tablet, Tablet.Replica replica) {
+        if (!alive.test(replica.backendId())) {
             return Status.DEAD;
         }
         if (replica.isBad()) {
