@@ -11,6 +11,7 @@ import io.tagus.fe.catalog.model.Mount;
 import io.tagus.fe.catalog.model.Node;
 import io.tagus.fe.catalog.model.Partition;
 import io.tagus.fe.catalog.model.Relation;
+import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.Tablet;
 import io.tagus.fe.catalog.model.View;
@@ -168,7 +169,12 @@ public final class CatalogState {
 
     /** The tablets in the recycle bin. Their files are kept, but their replicas are neither counted nor repaired. */
     public Stream<Tablet> binnedTablets() {
-        return ownedBy(Entity.ROOT, Dropped.class).stream().flatMap(dropped -> binned(dropped, Tablet.class).stream());
+        return binned(Tablet.class);
+    }
+
+    /** Those of a kind in every entry of the recycle bin. */
+    public <E extends Entity> Stream<E> binned(Class<E> kind) {
+        return ownedBy(Entity.ROOT, Dropped.class).stream().flatMap(dropped -> binned(dropped, kind).stream());
     }
 
     public <E extends Entity> List<E> binned(Dropped dropped, Class<E> kind) {
@@ -200,6 +206,10 @@ public final class CatalogState {
 
     public Optional<Mount> mountOf(Table table) {
         return find(Mount.class, Mount.nameKey(table.id()));
+    }
+
+    public Repository repositoryOf(Mount mount) {
+        return get(Repository.class, mount.repositoryId());
     }
 
     public List<Node> nodes() {

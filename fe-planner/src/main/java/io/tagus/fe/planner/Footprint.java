@@ -80,7 +80,7 @@ public final class Footprint {
 
     /** The plan of a mounted table holds the address and the keys of its repository. */
     private static Optional<Repository> repository(CatalogState state, Table table) {
-        return state.mountOf(table).map(mount -> state.get(Repository.class, mount.repositoryId()));
+        return state.mountOf(table).map(state::repositoryOf);
     }
 
     private static List<Slice> slices(CatalogState state, Table table) {

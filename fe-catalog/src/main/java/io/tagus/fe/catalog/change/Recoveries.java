@@ -93,8 +93,7 @@ public record Recoveries(Draft draft, Dropped dropped, String name, Consumer<Str
     /** The offset of a stream that was dropped first is in that stream's entry, so every entry is searched. */
     private void moveOffsets(Partition old, Partition fresh) {
         CatalogState state = draft.state();
-        RecycleBin.since(state, 0).stream()
-                .flatMap(entry -> state.binned(entry, StreamOffset.class).stream())
+        state.binned(StreamOffset.class)
                 .filter(offset -> offset.partitionId() == old.id())
                 .filter(offset -> RecycleBin.find(state, Stream.class, offset.streamId())
                         .filter(stream -> stream.viewId() == null)

@@ -45,8 +45,7 @@ public final class TabletScan extends AbstractRelNode {
                     state.databaseOf(table).name(),
                     table,
                     mount.orElse(null),
-                    mount.map(found -> state.get(Repository.class, found.repositoryId()))
-                            .orElse(null),
+                    mount.map(state::repositoryOf).orElse(null),
                     state.partitions(table).size(),
                     changes,
                     changes ? ScanColumn.ofChanges(table) : ScanColumn.ofRows(table));

@@ -8,7 +8,6 @@ import io.tagus.fe.catalog.model.Bounds;
 import io.tagus.fe.catalog.model.Column;
 import io.tagus.fe.catalog.model.Database;
 import io.tagus.fe.catalog.model.Partition;
-import io.tagus.fe.catalog.model.Repository;
 import io.tagus.fe.catalog.model.Schema;
 import io.tagus.fe.catalog.model.Table;
 import io.tagus.fe.catalog.model.View;
@@ -158,9 +157,7 @@ final class Definitions {
         properties.put(AllocationProperty.ALLOCATION, allocation.toString());
         state.mountOf(table).ifPresent(mount -> {
             properties.put("storage_type", "remote_snapshot");
-            properties.put(
-                    "repository",
-                    state.get(Repository.class, mount.repositoryId()).name());
+            properties.put("repository", state.repositoryOf(mount).name());
             properties.put("snapshot", mount.snapshot());
             properties.put("backup_timestamp", mount.timestamp());
             properties.put("source_table", mount.sourceTable());
