@@ -51,5 +51,21 @@
         <include>org.apache.spark:*</include>
       </includes>
     </dependencySet>
+    <dependencySet>
+      <outputDirectory>licenses/${artifact.groupId}/${artifact.artifactId}</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+      <excludes>
+        <exclude>io.tagus:*</exclude>
+      </excludes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>LICENSE*</include>
+          <include>NOTICE*</include>
+          <include>META-INF/*LICENSE*</include>
+          <include>META-INF/*NOTICE*</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
   </dependencySets>
 </assembly>
